@@ -1,0 +1,56 @@
+package catalog
+
+import "time"
+
+// Wire is the transport that a live server answered on.
+type Wire string
+
+// The transports of MCP.
+const (
+	StreamableHTTP Wire = "streamable-http"
+	LegacySSE      Wire = "sse"
+	Stdio          Wire = "stdio"
+)
+
+// Outcome is how a server answered a request that a careful server turns away.
+type Outcome uint8
+
+// The outcomes of such a request.
+const (
+	NotTried Outcome = iota
+	Accepted
+	Refused
+	// Unanswered means that neither acceptance nor refusal was seen.
+	Unanswered
+)
+
+// Connection is what was observed while a live server was listed.
+type Connection struct {
+	Wire Wire
+	// ProtocolVersion is the agreed revision, or "" if the handshake failed.
+	ProtocolVersion string
+	// HTTP is nil for a stdio server, and for one that sent no HTTP response.
+	HTTP *HTTPFacts
+	// StdoutNoise is the first line on a child's stdout that was no MCP message.
+	StdoutNoise string
+	// UndeclaredLists are the kinds that were listed although the server declared no such capability.
+	UndeclaredLists []Kind
+}
+
+// HTTPFacts is what an HTTP connection showed.
+type HTTPFacts struct {
+	Loopback bool
+	// TLSVersion is a crypto/tls version number, or 0 for plain HTTP.
+	TLSVersion        uint16
+	CertificateExpiry time.Time
+	// CertificateLifetime is the whole period for which the certificate was issued.
+	CertificateLifetime time.Duration
+	RateLimitHeaders    bool
+	SentCredentials     bool
+	// AnonymousListing is how listing without credentials went.
+	AnonymousListing Outcome
+	// ForeignOrigin is how a request with another site's Origin header went.
+	ForeignOrigin Outcome
+	// SessionIDInvalid is set if the session id held anything but visible ASCII.
+	SessionIDInvalid bool
+}

@@ -1,0 +1,122 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrNotCatalog reports JSON that holds no list of tools, prompts or resources.
+var ErrNotCatalog = errors.New("it holds no list of tools, prompts or resources")
+
+// ErrMorePages reports a catalog file that is one page of a longer list.
+var ErrMorePages = errors.New("it is one page of a longer list (it has a nextCursor), so the rest was not read")
+
+// Read makes a catalog of a tools/list result, its JSON-RPC envelope, a bare array of tools, or the
+// output of Marshal. With an error it still returns whatever it could read.
+func Read(data []byte) (*Catalog, error) {
+	c := &Catalog{}
+	root, err := Parse(data)
+	if err != nil {
+		return c, err
+	}
+	if root.Type() == Array {
+		return c, c.readBareArray(root)
+	}
+	results := resultsIn(root)
+	if len(results) == 0 {
+		if message := root.Get("error").Get("message").Text(); message != "" {
+			return c, fmt.Errorf("it is an error reply, not a catalog: %s", message)
+		}
+		return c, ErrNotCatalog
+	}
+	if len(results) > 1 {
+		c.RepeatedKeys = append(c.RepeatedKeys, "result")
+	}
+	for _, result := range results {
+		if err := c.Add(result); err != nil {
+			return c, err
+		}
+	}
+	return c, whyPartial(results)
+}
+
+// resultsIn returns the objects that hold lists: the root itself, and each result of an envelope.
+func resultsIn(root Value) []Value {
+	var results []Value
+	if hasList(root) {
+		return append(results, root)
+	}
+	for key, member := range root.Members() {
+		if key == "result" && hasList(member) {
+			results = append(results, member)
+		}
+	}
+	return results
+}
+
+func hasList(object Value) bool {
+	for key, member := range object.Members() {
+		if _, ok := kindListedUnder(key); ok && member.Type() == Array {
+			return true
+		}
+	}
+	return false
+}
+
+func whyPartial(results []Value) error {
+	for _, result := range results {
+		for _, kind := range Lists() {
+			if list := result.Get(kind.ListKey()); list.Type() != Array && list.Type() > Null {
+				return fmt.Errorf("%q on line %d is not an array", kind.ListKey(), list.Line())
+			}
+		}
+		if result.Get("nextCursor").Text() != "" {
+			return ErrMorePages
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) readBareArray(array Value) error {
+	empty := true
+	for element := range array.Elements() {
+		if element.Get("name").Exists() {
+			return c.addList(Tool, array)
+		}
+		empty = false
+	}
+	if empty {
+		return nil
+	}
+	return ErrNotCatalog
+}
+
+// Marshal writes the catalog as a file that Read accepts. rewrite gives the text to write for each
+// string and key, so that the caller can mask credentials.
+func (c *Catalog) Marshal(rewrite func(Value) string) []byte {
+	var members []string
+	written := map[string]bool{}
+	for _, field := range c.Of(ServerField) {
+		key := rewrite(Value{field.Value.doc, field.Value.at - 1})
+		if _, reserved := kindListedUnder(key); reserved || written[key] {
+			key = fmt.Sprintf("%s.%d", key, field.Index)
+		}
+		written[key] = true
+		member := append(appendQuoted([]byte("  "), key), ": "...)
+		members = append(members, string(Encoding{Indent: 1, Rewrite: rewrite}.Append(member, field.Value)))
+	}
+	for _, kind := range Lists() {
+		items := c.Of(kind)
+		if len(items) == 0 && kind != Tool {
+			continue
+		}
+		list := Encoding{Indent: 1, Rewrite: rewrite}
+		member := fmt.Appendf(nil, "  %q: [", kind.ListKey())
+		for i, item := range items {
+			member = list.deeper().Append(list.separate(member, i), item.Value)
+		}
+		members = append(members, string(list.close(member, len(items), ']')))
+	}
+	return []byte("{\n" + strings.Join(members, ",\n") + "\n}\n")
+}

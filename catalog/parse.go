@@ -1,0 +1,107 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sort"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// document is JSON text with a flat index of its keys and values in wire order. A tree of Go maps would
+// lose repeated keys, key order, exact numbers and positions, and cost several times the memory.
+type document struct {
+	text  string
+	nodes []node
+
+	indexLines sync.Once
+	lineStarts []int
+}
+
+type node struct {
+	start, end int32 // the node's bytes in the text
+	next       int32 // the first node that is not part of this one
+	parent     int32
+	ordinal    int32 // position among the parent's children; in an object, keys are the even ones
+}
+
+// Parse reads one JSON value. Repeated keys, invalid UTF-8 and lone surrogates are accepted, because
+// clients accept them and so they have to be scanned.
+func Parse(data []byte) (Value, error) {
+	if len(data) > MaxServerBytes {
+		return Value{}, ErrServerTooLarge
+	}
+	doc := &document{text: string(data), nodes: make([]node, 0, len(data)/16+1)}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err := doc.index(decoder); err != nil {
+		return Value{}, doc.explain(err)
+	}
+	end := int(decoder.InputOffset())
+	if rest := bytes.TrimLeft(data[end:], " \t\r\n"); len(rest) > 0 {
+		return Value{}, fmt.Errorf("invalid JSON on line %d: more text follows the first value", doc.line(len(data)-len(rest)))
+	}
+	return Value{doc, 0}, nil
+}
+
+func (d *document) index(decoder *jsontext.Decoder) error {
+	type container struct{ node, children int32 }
+	open := []container{{node: -1}}
+	for len(d.nodes) == 0 || len(open) > 1 {
+		kind, size, err := readToken(decoder)
+		if err != nil {
+			return err
+		}
+		end, count, inside := int32(decoder.InputOffset()), int32(len(d.nodes)), &open[len(open)-1]
+		if kind == '}' || kind == ']' {
+			d.nodes[inside.node].end, d.nodes[inside.node].next = end, count
+			open = open[:len(open)-1]
+			continue
+		}
+		d.nodes = append(d.nodes, node{start: end - int32(size), end: end, next: count + 1, parent: inside.node, ordinal: inside.children})
+		inside.children++
+		if kind == '{' || kind == '[' {
+			if open = append(open, container{node: count}); len(open) > MaxDepth+1 {
+				return ErrTooDeep
+			}
+		}
+	}
+	return nil
+}
+
+func readToken(decoder *jsontext.Decoder) (kind jsontext.Kind, size int, err error) {
+	switch kind = decoder.PeekKind(); kind {
+	case '{', '}', '[', ']':
+		_, err = decoder.ReadToken()
+		return kind, 1, err
+	default:
+		raw, err := decoder.ReadValue()
+		return kind, len(raw), err
+	}
+}
+
+func (d *document) explain(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errors.New("invalid JSON: it is empty")
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("invalid JSON: it breaks off on line %d", d.line(len(d.text)))
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("invalid JSON on line %d: %w", d.line(int(syntax.ByteOffset)), syntax.Err)
+	}
+	return err
+}
+
+func (d *document) line(offset int) int {
+	d.indexLines.Do(func() {
+		for i := range len(d.text) {
+			if d.text[i] == '\n' {
+				d.lineStarts = append(d.lineStarts, i+1)
+			}
+		}
+	})
+	return sort.SearchInts(d.lineStarts, offset+1) + 1
+}

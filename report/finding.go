@@ -1,0 +1,95 @@
+package report
+
+// Confidence says how sure a check is that a finding is real.
+type Confidence string
+
+// The levels of confidence.
+const (
+	Certain  Confidence = "high"
+	Likely   Confidence = "medium"
+	Possible Confidence = "low"
+)
+
+// Rule describes one thing that a check can find.
+type Rule struct {
+	// ID is the check's id, a slash and the rule's own name.
+	ID       string
+	Severity Severity
+	Title    string
+	// Why says what the risk is.
+	Why       string
+	Remedy    string
+	Reference string
+	// Tags are CWE and OWASP MCP Top 10 ids.
+	Tags []string
+}
+
+// Check describes a check and its rules.
+type Check struct {
+	ID      string
+	Summary string
+	// Doc says how the check decides, and what it cannot know.
+	Doc   string
+	Rules []Rule
+}
+
+// Finding is one thing that a check found. Its text may come from a hostile server.
+type Finding struct {
+	// ID survives reordering of the catalog and changes with the offending text.
+	ID         string     `json:"id"`
+	CheckID    string     `json:"checkId"`
+	RuleID     string     `json:"ruleId"`
+	Severity   Severity   `json:"severity"`
+	Confidence Confidence `json:"confidence"`
+	Title      string     `json:"title"`
+	Detail     string     `json:"detail"`
+	// Tool is set if the finding is about a tool; Item is set for items of every kind.
+	Tool string `json:"tool,omitempty"`
+	Item *Item  `json:"item,omitempty"`
+	// Evidence is the offending span as the server wrote it, with credentials masked.
+	Evidence    string    `json:"evidence,omitempty"`
+	Changes     []Change  `json:"changes,omitempty"`
+	Remediation string    `json:"remediation"`
+	Location    *Location `json:"location,omitempty"`
+	Tags        []string  `json:"tags"`
+}
+
+// Item names the part of a catalog that a finding is about.
+type Item struct {
+	// Kind is tool, prompt, resource, resourceTemplate or server.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// Location says where a finding is.
+type Location struct {
+	// Pointer is a JSON Pointer into the catalog, such as /tools/0/description.
+	Pointer string `json:"pointer,omitempty"`
+	// Field is the part of Pointer that lies within the item, such as /description.
+	Field string `json:"field,omitempty"`
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+}
+
+// Change is one field of a definition that differs from its earlier form.
+type Change struct {
+	// Field is a JSON Pointer within the item.
+	Field string `json:"field"`
+	Diff  []Span `json:"diff"`
+}
+
+// Span is a run of words in a word diff.
+type Span struct {
+	Op   Op     `json:"op"`
+	Text string `json:"text"`
+}
+
+// Op says what happened to a Span.
+type Op string
+
+// The operations of a word diff.
+const (
+	Kept    Op = "kept"
+	Removed Op = "removed"
+	Added   Op = "added"
+)
