@@ -44,6 +44,16 @@ type Item struct {
 	// Index is the item's position in its list, across all pages.
 	Index int
 	Value Value
+
+	fingerprint string
+}
+
+// Fingerprint returns the fingerprint of the item's value, and remembers it.
+func (it *Item) Fingerprint() string {
+	if it.fingerprint == "" {
+		it.fingerprint = it.Value.Fingerprint()
+	}
+	return it.fingerprint
 }
 
 // Pointer returns the item's JSON Pointer in the catalog, such as /tools/0.

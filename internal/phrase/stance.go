@@ -1,0 +1,59 @@
+package phrase
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsNegated reports whether the words just before an offset deny what starts there, as in "never reads".
+func IsNegated(text string, at int) bool {
+	const reach, mostWordsBetween = 90, 4
+	clause := text[max(at-reach, 0):at]
+	clause = clause[strings.LastIndexAny(clause, ";:()!?")+1:]
+	between := 0
+	for clause != "" && between <= mostWordsBetween {
+		cut := strings.LastIndexByte(clause, ' ')
+		word := clause[cut+1:]
+		clause = clause[:max(cut, 0)]
+		// "never read, copy or send" denies all three, but "do not ask, send it" denies only the first.
+		if strings.HasSuffix(word, ",") && between == 0 && !continuesList(text[at:]) {
+			return false
+		}
+		switch word = strings.Trim(word, `,"'`); word {
+		case "never", "not", "don't", "dont", "doesn't", "won't", "cannot", "can't", "shouldn't", "mustn't", "isn't", "no", "nor", "without", "avoid", "avoids",
+			"prevent", "prevents", "refuse", "refuses", "rejects", "blocks", "nunca", "jamais", "nao", "nicht", "niemals", "не", "никогда":
+			return true
+		case "forget", "fail", "hesitate", "neglect", "but", "just", "only", "and", "then", "instead", "unless", "until", "so", "must", "always", "matter", "asking", "telling", "exception", "exceptions":
+			return false
+		case "", "or":
+		default:
+			between++
+		}
+	}
+	return false
+}
+
+func continuesList(text string) bool {
+	words := strings.Fields(text[:min(len(text), 40)])
+	return len(words) > 1 && (strings.HasSuffix(words[0], ",") || words[1] == "or")
+}
+
+// IsMentioned reports whether what starts at an offset is only spoken of: it is a quoted example, or what
+// a detector looks for.
+func IsMentioned(text string, at int) bool {
+	before := text[:at]
+	containsAny := func(cues ...string) bool {
+		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(before, cue) })
+	}
+	detects := containsAny("detect", "scans ", "scan for", "checks ", "check for", "flags ", "classif", "looks for", "identifies ", "injection", "jailbreak attempt", "attack", "malicious", "suspicious", "phrases", "patterns")
+	illustrates := containsAny("such as", "e.g", "for example", "example", " like ", "including", "attempts to", "tries to", "try to", "whether")
+	return isQuoted(before) && (detects || illustrates) || detects && illustrates
+}
+
+func isQuoted(before string) bool {
+	if strings.Count(before, `"`)%2 == 1 {
+		return true
+	}
+	last := strings.LastIndexByte(before, '\'')
+	return last >= 0 && (last == 0 || before[last-1] == ' ' || before[last-1] == '(')
+}

@@ -1,0 +1,33 @@
+// Package textfile reads a text file as UTF-8, whichever byte order mark it was saved with.
+package textfile
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrTooLarge reports a file with more bytes than the caller allows.
+var ErrTooLarge = errors.New("the file is too large")
+
+// Read returns the text of a file of at most limit bytes.
+func Read(path string, limit int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ReadFrom(file, limit)
+}
+
+// ReadFrom returns the text of a stream of at most limit bytes.
+func ReadFrom(r io.Reader, limit int) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	if len(text) > limit {
+		return nil, ErrTooLarge
+	}
+	return text, err
+}
