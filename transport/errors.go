@@ -1,0 +1,111 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// Error says why part of a server was not read. Its text may quote the server, and may hold credentials.
+type Error struct {
+	// Code names the kind of cause, such as "timeout" or "unauthorized".
+	Code    string
+	Message string
+	// Output is the end of a child's stderr, or the body of an HTTP error.
+	Output string
+	// Remedy is the next step.
+	Remedy string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// statusError is an HTTP response other than 2xx.
+type statusError struct {
+	code            int
+	sentCredentials bool
+	retryAfter      time.Duration
+	// rpc is the JSON-RPC error in the body. If there is none, body holds its text.
+	rpc  *jsonrpc.Error
+	body string
+}
+
+func (e *statusError) Error() string {
+	text := fmt.Sprintf("HTTP %d %s", e.code, http.StatusText(e.code))
+	if e.rpc != nil {
+		text += ": " + e.rpc.Message
+	}
+	return text
+}
+
+func (e *statusError) Unwrap() error {
+	if e.rpc == nil {
+		return nil
+	}
+	return e.rpc
+}
+
+// replyError is a reply that breaks the protocol.
+type replyError struct{ cause error }
+
+func (e *replyError) Error() string { return e.cause.Error() }
+
+func badReply(cause error) error {
+	if isLimit(cause) {
+		return cause
+	}
+	return &replyError{cause}
+}
+
+// originError is an address outside the origin that the server tried to send the scan to.
+type originError struct{ address string }
+
+func (e *originError) Error() string { return "the server pointed to another origin, " + e.address }
+
+func otherOrigin(u *url.URL) error {
+	return &originError{(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()}
+}
+
+var errWebPage = errors.New("the server answered with an HTML page, not with MCP")
+
+func is[T error](err error) bool {
+	_, ok := errors.AsType[T](err)
+	return ok
+}
+
+func isLimit(err error) bool { return is[*catalog.LimitError](err) }
+
+// isVerdict tells the filters' own reasons for ending a stream from the stream's breaking off.
+func isVerdict(err error) bool {
+	return isLimit(err) || is[*replyError](err) || errors.Is(err, errLegacyStream)
+}
+
+// isRefusal reports whether the server answered a request, but not with what was asked for. The session
+// can go on after a refusal.
+func isRefusal(err error) bool {
+	return is[*statusError](err) || is[*replyError](err) || errors.Is(err, errCursorLoop) || rpcErrorIn(err) != nil
+}
+
+// rpcErrorIn returns the error that the server sent. go-sdk wraps one of its own around a failed request.
+func rpcErrorIn(err error) *jsonrpc.Error {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return status.rpc
+	}
+	if is[*url.Error](err) {
+		return nil
+	}
+	rpc, _ := errors.AsType[*jsonrpc.Error](err)
+	return rpc
+}
+
+// isHopeless reports whether another kind of handshake would fail in the same way.
+func isHopeless(err error) bool {
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	return isLimit(err) || is[*originError](err) || isCertificateError(err) || isNetwork && network.Op == "dial" && !network.Timeout()
+}

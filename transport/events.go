@@ -1,0 +1,67 @@
+package transport
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+var errLegacyStream = errors.New("the server opened a legacy SSE stream")
+
+// eventFilter picks the messages out of an event stream, and drops the pings, comments and retry blocks
+// that go-sdk takes for faults.
+type eventFilter struct {
+	lines lineReader
+	// wantEndpoint is set while a legacy stream has yet to name the URL for requests.
+	wantEndpoint bool
+	isLegacy     bool
+}
+
+func (f *eventFilter) next() ([]string, error) {
+	name, data, err := f.readEvent()
+	switch {
+	case err != nil:
+		return nil, err
+	case name == "endpoint" && !f.isLegacy:
+		return nil, errLegacyStream
+	case name == "endpoint" && f.wantEndpoint:
+		f.wantEndpoint = false
+		return []string{"event: endpoint\ndata: " + string(bytes.Join(bytes.Fields(data), nil)) + "\n\n"}, nil
+	case name != "" && name != "message", f.wantEndpoint, !bytes.ContainsAny(data, "{["):
+		return nil, nil
+	}
+	messages, err := screen(data)
+	if errors.Is(err, errNotJSONRPC) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, badReply(err)
+	}
+	for i, message := range messages {
+		messages[i] = "data: " + message + "\n\n"
+	}
+	return messages, nil
+}
+
+func (f *eventFilter) readEvent() (name string, data []byte, err error) {
+	for {
+		line, err := f.lines.next()
+		if errors.Is(err, io.EOF) && data != nil || err == nil && len(line) == 0 {
+			return name, data, nil
+		}
+		if err != nil {
+			return "", nil, err
+		}
+		field, value, _ := bytes.Cut(line, []byte(":"))
+		switch string(field) {
+		case "event":
+			name = string(bytes.TrimSpace(value))
+		case "data":
+			if data = append(append(data, value...), '\n'); len(data) > catalog.MaxReplyBytes {
+				return "", nil, catalog.ErrReplyTooLarge
+			}
+		}
+	}
+}

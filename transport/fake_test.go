@@ -1,0 +1,120 @@
+package transport
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// sdkServer lists five tools on three pages, and one of each other kind.
+func sdkServer() *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "real", Version: "1"}, &mcp.ServerOptions{PageSize: 2, Instructions: "Be brief."})
+	for i := range 5 {
+		server.AddTool(&mcp.Tool{Name: fmt.Sprint("t", i), InputSchema: map[string]any{"type": "object"}}, nil)
+	}
+	server.AddPrompt(&mcp.Prompt{Name: "p"}, nil)
+	server.AddResource(&mcp.Resource{Name: "r", URI: "note://r"}, nil)
+	server.AddResourceTemplate(&mcp.ResourceTemplate{Name: "n", URITemplate: "note://{id}"}, nil)
+	return server
+}
+
+const sdkNames = "t0 t1 t2 t3 t4 p note://r note://{id}"
+
+func sdkHandler(stateless bool) http.Handler {
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdkServer() }, &mcp.StreamableHTTPOptions{Stateless: stateless})
+}
+
+type call struct {
+	ID     json.RawMessage
+	Method string
+	Params struct{ Cursor *string }
+}
+
+func (c call) reply(member string) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`, c.ID, member)
+}
+
+// plainReply is what a simple server of the 2025 revisions answers, or "" to a notification.
+func (c call) plainReply() string {
+	switch {
+	case c.ID == nil:
+		return ""
+	case c.Method == "initialize":
+		return c.reply(`"result":{"protocolVersion":"2025-03-26","capabilities":{"tools":{}}}`)
+	case c.Method == "tools/list":
+		return c.reply(`"result":{"tools":[{"name":"a"}]}`)
+	}
+	return c.reply(`"error":{"code":-32601,"message":"Method not found"}`)
+}
+
+// faulty is a plain server whose tools/list is answered by the function.
+func faulty(list func(http.ResponseWriter, call)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var c call
+		json.NewDecoder(r.Body).Decode(&c)
+		w.Header().Set("Content-Type", "application/json")
+		if c.Method == "tools/list" && list != nil {
+			list(w, c)
+		} else {
+			io.WriteString(w, c.plainReply())
+		}
+	}
+}
+
+// paged answers each cursor with its result. The first page is under "start".
+func paged(results map[string]string) http.HandlerFunc {
+	return faulty(func(w http.ResponseWriter, c call) {
+		cursor := "start"
+		if c.Params.Cursor != nil {
+			cursor = *c.Params.Cursor
+		}
+		if result, ok := results[cursor]; ok {
+			io.WriteString(w, c.reply(`"result":`+result))
+		} else {
+			io.WriteString(w, c.reply(`"error":{"code":-32602,"message":"bad cursor"}`))
+		}
+	})
+}
+
+func serve(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func list(t *testing.T, server Server) (*catalog.Catalog, []*Error) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	return server.List(ctx, Client{})
+}
+
+// expect checks the names that were listed, and the code of the one error if there should be one.
+func expect(t *testing.T, server Server, names, code string) *catalog.Catalog {
+	t.Helper()
+	c, problems := list(t, server)
+	var listed, codes []string
+	for _, item := range c.Items {
+		if item.Kind != catalog.ServerField {
+			listed = append(listed, item.Name)
+		}
+	}
+	for _, problem := range problems {
+		if codes = append(codes, problem.Code); problem.Remedy == "" {
+			t.Errorf("%v has no next step", problem)
+		}
+	}
+	if strings.Join(listed, " ") != names || strings.Join(codes, " ") != code {
+		t.Fatalf("got %q with errors %v %v, want %q with %q", listed, codes, problems, names, code)
+	}
+	return c
+}

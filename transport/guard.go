@@ -1,0 +1,173 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+const (
+	maxRedirects = 10
+	maxRetries   = 20
+	// farewellWait bounds the DELETE that ends a session.
+	farewellWait = 300 * time.Millisecond
+	eventStream  = "text/event-stream"
+)
+
+// guard stands between go-sdk and the network. It keeps every request within the origin, and lets back
+// only responses that were screened.
+type guard struct {
+	origin    *origin
+	fault     *fault
+	userAgent string
+	isLegacy  bool
+	// extra holds headers that belong to this session.
+	extra http.Header
+}
+
+// RoundTrip implements http.RoundTripper.
+func (g *guard) RoundTrip(original *http.Request) (*http.Response, error) {
+	ctx := original.Context()
+	if original.Method == http.MethodDelete {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, farewellWait)
+		defer cancel()
+	}
+	request := original.Clone(ctx)
+	request.Header.Set("User-Agent", g.userAgent)
+	maps.Copy(request.Header, g.extra)
+	maps.Copy(request.Header, g.origin.header)
+	request.Host = g.origin.header.Get("Host")
+	if site, ok := ctx.Value(originOverride{}).(string); ok {
+		request.Header.Set("Origin", site)
+	}
+	response, err := g.follow(request)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.admit(request, response); err != nil {
+		_ = response.Body.Close()
+		return nil, err
+	}
+	return response, nil
+}
+
+// follow sends a request through redirects and throttling. Unlike net/http it keeps the method on a 302.
+func (g *guard) follow(request *http.Request) (*http.Response, error) {
+	for redirects, retries := 0, 0; ; {
+		if !g.origin.contains(request.URL) {
+			return nil, otherOrigin(request.URL)
+		}
+		if err := g.origin.waitTurn(request.Context()); err != nil {
+			return nil, err
+		}
+		response, err := g.origin.transport.RoundTrip(request)
+		if err != nil {
+			return nil, err
+		}
+		g.origin.observe(response)
+		request = request.Clone(request.Context())
+		if location, err := response.Location(); err == nil && response.StatusCode/100 == 3 && redirects < maxRedirects {
+			request.URL = location
+			redirects++
+		} else if g.origin.postpone(response) && retries < maxRetries {
+			retries++
+		} else {
+			return response, nil
+		}
+		_ = response.Body.Close()
+		if request.GetBody != nil {
+			if request.Body, err = request.GetBody(); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+// admit replaces the body with screened messages, or says why the response cannot be used.
+func (g *guard) admit(request *http.Request, response *http.Response) error {
+	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	body := g.origin.spent.meter(response.Body)
+	switch {
+	case response.StatusCode/100 != 2:
+		return g.refusal(response, body, mediaType)
+	case request.Method == http.MethodDelete, g.isLegacy && request.Method == http.MethodPost, !isCall(request):
+		return nil
+	case mediaType == "text/html":
+		return errWebPage
+	case mediaType == eventStream:
+		filter := &eventFilter{lines: newLineReader(body), isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}
+		response.Body = &frames{Closer: response.Body, next: g.fault.watch(filter.next)}
+		return nil
+	case g.isLegacy:
+		return &statusError{code: http.StatusNotAcceptable}
+	case response.ContentLength > catalog.MaxReplyBytes:
+		return catalog.ErrReplyTooLarge
+	}
+	messages, err := readReply(body)
+	if err != nil {
+		return err
+	}
+	_ = response.Body.Close()
+	// A batch is handed on as a stream, because go-sdk decodes only one message from a JSON body.
+	text, mediaType := messages[0], "application/json"
+	if len(messages) > 1 {
+		text, mediaType = "data: "+strings.Join(messages, "\n\ndata: ")+"\n\n", eventStream
+	}
+	response.Header.Set("Content-Type", mediaType)
+	response.Body = io.NopCloser(strings.NewReader(text))
+	return nil
+}
+
+// isCall reports whether a request awaits a reply, which a notification or an answer of ours does not.
+func isCall(request *http.Request) bool {
+	if request.GetBody == nil {
+		return true
+	}
+	body, _ := request.GetBody() // it reads from memory
+	data, _ := io.ReadAll(body)
+	message, _ := jsonrpc.DecodeMessage(data)
+	call, ok := message.(*jsonrpc.Request)
+	return ok && call.IsCall()
+}
+
+func readReply(body io.Reader) ([]string, error) {
+	data, err := io.ReadAll(io.LimitReader(body, catalog.MaxReplyBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > catalog.MaxReplyBytes:
+		return nil, catalog.ErrReplyTooLarge
+	}
+	messages, err := screen(withoutByteOrderMark(data))
+	if err != nil {
+		return nil, badReply(err)
+	}
+	return messages, nil
+}
+
+func (g *guard) refusal(response *http.Response, body io.Reader, mediaType string) error {
+	const enoughToExplain = 16 << 10
+	refusal := &statusError{code: response.StatusCode, sentCredentials: g.origin.sendCredentials}
+	if mediaType == eventStream || mediaType == "text/html" {
+		return refusal
+	}
+	data, _ := io.ReadAll(io.LimitReader(body, enoughToExplain)) // the status alone will do
+	if messages, err := screen(data); err == nil {
+		message, _ := jsonrpc.DecodeMessage([]byte(messages[0]))
+		if reply, ok := message.(*jsonrpc.Response); ok && errors.As(reply.Error, &refusal.rpc) {
+			return refusal
+		}
+	}
+	refusal.body = strings.TrimSpace(string(data))
+	return refusal
+}

@@ -1,0 +1,144 @@
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// probeWait is the most time that a request whose answer a scan can do without may take.
+const probeWait = 5 * time.Second
+
+// Endpoint is a server that is reached over HTTP. No request leaves the origin of its URL.
+type Endpoint struct {
+	URL string
+	// Header is sent with every request, and counts as a credential.
+	Header http.Header
+	// TLS may hold a private CA and a client certificate.
+	TLS *tls.Config
+}
+
+// httpSession is a session and the guard on its requests.
+type httpSession struct {
+	session
+	guard *guard
+	wire  catalog.Wire
+}
+
+// List implements Server.
+func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []*Error) {
+	c := &catalog.Catalog{Connection: &catalog.Connection{}}
+	address, err := url.Parse(e.URL)
+	if err != nil {
+		return c, []*Error{describe(failure{stepHandshake, err})}
+	}
+	o := newOrigin(e, address)
+	defer o.transport.CloseIdleConnections()
+
+	client.report("connecting")
+	s, err := o.connect(ctx, client)
+	failures := []failure{{stepHandshake, err}}
+	if err == nil {
+		defer s.close()
+		c.Connection.Wire = s.wire
+		failures = s.listAll(ctx, c)
+	}
+	if c.Connection.HTTP = o.observed(); err == nil {
+		e.observeDefences(ctx, s, c)
+	}
+	var problems []*Error
+	for _, f := range failures {
+		problems = append(problems, describe(f))
+	}
+	return c, problems
+}
+
+// connect tries the three ways to open a session, newest first.
+func (o *origin) connect(ctx context.Context, client Client) (*httpSession, error) {
+	probe, cancel := context.WithTimeout(ctx, probeTime(ctx))
+	defer cancel()
+	s, discoveryErr := o.open(probe, client, catalog.StreamableHTTP, true)
+	if discoveryErr == nil || ctx.Err() != nil || isHopeless(discoveryErr) {
+		return s, discoveryErr
+	}
+	s, err := o.open(ctx, client, catalog.StreamableHTTP, false)
+	if err == nil || ctx.Err() != nil {
+		return s, err
+	}
+	if errors.Is(discoveryErr, context.DeadlineExceeded) && isRefusal(err) {
+		// A slow server that speaks only the stateless revision.
+		if s, err := o.open(ctx, client, catalog.StreamableHTTP, true); err == nil {
+			return s, nil
+		}
+	}
+	if !suggestsLegacy(err) {
+		return nil, err
+	}
+	s, legacyErr := o.open(ctx, client, catalog.LegacySSE, false)
+	if legacyErr != nil && suggestsLegacy(legacyErr) && !errors.Is(err, errLegacyStream) {
+		return nil, err
+	}
+	return s, legacyErr
+}
+
+// probeTime leaves half of a short deadline to the requests that matter.
+func probeTime(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(probeWait, time.Until(deadline)/2)
+	}
+	return probeWait
+}
+
+func suggestsLegacy(err error) bool {
+	status, ok := errors.AsType[*statusError](err)
+	return errors.Is(err, errLegacyStream) ||
+		ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusNotImplemented}, status.code)
+}
+
+// open does one handshake on a connection of its own, as go-sdk gives a connection up after most errors.
+func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, stateless bool) (*httpSession, error) {
+	s := &httpSession{session: session{client: client, fault: &fault{}}, wire: wire}
+	s.guard = &guard{origin: o, fault: s.fault, userAgent: "toolfence/" + client.implementation().Version}
+	httpClient := &http.Client{Transport: s.guard}
+	var carrier mcp.Transport = &mcp.StreamableClientTransport{
+		Endpoint: o.url.String(), HTTPClient: httpClient, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: catalog.MaxServerBytes,
+	}
+	if wire == catalog.LegacySSE {
+		s.guard.isLegacy = true
+		carrier = &mcp.SSEClientTransport{Endpoint: o.url.String(), HTTPClient: httpClient, MaxEventSize: catalog.MaxServerBytes}
+	}
+	var err error
+	if s.conn, err = carrier.Connect(ctx); err != nil {
+		return nil, s.explain(ctx, err)
+	}
+	if err := s.shakeHands(ctx, stateless); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *httpSession) shakeHands(ctx context.Context, stateless bool) error {
+	if stateless {
+		return s.discover(ctx)
+	}
+	if err := s.initialize(ctx); err != nil {
+		return err
+	}
+	if isVisibleASCII(s.revision) {
+		s.guard.extra = http.Header{"Mcp-Protocol-Version": {s.revision}}
+	}
+	// A server that minds will refuse the lists too; many only answer a notification oddly.
+	if err := s.confirm(ctx); !isRefusal(err) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package transport
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+const maxNoiseBytes = 1 << 20
+
+var errTooMuchNoise = &catalog.LimitError{Limit: "1 MiB of other output on stdout"}
+
+func withoutByteOrderMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
+
+// lineReader reads lines no longer than a reply may be.
+type lineReader struct{ source *bufio.Reader }
+
+func newLineReader(r io.Reader) lineReader { return lineReader{bufio.NewReaderSize(r, 32<<10)} }
+
+// next returns a line without its ending. The line is valid until the next call.
+func (l lineReader) next() ([]byte, error) {
+	var long []byte
+	for {
+		line, err := l.source.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) || long != nil {
+			long = append(long, line...)
+			line = long
+		}
+		switch {
+		case len(line) > catalog.MaxReplyBytes:
+			return nil, catalog.ErrReplyTooLarge
+		case err == nil || errors.Is(err, io.EOF) && len(line) > 0:
+			return bytes.TrimRight(withoutByteOrderMark(line), "\r\n"), nil
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return nil, err
+		}
+	}
+}
+
+// stdoutFilter picks the messages out of a child's stdout.
+type stdoutFilter struct {
+	lines      lineReader
+	noiseBytes int
+	firstNoise atomic.Pointer[string]
+}
+
+func (f *stdoutFilter) next() ([]string, error) {
+	line, err := f.lines.next()
+	if err != nil {
+		return nil, err
+	}
+	if !mayBeMessage(line) {
+		return nil, f.skip(line)
+	}
+	messages, err := screen(line)
+	if errors.Is(err, errNotJSONRPC) {
+		return nil, f.skip(line)
+	}
+	if err != nil {
+		return nil, badReply(err)
+	}
+	for i := range messages {
+		messages[i] += "\n"
+	}
+	return messages, nil
+}
+
+func mayBeMessage(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return (bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))) && bytes.Contains(line, []byte(`"jsonrpc"`))
+}
+
+func (f *stdoutFilter) skip(noise []byte) error {
+	if text := string(bytes.TrimSpace(noise)); text != "" {
+		f.firstNoise.CompareAndSwap(nil, &text)
+	}
+	if f.noiseBytes += len(noise) + 1; f.noiseBytes > maxNoiseBytes {
+		return errTooMuchNoise
+	}
+	return nil
+}

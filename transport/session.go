@@ -1,0 +1,144 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// session is one conversation with a server. Its methods are called from one goroutine.
+type session struct {
+	conn   mcp.Connection
+	client Client
+	lastID int64
+	// revision is the agreed protocol version, and hello the handshake's result.
+	revision string
+	hello    catalog.Value
+	fault    *fault
+}
+
+// fault keeps the first error that a stream was ended for, since go-sdk would report only the end.
+type fault struct{ first atomic.Pointer[error] }
+
+func (f *fault) watch(next func() ([]string, error)) func() ([]string, error) {
+	return func() ([]string, error) {
+		frames, err := next()
+		if isVerdict(err) {
+			f.first.CompareAndSwap(nil, &err)
+		}
+		return frames, err
+	}
+}
+
+func (f *fault) or(err error) error {
+	if first := f.first.Load(); first != nil {
+		return *first
+	}
+	return err
+}
+
+type params struct {
+	Meta            *requestMeta    `json:"_meta,omitzero"`
+	Cursor          *string         `json:"cursor,omitzero"`
+	ProtocolVersion string          `json:"protocolVersion,omitzero"`
+	Capabilities    *struct{}       `json:"capabilities,omitzero"`
+	ClientInfo      *implementation `json:"clientInfo,omitzero"`
+}
+
+type requestMeta struct {
+	ProtocolVersion string         `json:"io.modelcontextprotocol/protocolVersion"`
+	Capabilities    struct{}       `json:"io.modelcontextprotocol/clientCapabilities"`
+	ClientInfo      implementation `json:"io.modelcontextprotocol/clientInfo"`
+}
+
+func (s *session) call(ctx context.Context, method string, p params) (catalog.Value, error) {
+	id, err := s.request(ctx, method, p)
+	if err != nil {
+		return catalog.Value{}, err
+	}
+	_, result, err := s.await(ctx, id)
+	return result, err
+}
+
+func (s *session) request(ctx context.Context, method string, p params) (id int64, err error) {
+	if s.revision == statelessRevision || method == methodDiscover {
+		p.Meta = &requestMeta{ProtocolVersion: statelessRevision, ClientInfo: s.client.implementation()}
+	}
+	s.lastID++
+	request := &jsonrpc.Request{Method: method}
+	if request.ID, err = jsonrpc.MakeID(float64(s.lastID)); err != nil {
+		return 0, err
+	}
+	if request.Params, err = json.Marshal(p); err != nil {
+		return 0, err
+	}
+	return s.lastID, s.write(ctx, request)
+}
+
+func (s *session) write(ctx context.Context, message jsonrpc.Message) error {
+	return s.explain(ctx, s.conn.Write(ctx, message))
+}
+
+// await returns the first reply to any of the requests. An error with no id answers the first of them.
+func (s *session) await(ctx context.Context, ids ...int64) (id int64, result catalog.Value, err error) {
+	for {
+		message, err := s.conn.Read(ctx)
+		if err != nil {
+			return 0, result, s.explain(ctx, err)
+		}
+		if request, ok := message.(*jsonrpc.Request); ok {
+			s.answer(ctx, request)
+			continue
+		}
+		response := message.(*jsonrpc.Response)
+		id, isNumber := response.ID.Raw().(int64)
+		if isNumber && id == unaddressed && response.Error != nil {
+			id = ids[0]
+		}
+		if !slices.Contains(ids, id) {
+			continue
+		}
+		if response.Error != nil {
+			return id, result, s.explain(ctx, response.Error)
+		}
+		if result, _ = catalog.Parse(response.Result); result.Type() != catalog.Object {
+			return id, result, badReply(errors.New("its result is not an object"))
+		}
+		return id, result, nil
+	}
+}
+
+// answer replies to a ping and refuses every other request: a scan offers the server nothing.
+func (s *session) answer(ctx context.Context, request *jsonrpc.Request) {
+	if !request.IsCall() {
+		return
+	}
+	response := &jsonrpc.Response{ID: request.ID, Result: []byte("{}")}
+	if request.Method != methodPing {
+		response = &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}}
+	}
+	_ = s.conn.Write(ctx, response) // if the server needed it, the awaited reply will not come
+}
+
+// explain returns the true cause of a failed read or write.
+func (s *session) explain(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return s.fault.or(ctx.Err())
+	case errors.Is(err, mcp.ErrConnectionClosed), err.Error() == "request terminated without response":
+		return s.fault.or(io.EOF)
+	}
+	return s.fault.or(err)
+}
+
+func (s *session) close() { _ = s.conn.Close() }

@@ -1,0 +1,168 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/process"
+)
+
+// discoveryWait is how long a child may be silent on server/discover before it is sent initialize as well.
+const discoveryWait = 1500 * time.Millisecond
+
+// Command is a server that runs as a child process and speaks on its stdin and stdout.
+type Command struct {
+	Args []string
+	// Env holds NAME=VALUE pairs. Beyond these the child gets only PATH, HOME and the like.
+	Env []string
+}
+
+// childSession is a session and the process at its other end.
+type childSession struct {
+	session
+	child  *process.Child
+	stdout *stdoutFilter
+	// release undoes the watch that stops the child when the scan's context ends.
+	release func() bool
+}
+
+// List implements Server. The child and its process group are gone when it returns.
+func (cmd Command) List(ctx context.Context, client Client) (*catalog.Catalog, []*Error) {
+	c := &catalog.Catalog{Connection: &catalog.Connection{Wire: catalog.Stdio}}
+	client.report("starting the server")
+	s, err := cmd.connect(ctx, client)
+	if s == nil {
+		return c, []*Error{cannotStart(cmd.Args[0], err)}
+	}
+	defer s.stop()
+	failures := []failure{{stepHandshake, err}}
+	if err == nil {
+		failures = s.listAll(ctx, c)
+	}
+	if noise := s.stdout.firstNoise.Load(); noise != nil {
+		c.Connection.StdoutNoise = *noise
+	}
+	var problems []*Error
+	for _, f := range failures {
+		problems = append(problems, s.describe(f, c.Connection.StdoutNoise))
+	}
+	return c, problems
+}
+
+// connect returns no session only if the command could not be started.
+func (cmd Command) connect(ctx context.Context, client Client) (*childSession, error) {
+	spent := &budget{}
+	s, err := cmd.start(ctx, client, spent)
+	if err != nil {
+		return nil, err
+	}
+	if err = s.negotiate(ctx); err == nil || ctx.Err() != nil || !isHangUp(err) && !errors.Is(err, errUpset) {
+		return s, err
+	}
+	// Some servers do not survive a first request other than initialize.
+	s.stop()
+	if s, err = cmd.start(ctx, client, spent); err != nil {
+		return nil, err
+	}
+	if err = s.initialize(ctx); err != nil {
+		return s, err
+	}
+	return s, s.confirm(ctx)
+}
+
+func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*childSession, error) {
+	child, err := process.Start(cmd.Args, cmd.Env)
+	if err != nil {
+		return nil, err
+	}
+	s := &childSession{session: session{client: client, fault: &fault{}}, child: child}
+	s.stdout = &stdoutFilter{lines: newLineReader(spent.meter(child.Stdout))}
+	// A write to a child that does not read would otherwise outlast the deadline.
+	s.release = context.AfterFunc(ctx, child.Stop)
+	messages := &frames{Closer: child.Stdout, next: s.fault.watch(s.stdout.next)}
+	if s.conn, err = (&mcp.IOTransport{Reader: messages, Writer: child.Stdin, MaxLineLength: -1}).Connect(ctx); err != nil {
+		child.Stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *childSession) stop() {
+	s.release()
+	s.child.Stop()
+	s.close()
+}
+
+var errUpset = errors.New("the server stopped answering after server/discover")
+
+// negotiate tries both handshakes. Silence may be a slow start as well as an older server, so the first
+// request stays open when the second is sent, and whichever succeeds first is taken.
+func (s *childSession) negotiate(ctx context.Context) error {
+	discovery, err := s.request(ctx, methodDiscover, params{})
+	if err != nil {
+		return err
+	}
+	_, result, err := s.awaitFor(ctx, discoveryWait, discovery)
+	if err == nil && s.acceptDiscovery(result) == nil {
+		return nil
+	}
+	silent := errors.Is(err, context.DeadlineExceeded)
+	if ctx.Err() != nil || err != nil && !silent && !isRefusal(err) {
+		return err
+	}
+	initialization, err := s.request(ctx, methodInitialize, s.initializeParams())
+	if err != nil {
+		return err
+	}
+	open := []int64{initialization}
+	if silent {
+		open = []int64{discovery, initialization}
+	}
+	for {
+		id, result, err := s.awaitFor(ctx, discoveryWait, open...)
+		switch {
+		case id == discovery && err == nil && s.acceptDiscovery(result) == nil:
+			return nil
+		case id == discovery:
+			open = open[1:]
+		case err == nil:
+			if err := s.acceptInitialization(result); err != nil {
+				return err
+			}
+			return s.confirm(ctx)
+		case ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded):
+			return err
+		case strings.Contains(s.child.Stderr(), methodDiscover):
+			return errUpset
+		}
+	}
+}
+
+func (s *childSession) awaitFor(ctx context.Context, wait time.Duration, ids ...int64) (int64, catalog.Value, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	return s.await(ctx, ids...)
+}
+
+func isHangUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed)
+}
+
+func (s *childSession) describe(f failure, noise string) *Error {
+	problem := describe(f)
+	if isHangUp(f.err) {
+		problem = childEnded(f.step, s.child.Status())
+	}
+	if problem.Output = strings.TrimSpace(s.child.Stderr()); problem.Output == "" {
+		problem.Output = noise
+	}
+	return problem
+}

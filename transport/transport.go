@@ -1,0 +1,42 @@
+// Package transport reaches an MCP server and returns its catalog. It calls no tool.
+//
+// go-sdk carries the messages. The handshake and paging are done here, because the SDK's client decodes
+// results into types that drop tools and fields, which are what a scanner has to see.
+package transport
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// Server is a server that can be listed: an Endpoint or a Command.
+type Server interface {
+	// List returns all that could be read before ctx ended, and an Error for each part that could not.
+	List(ctx context.Context, client Client) (*catalog.Catalog, []*Error)
+}
+
+// Client says who is asking.
+type Client struct {
+	// Name is "toolfence" unless it is set.
+	Name    string
+	Version string
+	// Progress, if set, is told of each step as it begins.
+	Progress func(step string)
+}
+
+type implementation struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+func (c Client) implementation() implementation {
+	return implementation{cmp.Or(c.Name, "toolfence"), cmp.Or(c.Version, "0")}
+}
+
+func (c Client) report(step string) {
+	if c.Progress != nil {
+		c.Progress(step)
+	}
+}
