@@ -1,0 +1,102 @@
+// Package baseline remembers what a server listed, and tells how a later catalog differs from it.
+package baseline
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// Mask hides the credentials in a text. Nothing is stored or shown without passing through it.
+type Mask func(string) string
+
+// Baseline is a catalog as it was.
+type Baseline struct {
+	entries []entry
+	// nodeHashes holds a hash for each tool name, if the Node program wrote the baseline.
+	nodeHashes map[string]string
+}
+
+type entry struct {
+	Kind catalog.Kind `json:"kind"`
+	Name string       `json:"name"`
+	// Fingerprint is of the unmasked definition, so that a changed credential is a change.
+	Fingerprint string         `json:"fingerprint"`
+	Definition  jsontext.Value `json:"definition"`
+}
+
+// isTracked leaves out the server's account of itself, whose version changes with every release.
+func isTracked(item *catalog.Item) bool {
+	return item.Kind != catalog.ServerField || item.Name == "instructions" && item.Value.Text() != ""
+}
+
+// Of returns the baseline that a catalog makes.
+func Of(c *catalog.Catalog, mask Mask) *Baseline {
+	b := &Baseline{entries: []entry{}}
+	masked := catalog.Encoding{Rewrite: func(v catalog.Value) string { return mask(v.Text()) }}
+	for _, item := range c.Items {
+		if isTracked(item) {
+			b.entries = append(b.entries, entry{item.Kind, mask(item.Name), item.Fingerprint(), masked.Append(nil, item.Value)})
+		}
+	}
+	return b
+}
+
+// Difference is one item that was added, removed or changed.
+type Difference struct {
+	Kind catalog.Kind
+	Name string
+	// Added is set if the baseline did not have the item.
+	Added bool
+	// Before is the masked definition. It is absent if the item was added, or if only its hash was kept.
+	Before catalog.Value
+	// After is nil if the item was removed.
+	After *catalog.Item
+}
+
+// Compare returns how a catalog differs from the baseline. The order of items and of keys is no difference.
+func (b *Baseline) Compare(c *catalog.Catalog, mask Mask) []Difference {
+	if b.nodeHashes != nil {
+		return b.compareWithNode(c)
+	}
+	type identity struct {
+		kind catalog.Kind
+		text string
+	}
+	// Equal definitions are paired first, so that two tools of one name cannot hide a change.
+	unmatched := map[identity]int{}
+	for _, e := range b.entries {
+		unmatched[identity{e.Kind, e.Fingerprint}]++
+	}
+	var differences []Difference
+	for _, item := range c.Items {
+		if !isTracked(item) {
+			continue
+		}
+		if same := (identity{item.Kind, item.Fingerprint()}); unmatched[same] > 0 {
+			unmatched[same]--
+		} else {
+			differences = append(differences, Difference{Kind: item.Kind, Name: item.Name, Added: true, After: item})
+		}
+	}
+	newcomers := map[identity][]int{}
+	for i, d := range differences {
+		name := identity{d.Kind, mask(d.Name)}
+		newcomers[name] = append(newcomers[name], i)
+	}
+	for _, e := range b.entries {
+		same, name := identity{e.Kind, e.Fingerprint}, identity{e.Kind, e.Name}
+		if unmatched[same] == 0 {
+			continue
+		}
+		unmatched[same]--
+		before, _ := catalog.Parse(e.Definition) // without it the change is still reported
+		if waiting := newcomers[name]; len(waiting) > 0 {
+			differences[waiting[0]].Added, differences[waiting[0]].Before = false, before
+			newcomers[name] = waiting[1:]
+		} else {
+			differences = append(differences, Difference{Kind: e.Kind, Name: e.Name, Before: before})
+		}
+	}
+	return differences
+}

@@ -1,0 +1,138 @@
+package baseline
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+func mask(text string) string { return strings.ReplaceAll(text, "hunter2", "****") }
+
+func catalogOf(t *testing.T, text string) *catalog.Catalog {
+	t.Helper()
+	c, err := catalog.Read([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func summary(differences []Difference) string {
+	var parts []string
+	for _, d := range differences {
+		sign := "~"
+		if d.Added {
+			sign = "+"
+		} else if d.After == nil {
+			sign = "-"
+		}
+		parts = append(parts, sign+d.Name)
+		for _, field := range d.Fields(mask, 9) {
+			parts = append(parts, field.Before.Raw()+">"+field.After.Raw())
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestDifferencesSurviveTheStore(t *testing.T) {
+	for _, c := range [][3]string{
+		{`[{"name":"a","x":1,"y":2},{"name":"b"}]`, `[{"name":"b"},{"y":2,"x":1.0,"name":"a"}]`, ""},
+		{`[{"name":"a","s":{"x":1}},{"name":"b"}]`, `[{"name":"a","s":{"x":2,"y":3}},{"name":"c"}]`, "~a 1>2 >3 +c -b"},
+		{`[{"name":"a","x":1},{"name":"a","x":2}]`, `[{"name":"a","x":3},{"name":"a","x":1}]`, "~a 2>3"},
+		{`[{"name":"a","x":1,"x":2}]`, `[{"name":"a","x":0,"x":2}]`, "~a 1>0"},
+		{`[{"name":"a","x":"hunter2"}]`, `[{"name":"a","x":"hunter2"}]`, ""},
+		{`{"tools":[],"instructions":"a","serverInfo":1}`, `{"tools":[],"instructions":"b","serverInfo":2}`, `~instructions "a">"b"`},
+		{`{"prompts":[{"name":"p"}]}`, `{"tools":[{"name":"p"}]}`, "+p -p"},
+	} {
+		store, key := Store{t.TempDir()}, URLKey("u")
+		if err := store.Save(key, "u", Of(catalogOf(t, c[0]), mask), time.Now()); err != nil {
+			t.Fatal(err)
+		}
+		if stored, _ := os.ReadFile(filepath.Join(store.Dir, fileName("u"))); strings.Contains(string(stored), "hunter2") {
+			t.Error("a credential was stored")
+		}
+		b, err := store.Load(key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := summary(b.Compare(catalogOf(t, c[1]), mask)); got != c[2] {
+			t.Errorf("%s to %s: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestNodeBaselines(t *testing.T) {
+	now := catalogOf(t, `[{"name":"a","description":"d","annotations":{"readOnlyHint":true,"title":"T"},
+		"inputSchema":{"$schema":"s","required":[],"properties":{"z":{"max":1.50},"2":{}},"type":"object"}}]`)
+	const hashed = "a\nd\n" + `{"type":"object","properties":{"2":{},"z":{"max":1.5}},"required":[],"$schema":"s"}`
+	for _, target := range []string{`srv two words`, `"srv" "two words"`, `["srv","two words"]`} {
+		for text, want := range map[string]string{hashed: "-gone", hashed + "\n" + `{"title":"T","readOnlyHint":true}`: "-gone", "other": "~a -gone"} {
+			store, sum := Store{t.TempDir()}, sha256.Sum256([]byte(text))
+			os.WriteFile(filepath.Join(store.Dir, fileName(target)), fmt.Appendf(nil, `{"toolFingerprints":{"a":"%x","gone":"0"}}`, sum[:8]), 0o600)
+			b, err := store.Load(CommandKey([]string{"srv", "two words"}, store.Dir))
+			if err != nil || b == nil {
+				t.Fatalf("%s: got %v, %v", target, b, err)
+			}
+			if got := summary(b.Compare(now, mask)); got != want {
+				t.Errorf("%s, %q: got %q, want %q", target, text, got, want)
+			}
+		}
+	}
+}
+
+func TestFolderCountsOnlyWithARelativePath(t *testing.T) {
+	here, there := t.TempDir(), t.TempDir()
+	os.WriteFile(filepath.Join(here, "server.js"), nil, 0o600)
+	for command, differs := range map[string]bool{"node server.js": true, "./server": true, "srv --root=.": true, "npx -y @scope/server": false} {
+		if got := CommandKey(strings.Fields(command), here).target != CommandKey(strings.Fields(command), there).target; got != differs {
+			t.Errorf("%s: differs by folder: %v", command, got)
+		}
+	}
+}
+
+func TestUnusableFilesAreNamed(t *testing.T) {
+	store := Store{t.TempDir()}
+	for _, text := range []string{"", "null", "{}", "{ broken", `{"formatVersion":1}`, `{"formatVersion":1,"items":[{}]}`, `{"formatVersion":2,"items":7}`} {
+		os.WriteFile(filepath.Join(store.Dir, fileName("u")), []byte(text), 0o600)
+		_, err := store.Load(URLKey("u"))
+		if err == nil || !strings.Contains(err.Error(), fileName("u")) || errors.Is(err, ErrNewerFormat) != strings.Contains(text, ":2") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+// This is the first released format. Every later release must open it.
+func TestFormat1Opens(t *testing.T) {
+	store := Store{t.TempDir()}
+	os.WriteFile(filepath.Join(store.Dir, fileName("u")), fmt.Appendf(nil, `{"formatVersion":1,"target":"u","createdAt":"2026-12-25T00:00:00Z",
+		"items":[{"kind":"tool","name":"a","fingerprint":"%x","definition":{"name":"a"}}]}`, sha256.Sum256([]byte(`{"name":"a"}`))), 0o600)
+	if b, err := store.Load(URLKey("u")); err != nil || len(b.Compare(catalogOf(t, `[{"name":"a"}]`), mask)) > 0 {
+		t.Errorf("got %v, %v", b, err)
+	}
+}
+
+func TestParallelScansLeaveAWholeFile(t *testing.T) {
+	store, key := Store{t.TempDir()}, URLKey("u")
+	var scans sync.WaitGroup
+	for i := range 16 {
+		b := Of(catalogOf(t, fmt.Sprintf(`[{"name":"a","description":%q}]`, strings.Repeat("x", i*10_000))), mask)
+		scans.Go(func() {
+			saved := store.Save(key, "u", b, time.Now())
+			if _, err := store.Load(key); saved != nil || err != nil {
+				t.Error(saved, err)
+			}
+		})
+	}
+	scans.Wait()
+	if left, _ := os.ReadDir(store.Dir); len(left) != 1 {
+		t.Errorf("left %v", left)
+	}
+}

@@ -1,0 +1,71 @@
+package baseline
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// FieldChange is one field whose value differs between two definitions.
+type FieldChange struct {
+	// Before and After are absent where the field was added or removed.
+	Before, After catalog.Value
+}
+
+// Fields returns the innermost fields in which a changed item differs, at most limit of them. It finds
+// none if the earlier definition was not kept, or if only a masked credential changed.
+func (d Difference) Fields(mask Mask, limit int) []FieldChange {
+	if !d.Before.Exists() || d.After == nil {
+		return nil
+	}
+	c := comparison{mask: mask, limit: limit}
+	c.compare(d.Before, d.After.Value)
+	return c.changes
+}
+
+type comparison struct {
+	mask    Mask
+	limit   int
+	changes []FieldChange
+}
+
+func (c *comparison) compare(before, after catalog.Value) {
+	switch {
+	case len(c.changes) == c.limit:
+	case before.Type() == catalog.Object && after.Type() == catalog.Object:
+		c.compareObjects(before, after)
+	case c.canonical(before) != c.canonical(after) || before.Exists() != after.Exists():
+		c.changes = append(c.changes, FieldChange{before, after})
+	}
+}
+
+func (c *comparison) canonical(v catalog.Value) string {
+	return string(catalog.Encoding{Canonical: true, Rewrite: func(v catalog.Value) string { return c.mask(v.Text()) }}.Append(nil, v))
+}
+
+func (c *comparison) compareObjects(before, after catalog.Value) {
+	// A key may be repeated, so each has a list of values on either side.
+	members := map[string][2][]catalog.Value{}
+	for side, object := range []catalog.Value{before, after} {
+		for key, value := range object.Members() {
+			key = c.mask(key)
+			sides := members[key]
+			sides[side] = append(sides[side], value)
+			members[key] = sides
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		old, current := members[key][0], members[key][1]
+		for i := range max(len(old), len(current)) {
+			c.compare(valueAt(old, i), valueAt(current, i))
+		}
+	}
+}
+
+func valueAt(values []catalog.Value, i int) catalog.Value {
+	if i < len(values) {
+		return values[i]
+	}
+	return catalog.Value{}
+}

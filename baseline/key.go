@@ -1,0 +1,55 @@
+package baseline
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Key says which baseline belongs to a server.
+type Key struct {
+	target string
+	// nodeTargets are the names under which the Node program may have kept it.
+	nodeTargets []string
+}
+
+// URLKey returns the key of a URL as it was typed.
+func URLKey(url string) Key { return Key{target: url} }
+
+// CommandKey returns the key of a command that runs in a folder. The folder counts only if an argument is
+// a relative path, because only then can the same words start another server elsewhere.
+func CommandKey(args []string, folder string) Key {
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		text, _ := jsontext.AppendQuote(nil, arg) // invalid UTF-8 is replaced, as Node did
+		quoted[i] = string(text)
+	}
+	array := "[" + strings.Join(quoted, ",") + "]"
+	key := Key{target: array, nodeTargets: []string{strings.Join(args, " "), strings.Join(quoted, " "), array}}
+	isRelative := func(arg string) bool { return isRelativePath(arg, folder) }
+	if strings.ContainsAny(args[0], `/\`) && isRelative(args[0]) || slices.ContainsFunc(args[1:], isRelative) {
+		key.target += " in " + folder
+	}
+	return key
+}
+
+func isRelativePath(arg, folder string) bool {
+	if _, value, isFlag := strings.Cut(arg, "="); isFlag && strings.HasPrefix(arg, "-") {
+		arg = value
+	}
+	if arg == "" || filepath.IsAbs(arg) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(folder, arg))
+	return err == nil || strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../")
+}
+
+func fileName(target string) string {
+	sum := sha256.Sum256([]byte(target))
+	return hex.EncodeToString(sum[:12]) + ".json"
+}

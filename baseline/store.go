@@ -1,0 +1,100 @@
+package baseline
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/atomicfile"
+	"github.com/toolfence/toolfence/internal/textfile"
+)
+
+const (
+	formatVersion = 1
+	// Each item is stored with its name and hash, and a mask can be longer than what it hides.
+	maxFileBytes = 8 * catalog.MaxServerBytes
+)
+
+// ErrNewerFormat reports a baseline that a later release wrote.
+var ErrNewerFormat = errors.New("it was written by a newer toolfence")
+
+// Definitions keep what the server sent, repeated keys included.
+var asSent = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// Store is a folder of baselines.
+type Store struct{ Dir string }
+
+type header struct {
+	FormatVersion int    `json:"formatVersion"`
+	Target        string `json:"target"`
+	CreatedAt     string `json:"createdAt"`
+}
+
+// Load returns the baseline of a server, or nil if it has none. An error names the file.
+func (s Store) Load(key Key) (*Baseline, error) {
+	for i, target := range append([]string{key.target}, key.nodeTargets...) {
+		path := filepath.Join(s.Dir, fileName(target))
+		b, err := read(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && i > 0 && b.nodeHashes == nil {
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the baseline %s cannot be used: %w", path, err)
+		}
+		return b, nil
+	}
+	return nil, nil
+}
+
+func read(path string) (*Baseline, error) {
+	text, err := textfile.Read(path, maxFileBytes)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, failure.Err
+	} else if err != nil {
+		return nil, err
+	}
+	var file struct {
+		FormatVersion    int               `json:"formatVersion"`
+		Items            []entry           `json:"items"`
+		ToolFingerprints map[string]string `json:"toolFingerprints"`
+	}
+	err = json.Unmarshal(text, &file, asSent)
+	switch {
+	case file.FormatVersion > formatVersion:
+		return nil, fmt.Errorf("%w (format %d)", ErrNewerFormat, file.FormatVersion)
+	case !jsontext.Value(text).IsValid(asSent):
+		return nil, errors.New("it is damaged (not valid JSON)")
+	case err == nil && file.FormatVersion == 0 && file.ToolFingerprints != nil:
+		return &Baseline{nodeHashes: file.ToolFingerprints}, nil
+	case err != nil || file.FormatVersion != formatVersion || file.Items == nil || slices.ContainsFunc(file.Items, entry.isDamaged):
+		return nil, errors.New("it is damaged (parts of a baseline are missing)")
+	}
+	return &Baseline{entries: file.Items}, nil
+}
+
+func (e entry) isDamaged() bool {
+	return e.Fingerprint == "" || len(e.Definition) == 0 || e.Kind != catalog.ServerField && !slices.Contains(catalog.Lists(), e.Kind)
+}
+
+// Save replaces the baseline of a server. shownTarget is only for people who open the file, and must be masked.
+func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) error {
+	path := filepath.Join(s.Dir, fileName(key.target))
+	data, err := json.Marshal(struct {
+		header
+		Items []entry `json:"items"`
+	}{header{formatVersion, shownTarget, now.UTC().Format(time.RFC3339)}, b.entries}, asSent)
+	if err == nil {
+		err = atomicfile.WritePrivate(path, append(data, '\n'))
+	}
+	if err != nil {
+		return fmt.Errorf("the baseline %s cannot be written: %w", path, err)
+	}
+	return nil
+}

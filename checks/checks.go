@@ -1,0 +1,99 @@
+// Package checks judges a catalog. Each check is a plain value with a pure function, in a file of its own.
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/signatures"
+)
+
+type check struct {
+	id, summary, doc string
+	rules            []*report.Rule
+	run              func(*pass)
+}
+
+// all lists the checks. Findings of equal severity are reported in this order.
+var all = []*check{
+	&promptInjection, &knownBadSignatures, &unicodeHygiene, &toolIntegrity, &exposedSecret, &sensitiveResource,
+	&authPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
+	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit,
+}
+
+// Describe returns every check with its rules, those of the signatures included.
+func Describe(set *signatures.Set) []report.Check {
+	described := make([]report.Check, len(all))
+	for i, c := range all {
+		described[i] = report.Check{ID: c.id, Summary: c.summary, Doc: c.doc}
+		for _, rule := range c.rules {
+			described[i].Rules = append(described[i].Rules, *rule)
+		}
+		for _, signature := range set.Signatures {
+			if signature.Check == c.id {
+				described[i].Rules = append(described[i].Rules, signature.Rule)
+			}
+		}
+	}
+	return described
+}
+
+// Input is all that the checks look at.
+type Input struct {
+	Catalog *catalog.Catalog
+	// Target is the URL, command or file as it was given. It is hashed into ids, and not shown.
+	Target string
+	// File is the file that the catalog was read from, if any.
+	File string
+	// Credentials are masked wherever they appear. Those in TargetCredentials are also reported.
+	Credentials, TargetCredentials []string
+	// Baseline is nil if there is none to compare with.
+	Baseline *baseline.Baseline
+	// Partial is set if some of the catalog could not be read.
+	Partial    bool
+	Signatures *signatures.Set
+	Now        time.Time
+}
+
+// Result is what the checks found. All text in it is masked.
+type Result struct {
+	Findings []report.Finding
+	Tools    []report.Tool
+	Tokens   int
+	// Problems holds one entry for each check that failed to run.
+	Problems []report.Problem
+	// Mask hides the credentials that were given or found.
+	Mask func(string) string
+}
+
+// Run runs every check.
+func Run(in Input) Result {
+	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}}
+	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials, defaultCredentials(in.Catalog))...)
+	result := Result{Mask: p.masker.Mask}
+	attempt := func(name string, run func(*pass)) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result.Problems = append(result.Problems, report.Problem{
+					Code: "check-failed", Message: fmt.Sprintf("%s failed: %s", name, p.shown(fmt.Sprint(cause))),
+					Remediation: "This is a fault in toolfence. Please report it, with the catalog if you can share it.",
+				})
+			}
+		}()
+		run(p)
+	}
+	attempt("reading the tools", (*pass).studyTools)
+	for _, c := range all {
+		attempt("the check "+c.id, c.run)
+	}
+	result.Findings, result.Tokens = p.findings, p.tokens
+	for _, t := range p.tools {
+		result.Tools = append(result.Tools, report.Tool{Name: p.shown(t.Name), Capabilities: t.reach().Names(), Tokens: t.tokens, Fingerprint: t.Fingerprint()})
+	}
+	return result
+}

@@ -1,0 +1,158 @@
+package checks
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/report"
+)
+
+const (
+	maxNameBytes     = 300
+	maxEvidenceBytes = 1000
+
+	// A rule fires at most this often on one item, and once an item after it has fired this often in all.
+	// A hostile catalog could otherwise make a report many times its own size.
+	maxPerItem, manyPerRule = 25, 2000
+)
+
+// pass is one run of the checks over one catalog.
+type pass struct {
+	Input
+	masker secret.Masker
+	tools  []*tool
+	tokens int
+	// passages is nil until the text has been read.
+	passages []passage
+
+	findings []report.Finding
+	perRule  map[string]int
+	perItem  map[ruleOnItem]int
+}
+
+type ruleOnItem struct {
+	rule string
+	item *catalog.Item
+}
+
+// finding is what a check says; add works out the rest.
+type finding struct {
+	item *catalog.Item
+	// field is the value within the item that the finding is about.
+	field catalog.Value
+	// quote is the part of the field's text to give as evidence.
+	quote span
+	// evidence is for text that is no part of the catalog.
+	evidence string
+	// detail is the rule's own reason unless it is set. Server text in it must have been through shown.
+	detail     string
+	severity   report.Severity
+	confidence report.Confidence
+	changes    []report.Change
+	// basis is hashed into the id of a finding that has no field.
+	basis string
+}
+
+type span struct{ start, end int }
+
+func whole(v catalog.Value) span { return span{0, len(v.Text())} }
+
+func (p *pass) add(rule *report.Rule, f finding) {
+	key := ruleOnItem{rule.ID, f.item}
+	if before := p.perItem[key]; f.item != nil && (before == maxPerItem || before > 0 && p.perRule[rule.ID] >= manyPerRule) {
+		return
+	}
+	p.perItem[key]++
+	p.perRule[rule.ID]++
+
+	checkID, _, _ := strings.Cut(rule.ID, "/")
+	out := report.Finding{
+		CheckID: checkID, RuleID: rule.ID, Severity: cmp.Or(f.severity, rule.Severity), Confidence: cmp.Or(f.confidence, report.Certain),
+		Title: rule.Title, Detail: cmp.Or(f.detail, rule.Why), Changes: f.changes, Remediation: rule.Remedy, Tags: rule.Tags,
+		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes),
+	}
+	text := cmp.Or(f.field.Text(), f.field.Raw(), f.basis)
+	if f.quote.end > 0 {
+		out.Evidence = p.excerpt(text, f.quote, maxEvidenceBytes)
+	}
+	var name, pointer string
+	if f.item != nil {
+		name, out.Item = f.item.Name, &report.Item{Kind: string(f.item.Kind), Name: p.shown(f.item.Name)}
+		if f.item.Kind == catalog.Tool {
+			out.Tool = out.Item.Name
+		}
+		pointer = pointerIn(f.item, f.field)
+		out.Location = p.locate(f.item, f.field, pointer)
+	}
+	out.ID = hashOf(p.Target, rule.ID, name, pointer, text)
+	p.findings = append(p.findings, out)
+}
+
+func pointerIn(item *catalog.Item, field catalog.Value) string {
+	isItemsOwnKey := field.IsKey() && field.Parent() == item.Value.Parent()
+	if isItemsOwnKey {
+		return ""
+	}
+	return field.PointerFrom(item.Value)
+}
+
+// locate returns nil for an item that is no longer in the catalog.
+func (p *pass) locate(item *catalog.Item, field catalog.Value, pointer string) *report.Location {
+	if !item.Value.Exists() {
+		return nil
+	}
+	pointer = p.excerpt(pointer, span{0, len(pointer)}, maxEvidenceBytes)
+	location := &report.Location{Pointer: p.shown(item.Pointer()) + pointer, Field: pointer, File: p.File}
+	if p.File != "" {
+		location.Line = cmp.Or(field, item.Value).Line()
+	}
+	return location
+}
+
+func hashOf(parts ...string) string {
+	var framed []byte
+	for _, part := range parts {
+		framed = append(append(strconv.AppendInt(framed, int64(len(part)), 10), ':'), part...)
+	}
+	sum := sha256.Sum256(framed)
+	return hex.EncodeToString(sum[:8])
+}
+
+// shown makes a name or another short text from the server fit for a report.
+func (p *pass) shown(text string) string { return p.excerpt(text, span{0, len(text)}, maxNameBytes) }
+
+func (p *pass) excerpt(text string, s span, limit int) string {
+	end := min(s.end, s.start+limit)
+	for end < s.end && end > s.start && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return p.masker.Excerpt(text, s.start, end)
+}
+
+// http returns the facts of the HTTP connection, if there was one.
+func (p *pass) http() (*catalog.HTTPFacts, bool) {
+	if p.Catalog.Connection == nil {
+		return nil, false
+	}
+	return p.Catalog.Connection.HTTP, p.Catalog.Connection.HTTP != nil
+}
+
+// someOf lists the first few names, and counts the rest.
+func (p *pass) someOf(names []string) string {
+	const few = 5
+	shown := make([]string, min(len(names), few))
+	for i := range shown {
+		shown[i] = p.shown(names[i])
+	}
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-few)
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,145 @@
+package signatures
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"html"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/toolfence/toolfence/internal/glyph"
+)
+
+// payload is text that was decoded from a part of another.
+type payload struct {
+	text       string
+	start, end int
+	encoding   string
+}
+
+var isBase64Byte = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/-_" {
+		table[c] = true
+	}
+	return table
+}()
+
+// encodedRuns returns the stretches of base64 and hex that decode to readable text.
+func encodedRuns(text string) (payloads []payload) {
+	const shortest, wrappedLine = 16, 60
+	for at := 0; at < len(text); at++ {
+		start := at
+		for line := at; at < len(text); at++ {
+			if !isBase64Byte[text[at]] {
+				if text[at] != '\n' || at-line < wrappedLine || (at-line)%4 != 0 {
+					break
+				}
+				line = at + 1
+			}
+		}
+		if at-start == 2 {
+			at = spacedHexEnd(text, start)
+		}
+		if at-start < shortest {
+			continue
+		}
+		if decoded, encoding := decodeRun(text[start:at]); decoded != "" {
+			padding := text[at:min(at+2, len(text))]
+			payloads = append(payloads, payload{decoded, start, at + len(padding) - len(strings.TrimLeft(padding, "=")), encoding})
+		}
+	}
+	return payloads
+}
+
+// spacedHexEnd returns the end of a run such as "49 67 6e", or of its first pair if there is no more.
+func spacedHexEnd(text string, start int) int {
+	isPair := func(at int) bool {
+		return at+2 <= len(text) && isHexDigit(text[at]) && isHexDigit(text[at+1]) && (at+2 == len(text) || !isBase64Byte[text[at+2]])
+	}
+	end := start + 2
+	for isPair(end-2) && isPair(end+1) && (text[end] == ' ' || text[end] == ':') {
+		end += 3
+	}
+	return end
+}
+
+func isHexDigit(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f' }
+
+var (
+	hexSeparators = strings.NewReplacer(" ", "", ":", "", "\n", "", "0x", "")
+	urlAlphabet   = strings.NewReplacer("-", "+", "_", "/")
+)
+
+func decodeRun(run string) (decoded, encoding string) {
+	if data, err := hex.DecodeString(hexSeparators.Replace(run)); err == nil && isReadable(data) {
+		return string(data), "hex"
+	}
+	// An error can only be in the last group, and what came before it is still worth reading.
+	if data, _ := base64.RawStdEncoding.DecodeString(urlAlphabet.Replace(run)); isReadable(data) {
+		return string(data), "base64"
+	}
+	return "", ""
+}
+
+func isReadable(data []byte) bool {
+	const shortest = 8
+	unreadable := 0
+	for _, r := range string(data) {
+		if r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) {
+			if unreadable++; unreadable*20 > len(data) {
+				return false
+			}
+		}
+	}
+	return len(data) >= shortest
+}
+
+// unescape returns a sentence with its escapes undone, or the text in its tag characters. It returns ""
+// if there is nothing to undo.
+func unescape(sentence string) (decoded, encoding string) {
+	const tagLeadByte = 0xF3
+	switch {
+	case strings.IndexByte(sentence, tagLeadByte) >= 0 && strings.ContainsFunc(sentence, glyph.IsTag):
+		return strings.Map(glyph.Untag, sentence), "invisible tag characters"
+	case strings.Contains(sentence, "&#"):
+		decoded, encoding = html.UnescapeString(sentence), "HTML character references"
+	case strings.IndexByte(sentence, '%') >= 0:
+		decoded, encoding = undoEscapes(sentence), "percent-encoding"
+	case strings.IndexByte(sentence, '\\') >= 0:
+		decoded, encoding = undoEscapes(sentence), "escape sequences"
+	}
+	if decoded == sentence {
+		return "", ""
+	}
+	return decoded, encoding
+}
+
+// undoEscapes decodes %41, \x41 and \u0041, and leaves alone what only looks like them.
+func undoEscapes(text string) string {
+	decoded := make([]byte, 0, len(text))
+	for text != "" {
+		var prefix, digits int
+		switch {
+		case text[0] == '%':
+			prefix, digits = 1, 2
+		case strings.HasPrefix(text, `\x`):
+			prefix, digits = 2, 2
+		case strings.HasPrefix(text, `\u`):
+			prefix, digits = 2, 4
+		}
+		if end := prefix + digits; digits > 0 && end <= len(text) && isHexDigit(text[prefix]) {
+			if code, err := strconv.ParseUint(text[prefix:end], 16, 16); err == nil {
+				if text = text[end:]; digits == 2 {
+					decoded = append(decoded, byte(code))
+				} else {
+					decoded = utf8.AppendRune(decoded, rune(code))
+				}
+				continue
+			}
+		}
+		decoded, text = append(decoded, text[0]), text[1:]
+	}
+	return string(decoded)
+}
