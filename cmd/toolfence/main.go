@@ -1,0 +1,98 @@
+// Command toolfence tells what an agent inherits by connecting to an MCP server.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/toolfence/toolfence/render"
+	"github.com/toolfence/toolfence/report"
+)
+
+func main() { os.Exit(run(os.Args)) }
+
+// app is the state of one invocation.
+type app struct {
+	flags
+	// child is what followed --stdio, and is nil without it.
+	child   []string
+	verdict report.Verdict
+}
+
+func run(args []string) int {
+	a := &app{}
+	// The parser would take the child's flags for ours.
+	if at := slices.Index(args, "--stdio"); at >= 0 {
+		args, a.child = args[:at], args[at+1:]
+	}
+	if err := a.command().Run(context.Background(), args); err != nil {
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, "toolfence:", render.Visible(strings.TrimSuffix(line, "\n")))
+		}
+		return int(report.Incomplete)
+	}
+	return int(a.verdict)
+}
+
+func (a *app) command() *cli.Command {
+	root := &cli.Command{
+		Name:     "toolfence",
+		Usage:    "tells what an agent inherits by connecting to an MCP server",
+		Flags:    a.definitions(),
+		Action:   a.scan,
+		Commands: []*cli.Command{a.scanCommand(), a.explainCommand(), a.signaturesCommand()},
+		// Errors come back to run, which owns the exit code.
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
+	}
+	cli.HelpFlag = nil // its own takes the URL in "toolfence URL --help" for a help topic
+	configure(root)
+	return root
+}
+
+func configure(command *cli.Command) {
+	command.DisableSliceFlagSeparator, command.HideHelp = true, true
+	command.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return explainUsage(command, err) }
+	if action := command.Action; action != nil {
+		command.Action = func(ctx context.Context, c *cli.Command) error {
+			switch {
+			case c.Bool("help") || c.Root() == c && c.Args().First() == "help":
+				return write(os.Stdout, []byte(help(c)))
+			case c.Bool("version"):
+				return write(os.Stdout, []byte("toolfence "+version()+"\n"))
+			}
+			return action(ctx, c)
+		}
+	}
+	for _, sub := range command.Commands {
+		configure(sub)
+	}
+}
+
+func explainUsage(command *cli.Command, err error) error {
+	unknown, isUnknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !isUnknown {
+		return errors.New(err.Error() + "; see toolfence --help")
+	}
+	var names []string
+	for _, flag := range command.Root().Flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	if near := nearest("--"+unknown, names); near != "" {
+		return fmt.Errorf("there is no flag --%s; did you mean %s?", unknown, near)
+	}
+	return fmt.Errorf("there is no flag --%s; see toolfence --help", unknown)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "0.0.0-dev"
+}

@@ -1,0 +1,19 @@
+package main
+
+import "github.com/aymanbagabas/go-udiff/lcs"
+
+// nearest returns the known word that a mistyped one was most likely meant to be, or "".
+func nearest(typed string, known []string) (best string) {
+	const longest = 80
+	fewest := min(len(typed)/2, 4)
+	for _, word := range known {
+		edits := 0
+		for _, d := range lcs.DiffBytes([]byte(typed[:min(len(typed), longest)]), []byte(word)) {
+			edits += max(d.End-d.Start, d.ReplEnd-d.ReplStart)
+		}
+		if edits < fewest {
+			best, fewest = word, edits
+		}
+	}
+	return best
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/toolfence/toolfence/internal/catalogserver"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"toolfence": main,
+		"server": func() {
+			if err := catalogserver.ServeStdio(os.Args[1]); err != nil {
+				log.Fatal(err)
+			}
+		},
+	})
+}
+
+// UPDATE=1 go test ./cmd/toolfence rewrites the expected output in the transcripts.
+func TestTranscripts(t *testing.T) {
+	repository, _ := filepath.Abs("../..")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", UpdateScripts: os.Getenv("UPDATE") != "",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve},
+	})
+}
+
+// exits CODE PROGRAM ARGS... runs a program and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		var exit *exec.ExitError
+		if !errors.As(err, &exit) {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// serve FILE TOKEN serves a catalog over HTTP at $URL. Its refusals repeat the token they were sent.
+func serve(ts *testscript.TestScript, _ bool, args []string) {
+	server, err := catalogserver.New(ts.MkAbs(args[0]))
+	ts.Check(err)
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if sent := r.Header.Get("Authorization"); sent != "Bearer "+args[1] {
+			http.Error(w, fmt.Sprintf("%q is not valid", sent), http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	ts.Defer(listener.Close)
+	ts.Setenv("URL", listener.URL)
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/toolfence/toolfence/internal/scan"
+)
+
+// targets reads the arguments. It refuses what is mistyped before anything is contacted.
+func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
+	header, config, err := a.credentials()
+	if err != nil {
+		return nil, err
+	}
+	var targets []scan.Target
+	origins := map[string]bool{}
+	args := command.Args().Slice()
+	for i, arg := range args {
+		if !strings.Contains(arg, "://") {
+			if err := checkFileName(command, arg, args[:i]); err != nil {
+				return nil, err
+			}
+			targets = append(targets, scan.File(arg))
+			continue
+		}
+		target := scan.URL(arg, header, config)
+		address, err := url.Parse(arg)
+		if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+			return nil, fmt.Errorf("%s is not an http or https URL; give one such as https://example.com/mcp", target.Shown())
+		}
+		origins[originOf(address)] = true
+		targets = append(targets, target)
+	}
+	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "") {
+		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, --header and --client-cert")
+	}
+	if a.child != nil {
+		target, err := a.childTarget()
+		return append(targets, target), err
+	}
+	if len(targets) == 0 {
+		return nil, errors.New("name something to scan: toolfence URL, toolfence FILE or toolfence --stdio CMD...; see toolfence --help")
+	}
+	return targets, nil
+}
+
+func originOf(address *url.URL) string {
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
+}
+
+// checkFileName catches a mistyped command and a URL without its scheme. Any other missing file is left
+// to the scan, so that it does not keep the other targets from being reported.
+func checkFileName(command *cli.Command, arg string, earlier []string) error {
+	if arg == "-" && slices.Contains(earlier, arg) {
+		return errors.New("standard input can be read only once; give - once")
+	}
+	if _, err := os.Stat(arg); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var names []string
+	for _, sub := range command.Commands {
+		names = append(names, sub.Name)
+	}
+	if near := nearest(arg, names); near != "" && len(earlier) == 0 {
+		return fmt.Errorf("there is no command or file named %s; did you mean %s?", arg, near)
+	}
+	host, _, hasPath := strings.Cut(arg, "/")
+	if _, err := os.Stat(host); err != nil && (strings.Index(host, ":") > 1 || hasPath && strings.Index(host, ".") > 0) {
+		return fmt.Errorf("there is no file named %s; if it is a URL, begin it with https:// or http://", strings.TrimPrefix(scan.URL("://"+arg, nil, nil).Shown(), "://"))
+	}
+	return nil
+}
+
+func (a *app) childTarget() (scan.Target, error) {
+	args := a.child
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return scan.Target{}, errors.New("--stdio must be followed by the server's command, as in: toolfence --json --stdio node server.js")
+	}
+	env := slices.Clone(a.env)
+	for i, pair := range env {
+		name, _, hasValue := strings.Cut(pair, "=")
+		value, isSet := os.LookupEnv(name)
+		switch {
+		case name == "":
+			return scan.Target{}, errors.New("--env needs a name: give NAME or NAME=VALUE")
+		case !hasValue && !isSet:
+			return scan.Target{}, fmt.Errorf("--env %s: that variable is not set; set it, or give %[1]s=VALUE", name)
+		case !hasValue:
+			env[i] = name + "=" + value
+		}
+	}
+	return scan.Command(args, env), nil
+}

@@ -1,0 +1,136 @@
+// Package scan is the pipeline: it observes each target once, has it judged, and returns the reports.
+package scan
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/signatures"
+	"github.com/toolfence/toolfence/transport"
+)
+
+// serversAtOnce is for live targets, whose time goes into waiting.
+const serversAtOnce = 16
+
+// Scanner holds what the scans of one run share.
+type Scanner struct {
+	// Timeout is the deadline for each server.
+	Timeout time.Duration
+	// Baselines is nil if drift is not tracked.
+	Baselines *baseline.Store
+	// Signatures is not called until there is a catalog, so that they can load while a server answers.
+	Signatures func() (*signatures.Set, error)
+	// KeepCatalog asks for Outcome.Catalog.
+	KeepCatalog bool
+	Version     string
+	// Progress is told of each step, and of the end of a target's scan by an empty one.
+	Progress func(target, step string)
+}
+
+// Outcome is the result of one target's scan.
+type Outcome struct {
+	Report *report.Server
+	// Catalog is the masked content of a catalog file, if it was asked for and the scan is complete.
+	Catalog []byte
+	// SaveBaseline is to be called once the report is out, so that no drift is recorded unseen.
+	SaveBaseline func() error
+}
+
+// All scans the targets side by side, and returns their outcomes in the same order.
+func (s *Scanner) All(ctx context.Context, targets []Target) []Outcome {
+	outcomes := make([]Outcome, len(targets))
+	servers, files := make(chan struct{}, serversAtOnce), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, target := range targets {
+		slots := files
+		if target.IsLive() {
+			slots = servers
+		}
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			outcomes[i] = s.one(ctx, target)
+		})
+	}
+	running.Wait()
+	return outcomes
+}
+
+func (s *Scanner) one(ctx context.Context, t Target) Outcome {
+	server := &report.Server{Target: t.Shown(), Transport: t.transport, ScannedAt: time.Now().UTC().Truncate(time.Millisecond)}
+	defer s.Progress(server.Target, "")
+	in := checks.Input{Target: t.name, Credentials: t.credentials, TargetCredentials: t.inURL, Now: server.ScannedAt}
+	if t.IsLive() {
+		in.Catalog, server.Errors = s.list(ctx, t, server.Target)
+	} else if in.Catalog, server.Errors = readFile(t.name); t.name != "-" {
+		in.File = t.name
+	}
+	in.Partial = len(server.Errors) > 0
+
+	var err error
+	tracksDrift := t.IsLive() && s.Baselines != nil
+	if tracksDrift {
+		if in.Baseline, err = s.Baselines.Load(t.baselineKey); err != nil {
+			server.Errors = append(server.Errors, baselineProblem(err))
+		}
+	}
+	if in.Signatures, err = s.Signatures(); err != nil {
+		server.Errors = append(server.Errors, report.Problem{Code: "check-failed", Message: err.Error(), Remediation: "Correct the signature."})
+	}
+	s.Progress(server.Target, "checking")
+	result := checks.Run(in)
+	fill(server, in.Catalog, result)
+
+	outcome := Outcome{Report: server, SaveBaseline: func() error { return nil }}
+	if server.Complete && s.KeepCatalog {
+		outcome.Catalog = in.Catalog.Marshal(func(v catalog.Value) string { return result.Mask(v.Text()) })
+	}
+	if server.Complete && tracksDrift {
+		server.Baseline = baselineState(in.Baseline, server.Findings)
+		next := baseline.Of(in.Catalog, result.Mask)
+		outcome.SaveBaseline = func() error { return s.Baselines.Save(t.baselineKey, server.Target, next, server.ScannedAt) }
+	}
+	return outcome
+}
+
+func (s *Scanner) list(ctx context.Context, t Target, shown string) (*catalog.Catalog, []report.Problem) {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	c, failures := t.server.List(ctx, transport.Client{Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
+	problems := make([]report.Problem, len(failures))
+	for i, failure := range failures {
+		problems[i] = report.Problem{Code: failure.Code, Message: failure.Message, Output: failure.Output, Remediation: failure.Remedy}
+		if failure.Code == "timeout" {
+			problems[i].Message = strings.Replace(failure.Message, "timed out", "timed out after "+s.Timeout.String(), 1)
+		}
+	}
+	return c, problems
+}
+
+func baselineProblem(err error) report.Problem {
+	remedy := "Restore the file, or delete it to start afresh from this catalog. --no-baseline scans without it."
+	if errors.Is(err, baseline.ErrNewerFormat) {
+		remedy = "Upgrade toolfence, or give this one a folder of its own with --baseline-dir."
+	}
+	return report.Problem{Code: "baseline", Message: err.Error(), Remediation: remedy}
+}
+
+func baselineState(before *baseline.Baseline, findings []report.Finding) string {
+	if before == nil {
+		return "new"
+	}
+	for i := range findings {
+		if findings[i].CheckID == "tool-integrity" {
+			return "changed"
+		}
+	}
+	return "unchanged"
+}

@@ -1,0 +1,91 @@
+package scan
+
+import (
+	"crypto/tls"
+	"encoding/base64"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/transport"
+)
+
+// Target is one thing to scan.
+type Target struct {
+	// name is the target as it was given, credentials and all.
+	name      string
+	transport string
+	// server is nil for a file.
+	server      transport.Server
+	baselineKey baseline.Key
+	// credentials must reach no report. Those in inURL are also a finding.
+	credentials, inURL []string
+}
+
+// URL returns the target for a remote server.
+func URL(address string, header http.Header, config *tls.Config) Target {
+	t := Target{name: address, transport: "http", baselineKey: baseline.URLKey(address), server: transport.Endpoint{URL: address, Header: header, TLS: config}}
+	_, t.inURL = secret.SplitURL(address)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			if isConfidential(name, value) {
+				t.credentials = append(t.credentials, value)
+			}
+		}
+	}
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		password, _ := parsed.User.Password()
+		t.credentials = append(t.credentials, base64.StdEncoding.EncodeToString([]byte(parsed.User.Username()+":"+password)))
+	}
+	return t
+}
+
+// Command returns the target for a server that is started with NAME=VALUE pairs added to its environment.
+func Command(args, env []string) Target {
+	folder, _ := os.Getwd() // without one, no relative path can name a server
+	t := Target{
+		name: commandLine(args), transport: "stdio", baselineKey: baseline.CommandKey(args, folder),
+		server: transport.Command{Args: args, Env: env}, credentials: secret.InArguments(args),
+	}
+	for _, pair := range env {
+		if name, value, _ := strings.Cut(pair, "="); isConfidential(name, value) {
+			t.credentials = append(t.credentials, value)
+		}
+	}
+	return t
+}
+
+// isConfidential spares only short words and paths: masking "true" or "/tmp" would garble a report.
+func isConfidential(name, value string) bool {
+	const longestSetting = 7
+	isPlainWord := strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == "" && len(value) <= 2*longestSetting
+	return secret.IsName(name) || strings.HasSuffix(strings.ToLower(name), "key") || len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
+}
+
+// File returns the target for a catalog file. The path "-" is standard input.
+func File(path string) Target { return Target{name: path, transport: "file"} }
+
+// IsLive reports whether scanning the target contacts or starts a server.
+func (t Target) IsLive() bool { return t.server != nil }
+
+// Shown returns the target's name with its credentials masked.
+func (t Target) Shown() string {
+	credentials := slices.Concat(t.credentials, t.inURL)
+	return secret.NewMasker(credentials...).MaskTarget(t.name, credentials)
+}
+
+// commandLine quotes without escaping, so that a credential keeps the spelling by which it is masked.
+func commandLine(args []string) string {
+	words := slices.Clone(args)
+	for i, arg := range args {
+		if arg == "" || strings.ContainsAny(arg, " \t\n") {
+			words[i] = "'" + arg + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

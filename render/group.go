@@ -1,0 +1,99 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/toolfence/toolfence/report"
+)
+
+// group is the findings of one rule and severity, which a report for people shows once.
+type group struct {
+	*report.Finding
+	cases []*sameCase
+	// sharedDetail is the detail of all cases, or "" if they differ.
+	sharedDetail string
+}
+
+// sameCase is the findings in a group that say the same thing of different items.
+type sameCase struct {
+	*report.Finding
+	// places are the visible names of those items.
+	places []string
+}
+
+func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*group) {
+	type groupKey struct {
+		rule     string
+		severity report.Severity
+	}
+	type caseKey struct {
+		groupKey
+		detail, evidence string
+	}
+	byRule, byWording := map[groupKey]*group{}, map[caseKey]*sameCase{}
+	for i := range server.Findings {
+		f := &server.Findings[i]
+		if !o.shows(f.Severity, run) {
+			continue
+		}
+		key := caseKey{groupKey{f.RuleID, f.Severity}, f.Detail, f.Evidence}
+		g := byRule[key.groupKey]
+		if g == nil {
+			g = &group{Finding: f, sharedDetail: f.Detail}
+			byRule[key.groupKey], groups = g, append(groups, g)
+		}
+		if g.sharedDetail != f.Detail {
+			g.sharedDetail = ""
+		}
+		c := byWording[key]
+		if c == nil {
+			c = &sameCase{Finding: f}
+			byWording[key], g.cases = c, append(g.cases, c)
+		}
+		if f.Item != nil {
+			c.places = append(c.places, placeOf(f))
+		}
+	}
+	return groups
+}
+
+// placeOf names an item, and the field of a quote unless that is the description.
+func placeOf(f *report.Finding) string {
+	place := cmp.Or(Visible(f.Item.Name), "(no name)")
+	if f.Item.Kind != "tool" {
+		place = strings.Replace(f.Item.Kind, "resourceTemplate", "template", 1) + " " + place
+	}
+	if f.Evidence != "" && f.Location != nil && f.Location.Field != "" && f.Location.Field != "/description" && f.Location.Field != "/uri" {
+		field := strings.ReplaceAll(strings.TrimPrefix(f.Location.Field, "/inputSchema/properties"), "/", ".")
+		place += " (" + Visible(strings.TrimPrefix(field, ".")) + ")"
+	}
+	return place
+}
+
+func (g *group) places() (all []string) {
+	for _, c := range g.cases {
+		all = append(all, c.places...)
+	}
+	return all
+}
+
+// listSome joins at most limit names, and counts the rest.
+func listSome(names []string, limit int, format func(string) string) string {
+	shown := make([]string, min(len(names), limit))
+	for i := range shown {
+		shown[i] = format(names[i])
+	}
+	if rest := len(names) - len(shown); rest > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func asItIs(text string) string { return text }
+
+// fieldName is how a changed field is shown.
+func fieldName(change report.Change) string {
+	return Visible(strings.ReplaceAll(strings.TrimPrefix(change.Field, "/"), "/", "."))
+}

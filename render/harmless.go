@@ -1,0 +1,154 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/toolfence/toolfence/internal/glyph"
+)
+
+// This file is the one place where text from a server is made harmless. Every format passes it through here.
+
+// CI runners obey these anywhere in a log line.
+var logCommands = strings.NewReplacer("##[", "##<U+005B>", "##vso[", "##vso<U+005B>")
+
+// Visible returns text as one line in which every character can be seen and none acts on a terminal.
+func Visible(text string) string {
+	if strings.Contains(text, "##") {
+		text = logCommands.Replace(text)
+	}
+	if !strings.ContainsFunc(text, isUnseen) {
+		return text
+	}
+	var shown strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		rest := text[size:]
+		switch {
+		case glyph.IsTag(r):
+			rest = strings.TrimLeftFunc(text, glyph.IsTag)
+			fmt.Fprintf(&shown, "<tags: %s>", Visible(strings.Map(glyph.Untag, text[:len(text)-len(rest)])))
+		case isUnseen(r):
+			rest = strings.TrimLeftFunc(text, func(next rune) bool { return next == r })
+			shown.WriteString(nameOf(r, utf8.RuneCountInString(text[:len(text)-len(rest)])))
+		default:
+			shown.WriteRune(r)
+		}
+		text = rest
+	}
+	return shown.String()
+}
+
+func isUnseen(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == '\x7f'
+	}
+	return r == utf8.RuneError || !unicode.IsGraphic(r) || glyph.IsInvisible(r)
+}
+
+func nameOf(r rune, times int) string {
+	name := map[rune]string{'\n': "LF", '\r': "CR", '\t': "TAB", '\x1b': "ESC"}[r]
+	if name == "" {
+		name = fmt.Sprintf("U+%04X", r)
+	}
+	if times > 1 {
+		return fmt.Sprintf("<%s ×%d>", name, times)
+	}
+	return "<" + name + ">"
+}
+
+// flowing is Visible for prose, whose line breaks and indentation mean nothing. Padding is still shown.
+func flowing(text string) string {
+	const padding, blanks = 30, " \t\r\n"
+	var flowed strings.Builder
+	for {
+		at := strings.IndexAny(text, blanks)
+		if at < 0 {
+			return Visible(flowed.String() + text)
+		}
+		rest := strings.TrimLeft(text[at:], blanks)
+		flowed.WriteString(text[:at] + " ")
+		if run := len(text) - at - len(rest); run >= padding {
+			fmt.Fprintf(&flowed, "<%d blanks> ", run)
+		}
+		text = rest
+	}
+}
+
+// inertLine keeps a line from beginning with "::", which a CI runner would take for a command.
+func inertLine(line string) string {
+	if strings.HasPrefix(strings.TrimLeftFunc(line, unicode.IsSpace), "::") {
+		return strings.Replace(line, "::", `\::`, 1)
+	}
+	return line
+}
+
+// codeSpan puts visible text where Markdown makes nothing of it: no link, image, mention or markup.
+func codeSpan(visible string) string {
+	fence := strings.Repeat("`", longestRun(visible, '`')+1)
+	if visible == "" || len(fence) > 1 || visible[0] == ' ' {
+		visible = " " + visible + " "
+	}
+	return fence + visible + fence
+}
+
+func longestRun(text string, c byte) (longest int) {
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != c {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
+
+// markdownProse leaves plain words as they are, and puts each run of other words in a code span. Escaping
+// would not do: GitHub finds mentions and links after escapes are undone.
+func markdownProse(text string) string {
+	var parts, pending []string
+	flush := func() {
+		if len(pending) > 0 {
+			parts, pending = append(parts, codeSpan(strings.Join(pending, " "))), nil
+		}
+	}
+	for word := range strings.FieldsSeq(flowing(text)) {
+		if !isPlainWord(word) || len(parts) == 0 && unicode.IsDigit(rune(word[0])) && strings.ContainsAny(word, ".)") {
+			pending = append(pending, word)
+			continue
+		}
+		flush()
+		parts = append(parts, word)
+	}
+	flush()
+	return strings.Join(parts, " ")
+}
+
+func isPlainWord(word string) bool {
+	const shortestCommit = 7
+	word = strings.TrimRight(strings.TrimLeft(word, `("`), `.,;:)"`)
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'-,", r) }
+	isNumber := strings.Trim(word, "0123456789,") == "" && (len(word) < shortestCommit || strings.Contains(word, ","))
+	return word != "" && word[0] != '-' && (isNumber || !strings.ContainsFunc(word, isOdd))
+}
+
+// escapeUnseen rewrites JSON so that it is as safe to print as the other formats. Its meaning is unchanged.
+func escapeUnseen(data []byte) []byte {
+	text := strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(string(data))
+	escaped := make([]byte, 0, len(text))
+	for {
+		at := strings.IndexFunc(text, func(r rune) bool { return r >= '\x7f' && isUnseen(r) })
+		if at < 0 {
+			return append(escaped, text...)
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		escaped = append(escaped, text[:at]...)
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+		text = text[at+size:]
+	}
+}

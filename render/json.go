@@ -1,0 +1,18 @@
+package render
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolfence/toolfence/report"
+)
+
+// JSON returns the report for programs. A run of one target is that target's report by itself.
+func JSON(run *report.Run) ([]byte, error) {
+	var document any = run
+	if len(run.Servers) == 1 {
+		document = run.Servers[0]
+	}
+	data, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return append(escapeUnseen(data), '\n'), err
+}

@@ -1,0 +1,107 @@
+// Package render turns the result of a scan into a report. It has one file for each format.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/report"
+)
+
+// Options are for the formats that people read.
+type Options struct {
+	// Verbose adds info findings, every tool's name, and the table of tools.
+	Verbose bool
+	// MinSeverity hides findings below it. The verdict still counts them.
+	MinSeverity report.Severity
+	Color       bool
+	// Width is where a terminal's lines are wrapped. They are not if it is 0.
+	Width int
+}
+
+// shows never hides by default a finding that fails the run.
+func (o Options) shows(severity report.Severity, run *report.Run) bool {
+	if o.MinSeverity != 0 {
+		return severity >= o.MinSeverity
+	}
+	return o.Verbose || severity > report.Info || run.FailOn.Fails(severity)
+}
+
+// verdict returns the outcome in one word, and the rest of its line.
+func verdict(run *report.Run, o Options) (word, rest string) {
+	var counts []string
+	hidden := 0
+	for _, severity := range report.Severities() {
+		if count := run.Counts.Of(severity); count > 0 {
+			counts = append(counts, words.Number(count)+" "+severity.String())
+			if !o.shows(severity, run) {
+				hidden += count
+			}
+		}
+	}
+	rest = cmp.Or(strings.Join(counts, ", "), "no findings")
+	if hidden > 0 && o.MinSeverity == 0 {
+		rest += " (-v shows)"
+	} else if hidden > 0 {
+		rest += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
+	}
+	switch run.Verdict() {
+	case report.Incomplete:
+		return "INCOMPLETE", incompleteReason(run, len(counts) > 0, rest)
+	case report.Fail:
+		return "FAIL", fmt.Sprintf("%s · fails on %s", rest, run.FailOn)
+	}
+	return "PASS", rest
+}
+
+func incompleteReason(run *report.Run, hasFindings bool, counts string) string {
+	reason, unread := "not fully scanned", 0
+	for _, server := range run.Servers {
+		if !server.Complete {
+			unread++
+		}
+	}
+	if len(run.Servers) > 1 {
+		reason = fmt.Sprintf("%d of %d targets %s", unread, len(run.Servers), reason)
+	}
+	if hasFindings {
+		reason += " · so far " + counts
+	}
+	return reason
+}
+
+// serverFacts returns what is known of a server besides its name. None of it is the server's own text.
+func serverFacts(s *report.Server) (facts []string) {
+	if !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0 {
+		return nil
+	}
+	facts = append(facts, words.Count(s.ToolCount, "tool"))
+	if s.PromptCount > 0 {
+		facts = append(facts, words.Count(s.PromptCount, "prompt"))
+	}
+	if s.ResourceCount > 0 {
+		facts = append(facts, words.Count(s.ResourceCount, "resource"))
+	}
+	facts = append(facts, words.Count(s.Tokens, "token"))
+	if note := map[string]string{"new": "first scan", "unchanged": "no drift"}[s.Baseline]; note != "" {
+		facts = append(facts, note)
+	}
+	return facts
+}
+
+// serverIdentity is the server's own text.
+func serverIdentity(s *report.Server) string {
+	return Visible(strings.TrimSpace(s.ServerName + " " + s.ServerVersion))
+}
+
+func reachOf(tool report.Tool) string { return cmp.Or(strings.Join(tool.Capabilities, ", "), "none") }
+
+// sentence makes an error message one.
+func sentence(message string) string {
+	if message != "" && 'a' <= message[0] && message[0] <= 'z' && !strings.ContainsAny(strings.SplitN(message, " ", 2)[0], "/.:_-") {
+		message = strings.ToUpper(message[:1]) + message[1:]
+	}
+	return strings.TrimSuffix(message, ".") + "."
+}

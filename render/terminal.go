@@ -1,0 +1,183 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/report"
+)
+
+type terminal struct {
+	*screen
+	Options
+}
+
+// Terminal returns the report for a terminal: worst first, and the verdict on the last line.
+func Terminal(run *report.Run, o Options) []byte {
+	t := terminal{newScreen(o), o}
+	for _, server := range run.Servers {
+		t.heading(server)
+		t.findings(groupsOf(server, run, o))
+		if o.Verbose && len(server.Tools) > 0 {
+			t.toolTable(server.Tools)
+		}
+		for _, problem := range server.Errors {
+			t.problem(problem)
+			t.blank()
+		}
+	}
+	word, rest := verdict(run, o)
+	t.line(piece{word, map[report.Verdict]ink{report.Pass: green, report.Fail: red, report.Incomplete: yellow}[run.Verdict()]}, piece{text: "  " + rest})
+	return t.out
+}
+
+// Problems returns why a run is incomplete, for when its report goes somewhere that nobody is looking at.
+func Problems(run *report.Run, o Options) []byte {
+	t := terminal{newScreen(o), o}
+	for _, server := range run.Servers {
+		if len(server.Errors) > 0 {
+			t.indented(0, piece{"toolfence: " + Visible(server.Target), bold})
+		}
+		for _, problem := range server.Errors {
+			t.problem(problem)
+		}
+	}
+	return t.out
+}
+
+func (t terminal) heading(server *report.Server) {
+	t.indented(0, piece{Visible(server.Target), bold})
+	facts := serverFacts(server)
+	if t.Verbose && server.ProtocolVersion != "" {
+		facts = append(facts, "MCP "+Visible(server.ProtocolVersion)+" over "+cmp.Or(server.Wire, server.Transport))
+	}
+	if identity := serverIdentity(server); identity != "" {
+		t.indented(2, piece{text: identity}, piece{strings.Join(slices.Insert(facts, 0, ""), " · "), faint})
+	} else if len(facts) > 0 {
+		t.indented(2, piece{strings.Join(facts, " · "), faint})
+	}
+	t.blank()
+}
+
+func (t terminal) findings(groups []*group) {
+	isBrief := func(g *group) bool { return g.Severity <= report.Low && !t.Verbose }
+	for i, g := range groups {
+		t.title(g)
+		if isBrief(g) {
+			t.brief(g)
+		} else {
+			t.cases(g)
+		}
+		t.labelled("Fix:", flowing(g.Remediation))
+		if !isBrief(g) || i == len(groups)-1 {
+			t.blank()
+		}
+	}
+}
+
+func (t terminal) title(g *group) {
+	label, title, id := strings.ToUpper(g.Severity.String()), flowing(g.Title), g.RuleID
+	room := t.width - len(label) - 2 - widthOf(title) - 2
+	if len(id) > room {
+		id = g.CheckID
+	}
+	t.paragraph(piece{label, inkOf(g.Severity)}, piece{text: "  "}, piece{text: "  "}, piece{title, bold}, piece{"  " + id, faint})
+}
+
+// brief gives a mild finding one line for its items or its evidence.
+func (t terminal) brief(g *group) {
+	const lineBudget = 62
+	places, fit, used := g.places(), 0, 0
+	for ; fit < len(places) && (fit == 0 || used+len(places[fit]) < max(min(t.width, 120)-18, lineBudget)); fit++ {
+		used += len(places[fit]) + len(", ")
+	}
+	if len(places) > 0 {
+		t.indented(2, piece{text: listSome(places, fit, asItIs)})
+	} else if g.Evidence != "" {
+		t.quoted(piece{text: flowing(g.Evidence)})
+	}
+}
+
+func (t terminal) cases(g *group) {
+	mostCases, mostPlaces := 8, 50
+	if t.Verbose {
+		mostCases, mostPlaces = math.MaxInt, math.MaxInt
+	}
+	for i, c := range g.cases {
+		if i == mostCases {
+			rest := (&group{cases: g.cases[i:]}).places()
+			t.indented(2, piece{"Also (-v shows why): ", faint}, piece{text: listSome(rest, mostPlaces, asItIs)})
+			break
+		}
+		place, detail := piece{listSome(c.places, mostPlaces, asItIs), blue}, piece{text: flowing(c.Detail)}
+		if c.Evidence == "" && len(c.Changes) == 0 {
+			if len(c.places) > 0 && g.sharedDetail == "" {
+				t.paragraph(piece{text: "  "}, piece{text: "    "}, place, piece{text: "  "}, detail)
+			} else if len(c.places) > 0 {
+				t.indented(2, place)
+			}
+			continue
+		}
+		if len(c.places) > 0 {
+			t.indented(2, place)
+		}
+		if c.Evidence != "" {
+			t.quoted(piece{text: flowing(c.Evidence)})
+		}
+		for _, change := range c.Changes {
+			t.quoted(diffPieces(change)...)
+		}
+		if g.sharedDetail == "" && len(c.Changes) == 0 {
+			t.indented(2, detail)
+		}
+	}
+	if g.sharedDetail != "" && len(g.Changes) == 0 {
+		t.indented(2, piece{text: flowing(g.sharedDetail)})
+	}
+}
+
+// diffPieces marks changes with brackets as well as colour, so that they survive a log file.
+func diffPieces(change report.Change) (pieces []piece) {
+	if change.Field != "" {
+		pieces = append(pieces, piece{fieldName(change) + ": ", faint})
+	}
+	for _, span := range change.Diff {
+		text := flowing(span.Text)
+		if strings.TrimSpace(span.Text) == "" && span.Op != report.Kept {
+			text = Visible(span.Text)
+		}
+		pieces = append(pieces, map[report.Op]piece{
+			report.Kept: {text: text}, report.Removed: {"[-" + text + "-]", removedInk}, report.Added: {"{+" + text + "+}", addedInk},
+		}[span.Op])
+	}
+	return pieces
+}
+
+func (t terminal) toolTable(tools []report.Tool) {
+	const widestName = 44
+	column := len("Tool")
+	for _, tool := range tools {
+		column = max(column, min(widthOf(Visible(tool.Name)), widestName))
+	}
+	row := func(name, tokens, reach string, in ink) {
+		padding := strings.Repeat(" ", max(column-widthOf(name), 0))
+		t.paragraph(piece{text: "  "}, piece{text: "    "}, piece{fmt.Sprintf("%s%s  %7s  %s", name, padding, tokens, reach), in})
+	}
+	row("Tool", "Tokens", "Reach", faint)
+	for _, tool := range tools {
+		row(Visible(tool.Name), words.Number(tool.Tokens), reachOf(tool), plain)
+	}
+	t.blank()
+}
+
+func (t terminal) problem(problem report.Problem) {
+	t.paragraph(piece{"ERROR", yellow}, piece{text: "  "}, piece{text: "  "}, piece{sentence(flowing(problem.Message)), bold})
+	for line := range strings.Lines(problem.Output) {
+		t.quoted(piece{text: Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))})
+	}
+	t.labelled("Next:", problem.Remediation)
+}
