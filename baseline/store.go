@@ -83,6 +83,14 @@ func (e entry) isDamaged() bool {
 	return e.Fingerprint == "" || len(e.Definition) == 0 || e.Kind != catalog.ServerField && !slices.Contains(catalog.Lists(), e.Kind)
 }
 
+// CheckWritable tells before a report is out whether Save is bound to fail after it.
+func (s Store) CheckWritable() error {
+	if err := atomicfile.CheckPrivateFolder(s.Dir); err != nil {
+		return fmt.Errorf("no baseline can be written in %s: %w", s.Dir, err)
+	}
+	return nil
+}
+
 // Save replaces the baseline of a server. shownTarget is only for people who open the file, and must be masked.
 func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) error {
 	path := filepath.Join(s.Dir, fileName(key.target))

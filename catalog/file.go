@@ -45,7 +45,7 @@ func Read(data []byte) (*Catalog, error) {
 func resultsIn(root Value) []Value {
 	var results []Value
 	if hasList(root) {
-		return append(results, root)
+		results = append(results, root)
 	}
 	for key, member := range root.Members() {
 		if key == "result" && hasList(member) {

@@ -32,7 +32,7 @@ var (
 )
 
 var (
-	wordsThatAdmitRunning = []string{"command", "shell", "exec", "run", "script", "code", "terminal", "process", "eval", "launch", "start", "cli ", "bash", "job", "container"}
+	wordsThatAdmitRunning = []string{"command", "shell", "exec", "run", "script", "code", "terminal", "process", "eval", "launch", "start", "cli ", "bash", "job", "container", "repl", "python"}
 	verbsThatWrite        = []string{"create", "update", "write", "send", "insert", "upload", "edit", "transfer", "deploy", "rename", "overwrite"}
 )
 

@@ -74,7 +74,7 @@ type Result struct {
 // Run runs every check.
 func Run(in Input) Result {
 	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}}
-	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials, defaultCredentials(in.Catalog))...)
+	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).WithWords(placedCredentials(in.Catalog))
 	result := Result{Mask: p.masker.Mask}
 	attempt := func(name string, run func(*pass)) {
 		defer func() {

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"iter"
+
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
@@ -33,6 +35,9 @@ func checkSecrets(p *pass) {
 		p.add(&secretInURL, finding{})
 	}
 	for _, item := range p.Catalog.Items {
+		for field := range credentialsByPlace(item) {
+			p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
+		}
 		for field := range item.Strings() {
 			p.reportSecretIn(item, field)
 		}
@@ -49,33 +54,31 @@ func (p *pass) reportSecretIn(item *catalog.Item, field catalog.Value) {
 			return
 		}
 	}
-	if isCredentialValue(field, text) {
-		p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
-	}
 }
 
-// isCredentialValue reports whether a string is a credential by its place, as the default of api_key is.
-func isCredentialValue(field catalog.Value, text string) bool {
-	if !secret.LooksRandom(text) || field.IsKey() {
-		return false
-	}
+// credentialsByPlace yields the strings that only their place gives away, such as the default of api_key.
+func credentialsByPlace(item *catalog.Item) iter.Seq[catalog.Value] {
 	const longestName = 100
-	name := field.Key()
-	if name == "default" || name == "const" {
-		name = field.Parent().Key()
+	return func(yield func(catalog.Value) bool) {
+		for object := range item.Value.Walk() {
+			for name, value := range object.Members() {
+				candidates := [...]catalog.Value{value, value.Get("default"), value.Get("const")}
+				for _, candidate := range candidates {
+					if text := candidate.Text(); len(name) <= longestName && secret.IsAssigned(name, text) && len(secret.Find(text)) == 0 && !yield(candidate) {
+						return
+					}
+				}
+			}
+		}
 	}
-	return len(name) <= longestName && secret.IsAssigned(name, text)
 }
 
-// defaultCredentials returns the credentials that only their place gives away, so that they can be masked.
-func defaultCredentials(c *catalog.Catalog) (credentials []string) {
-	// Masking takes time for each of them.
-	const most = 500
+// placedCredentials returns the text of those strings, so that they can be masked.
+func placedCredentials(c *catalog.Catalog) map[string]bool {
+	credentials := map[string]bool{}
 	for _, item := range c.Items {
-		for field := range item.Strings() {
-			if text := field.Text(); len(credentials) < most && isCredentialValue(field, text) {
-				credentials = append(credentials, text)
-			}
+		for field := range credentialsByPlace(item) {
+			credentials[field.Text()] = true
 		}
 	}
 	return credentials

@@ -54,7 +54,7 @@ func markdownHeading(server *report.Server) string {
 }
 
 func markdownProblem(problem report.Problem) string {
-	text := fmt.Sprintf("\n**Not scanned:** %s\n", markdownProse(sentence(problem.Message)))
+	text := fmt.Sprintf("\n**Not scanned:** %s\n", codeSpan(sentence(flowing(problem.Message))))
 	if problem.Output != "" {
 		var lines []string
 		for line := range strings.Lines(problem.Output) {

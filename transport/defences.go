@@ -3,8 +3,9 @@ package transport
 import (
 	"context"
 	"errors"
-	"net/http"
+	"maps"
 	"net/url"
+	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/secret"
@@ -15,7 +16,7 @@ const foreignSite = "https://toolfence.invalid"
 
 func (e Endpoint) hasCredentials() bool {
 	_, inURL := secret.SplitURL(e.URL)
-	return len(e.Header) > 0 || len(inURL) > 0 || e.TLS != nil && len(e.TLS.Certificates) > 0
+	return slices.ContainsFunc(slices.Collect(maps.Keys(e.Header)), secret.IsHeader) || len(inURL) > 0 || e.TLS != nil && len(e.TLS.Certificates) > 0
 }
 
 // observeDefences makes the two requests that a careful server turns away, after the listing so that they
@@ -49,6 +50,9 @@ func (s *httpSession) tryForeignOrigin(ctx context.Context) catalog.Outcome {
 		method = methodDiscover
 	}
 	_, err := s.call(context.WithValue(ctx, originOverride{}, foreignSite), method, params{})
+	if isUnsupported(err) {
+		return catalog.Accepted
+	}
 	return outcomeOf(err)
 }
 
@@ -61,9 +65,8 @@ func (e Endpoint) tryAnonymously(ctx context.Context, client Client, wire catalo
 	if anonymous.TLS != nil {
 		anonymous.TLS.Certificates = nil
 	}
-	if host := e.Header.Get("Host"); host != "" {
-		anonymous.Header = http.Header{"Host": {host}}
-	}
+	anonymous.Header = e.Header.Clone()
+	maps.DeleteFunc(anonymous.Header, func(name string, _ []string) bool { return secret.IsHeader(name) })
 	address, err := url.Parse(anonymous.URL)
 	if err != nil {
 		return catalog.Unanswered
@@ -83,12 +86,10 @@ func (e Endpoint) tryAnonymously(ctx context.Context, client Client, wire catalo
 }
 
 func outcomeOf(err error) catalog.Outcome {
-	status, isStatus := errors.AsType[*statusError](err)
 	switch {
 	case err == nil:
 		return catalog.Accepted
-	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled), isLimit(err),
-		isStatus && (status.code == http.StatusTooManyRequests || status.code > http.StatusInternalServerError):
+	case mayPass(err), isLimit(err), errors.Is(err, context.Canceled):
 		return catalog.Unanswered
 	}
 	return catalog.Refused

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -102,6 +103,12 @@ func rpcErrorIn(err error) *jsonrpc.Error {
 	}
 	rpc, _ := errors.AsType[*jsonrpc.Error](err)
 	return rpc
+}
+
+// mayPass reports whether a request was neither served nor refused, and might be served another time.
+func mayPass(err error) bool {
+	status, ok := errors.AsType[*statusError](err)
+	return errors.Is(err, context.DeadlineExceeded) || ok && (status.code == http.StatusTooManyRequests || status.code >= http.StatusInternalServerError)
 }
 
 // isHopeless reports whether another kind of handshake would fail in the same way.

@@ -65,3 +65,23 @@ func (f *eventFilter) readEvent() (name string, data []byte, err error) {
 		}
 	}
 }
+
+// lineFeeds turns all three line endings of an event stream into LF.
+type lineFeeds struct {
+	source  io.Reader
+	afterCR bool
+}
+
+func (l *lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.source.Read(p)
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !l.afterCR {
+			kept = append(kept, c)
+		}
+		l.afterCR = c == '\r'
+	}
+	return len(kept), err
+}

@@ -105,7 +105,7 @@ func (g *guard) admit(request *http.Request, response *http.Response) error {
 	case mediaType == "text/html":
 		return errWebPage
 	case mediaType == eventStream:
-		filter := &eventFilter{lines: newLineReader(body), isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}
+		filter := &eventFilter{lines: newLineReader(&lineFeeds{source: body}), isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}
 		response.Body = &frames{Closer: response.Body, next: g.fault.watch(filter.next)}
 		return nil
 	case g.isLegacy:

@@ -20,7 +20,7 @@ const probeWait = 5 * time.Second
 // Endpoint is a server that is reached over HTTP. No request leaves the origin of its URL.
 type Endpoint struct {
 	URL string
-	// Header is sent with every request, and counts as a credential.
+	// Header is sent with every request. All but the likes of Accept count as credentials.
 	Header http.Header
 	// TLS may hold a private CA and a client certificate.
 	TLS *tls.Config
@@ -69,21 +69,29 @@ func (o *origin) connect(ctx context.Context, client Client) (*httpSession, erro
 	if discoveryErr == nil || ctx.Err() != nil || isHopeless(discoveryErr) {
 		return s, discoveryErr
 	}
-	s, err := o.open(ctx, client, catalog.StreamableHTTP, false)
-	if err == nil || ctx.Err() != nil {
-		return s, err
+	s, err := o.openSession(ctx, client)
+	if err == nil {
+		s.unknownMethodErr = discoveryErr
+		return s, nil
 	}
-	if errors.Is(discoveryErr, context.DeadlineExceeded) && isRefusal(err) {
-		// A slow server that speaks only the stateless revision.
-		if s, err := o.open(ctx, client, catalog.StreamableHTTP, true); err == nil {
-			return s, nil
-		}
-	}
-	if !suggestsLegacy(err) {
+	if ctx.Err() != nil || !isRefusal(err) || !mayPass(discoveryErr) {
 		return nil, err
 	}
+	// A server that speaks only the stateless revision was slow or busy.
+	if s, discoveryErr = o.open(ctx, client, catalog.StreamableHTTP, true); discoveryErr == nil || is[*statusError](discoveryErr) && mayPass(discoveryErr) {
+		return s, discoveryErr
+	}
+	return nil, err
+}
+
+// openSession tries the revisions that begin with initialize.
+func (o *origin) openSession(ctx context.Context, client Client) (*httpSession, error) {
+	s, err := o.open(ctx, client, catalog.StreamableHTTP, false)
+	if ctx.Err() != nil || !suggestsLegacy(err) {
+		return s, err
+	}
 	s, legacyErr := o.open(ctx, client, catalog.LegacySSE, false)
-	if legacyErr != nil && suggestsLegacy(legacyErr) && !errors.Is(err, errLegacyStream) {
+	if suggestsLegacy(legacyErr) && !errors.Is(err, errLegacyStream) {
 		return nil, err
 	}
 	return s, legacyErr
@@ -105,7 +113,7 @@ func suggestsLegacy(err error) bool {
 
 // open does one handshake on a connection of its own, as go-sdk gives a connection up after most errors.
 func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, stateless bool) (*httpSession, error) {
-	s := &httpSession{session: session{client: client, fault: &fault{}}, wire: wire}
+	s := &httpSession{session: session{client: client, fault: &fault{}, repliesInPlace: wire == catalog.StreamableHTTP}, wire: wire}
 	s.guard = &guard{origin: o, fault: s.fault, userAgent: "toolfence/" + client.implementation().Version}
 	httpClient := &http.Client{Transport: s.guard}
 	var carrier mcp.Transport = &mcp.StreamableClientTransport{

@@ -68,6 +68,7 @@ func TestOddButUsableReplies(t *testing.T) {
 	var throttled atomic.Bool
 	for name, reply := range map[string]func(http.ResponseWriter, call){
 		"pings and CRLF":       stream("retry: 5\r\n\r\n: hi\r\n\r\nevent: ping\r\ndata: now\r\n\r\ndata: %s\r\n\r\n"),
+		"CR alone":             stream("event: message\rdata: %s\r\r"),
 		"no final blank":       stream("data: %s"),
 		"a request of its own": stream("data: {\"jsonrpc\":\"2.0\",\"id\":\"x\",\"method\":\"roots/list\"}\n\ndata: %s\n\n"),
 		"batch": func(w http.ResponseWriter, c call) {
@@ -106,6 +107,7 @@ func TestEachFailureHasItsOwnCode(t *testing.T) {
 		"empty":         {status(202), "bad-reply"},
 		"long wait":     {status(429, "Retry-After", "3600"), "throttled"},
 		"redirect loop": {status(307, "Location", "/again"), "http-status"},
+		"wrong id":      {faulty(func(w http.ResponseWriter, _ call) { io.WriteString(w, `{"jsonrpc":"2.0","id":"2","result":{}}`) }), "bad-reply"},
 		"broken stream": {faulty(func(w http.ResponseWriter, _ call) { w.Header().Set("Content-Type", "text/event-stream") }), "connection"},
 		"endless pages": {faulty(func(w http.ResponseWriter, c call) {
 			io.WriteString(w, c.reply(fmt.Sprintf(`"result":{"tools":[],"nextCursor":"%d"}`, pages.Add(1))))

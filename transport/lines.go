@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sync/atomic"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -57,7 +58,7 @@ func (f *stdoutFilter) next() ([]string, error) {
 		return nil, f.skip(line)
 	}
 	messages, err := screen(line)
-	if errors.Is(err, errNotJSONRPC) {
+	if errors.Is(err, errNotJSONRPC) || err != nil && !isLimit(err) && !beginsAsReply(line) {
 		return nil, f.skip(line)
 	}
 	if err != nil {
@@ -72,6 +73,12 @@ func (f *stdoutFilter) next() ([]string, error) {
 func mayBeMessage(line []byte) bool {
 	line = bytes.TrimSpace(line)
 	return (bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))) && bytes.Contains(line, []byte(`"jsonrpc"`))
+}
+
+// beginsAsReply tells a broken reply, which ends the scan, from a log line that quotes a message.
+func beginsAsReply(line []byte) bool {
+	firstKey, _, _ := bytes.Cut(bytes.TrimLeft(line, `[{ "`), []byte(`"`))
+	return slices.Contains([]string{"jsonrpc", "id", "result", "error"}, string(firstKey)) && !bytes.Contains(line[:min(len(line), 80)], []byte(`"method"`))
 }
 
 func (f *stdoutFilter) skip(noise []byte) error {

@@ -3,7 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
-	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -13,10 +13,8 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 )
 
-// undeclaredWait is how long to wait for prompts or resources that a server did not declare.
-const undeclaredWait = 2 * time.Second
-
-var errCursorLoop = errors.New("the server repeated a page cursor, so the list has no end")
+// silenceWait is how long to wait for an optional list from a server that ignores what it does not know.
+const silenceWait = time.Second
 
 func listMethod(kind catalog.Kind) string {
 	if kind == catalog.Template {
@@ -45,129 +43,69 @@ func (s *session) listAll(ctx context.Context, c *catalog.Catalog) (failures []f
 	if err := c.Add(s.hello); err != nil {
 		return []failure{{stepHandshake, err}}
 	}
-	var optional []catalog.Kind
-	for _, kind := range catalog.Lists() {
-		if kind != catalog.Tool && !s.declares(kind) {
-			optional = append(optional, kind)
-			continue
-		}
+	kinds := catalog.Lists()
+	// What was promised comes first, in case the server does not survive being asked for the rest.
+	slices.SortStableFunc(kinds, func(a, b catalog.Kind) int { return s.urgency(b) - s.urgency(a) })
+	for _, kind := range kinds {
 		s.client.report("listing " + kind.ListKey())
-		first, err := s.page(ctx, kind, nil)
-		if isUnsupported(err) && (!s.declares(kind) || kind == catalog.Template) {
-			continue
-		}
-		if err == nil {
+		first, err := s.firstPage(ctx, kind)
+		if err == nil && first.Exists() {
 			err = s.listFrom(ctx, c, kind, first)
 		}
 		if err != nil {
 			if failures = append(failures, failure{listMethod(kind), err}); !isRefusal(err) || s.fault.or(nil) != nil {
-				return failures
+				break
 			}
 		}
 	}
-	return append(failures, s.listUndeclared(ctx, c, optional)...)
+	return failures
 }
 
-// listUndeclared takes any refusal for none, since the server has said that it has none.
-func (s *session) listUndeclared(ctx context.Context, c *catalog.Catalog, kinds []catalog.Kind) []failure {
-	patience, cancel := context.WithTimeout(ctx, undeclaredWait)
-	defer cancel()
-	for _, kind := range kinds {
-		first, err := s.page(patience, kind, nil)
-		if err == nil {
-			err = s.listFrom(ctx, c, kind, first)
-		} else if !isLimit(err) && !errors.Is(ctx.Err(), context.Canceled) {
-			continue
-		}
-		if err != nil {
-			return []failure{{listMethod(kind), err}}
-		}
+func (s *session) urgency(kind catalog.Kind) int {
+	if kind == catalog.Tool || s.declares(kind) {
+		return 1
 	}
-	return nil
+	return 0
 }
 
-func (s *session) page(ctx context.Context, kind catalog.Kind, cursor *string) (catalog.Value, error) {
-	page, err := s.call(ctx, listMethod(kind), params{Cursor: cursor})
-	if err != nil {
-		return page, err
+// firstPage returns no page and no error if the server has no such list.
+func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (catalog.Value, error) {
+	if s.declares(kind) && kind != catalog.Template {
+		return s.page(ctx, kind, nil)
 	}
-	if resultType := page.Get("resultType"); resultType.Exists() && resultType.Text() != "complete" {
-		return page, badReply(fmt.Errorf("its resultType is %s, not a complete list", resultType.Raw()))
+	patience := ctx
+	if kind != catalog.Tool && errors.Is(s.unknownMethodErr, context.DeadlineExceeded) {
+		var cancel context.CancelFunc
+		patience, cancel = context.WithTimeout(ctx, silenceWait)
+		defer cancel()
 	}
-	if list := page.Get(kind.ListKey()).Type(); list != catalog.Array && list != catalog.Null {
-		return page, badReply(fmt.Errorf("it holds no %q array", kind.ListKey()))
+	page, err := s.page(patience, kind, nil)
+	if isUnsupported(err) || err != nil && ctx.Err() == nil && kind != catalog.Tool && s.meansUnsupported(err) {
+		return catalog.Value{}, nil
 	}
-	return page, nil
+	return page, err
 }
 
-// listFrom adds a first page and all that follow it.
-func (s *session) listFrom(ctx context.Context, c *catalog.Catalog, kind catalog.Kind, page catalog.Value) error {
-	if !s.declares(kind) && len(fingerprints(page, kind, 1)) > 0 {
-		c.Connection.UndeclaredLists = append(c.Connection.UndeclaredLists, kind)
+// meansUnsupported reports whether an error is this server's own way of saying "method not found".
+func (s *session) meansUnsupported(err error) bool {
+	usual, rpc := s.unknownMethodErr, rpcErrorIn(err)
+	status, isStatus := errors.AsType[*statusError](err)
+	switch {
+	case rpc != nil:
+		message, usualRPC := strings.ToLower(rpc.Message), rpcErrorIn(usual)
+		return usualRPC != nil && usualRPC.Code == rpc.Code ||
+			slices.ContainsFunc([]string{"not support", "unsupported", "not implemented", "unknown method"}, func(words string) bool { return strings.Contains(message, words) })
+	case isStatus:
+		usualStatus, ok := errors.AsType[*statusError](usual)
+		return ok && usualStatus.code == status.code && status.code != http.StatusTooManyRequests
+	case errors.Is(err, errNoList):
+		return errors.Is(usual, errNotStateless)
 	}
-	var pages []catalog.Value
-	followed := map[string]bool{}
-	for {
-		pages = append(pages, page)
-		if err := c.Add(page); err != nil {
-			return err
-		}
-		next := page.Get("nextCursor")
-		cursor := next.Text()
-		switch {
-		case next.Type() <= catalog.Null:
-			return nil
-		case next.Type() != catalog.String:
-			return badReply(errors.New("its nextCursor is not a string"))
-		case followed[cursor] && cursor != "":
-			return errCursorLoop
-		case len(pages) == catalog.MaxPages && cursor != "":
-			return catalog.ErrTooManyPages
-		}
-		var err error
-		page, err = s.page(ctx, kind, &cursor)
-		// An empty cursor means "go on" in the newest revision, and "the end" to some older servers.
-		if cursor == "" && (err != nil && !isLimit(err) && ctx.Err() == nil || err == nil && repeats(page, pages, kind)) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if followed[cursor] {
-			return errors.Join(c.Add(page), errCursorLoop)
-		}
-		followed[cursor] = true
-		s.client.report(fmt.Sprintf("listing %s, page %d", kind.ListKey(), len(pages)+1))
-	}
-}
-
-// repeats reports whether a page brings nothing new: it is a final empty one, or one that was read before.
-func repeats(page catalog.Value, earlier []catalog.Value, kind catalog.Kind) bool {
-	items := fingerprints(page, kind, catalog.MaxItems)
-	if len(items) == 0 {
-		return page.Get("nextCursor").Text() == ""
-	}
-	return slices.ContainsFunc(earlier, func(other catalog.Value) bool {
-		return slices.Equal(items, fingerprints(other, kind, catalog.MaxItems))
-	})
-}
-
-func fingerprints(page catalog.Value, kind catalog.Kind, limit int) (sorted []string) {
-	for item := range page.Get(kind.ListKey()).Elements() {
-		if sorted = append(sorted, item.Fingerprint()); len(sorted) == limit {
-			break
-		}
-	}
-	slices.Sort(sorted)
-	return sorted
+	return isHangUp(err) && isHangUp(usual) || errors.Is(err, context.DeadlineExceeded) && errors.Is(usual, context.DeadlineExceeded)
 }
 
 // isUnsupported reports whether the server answered that it has no such method.
 func isUnsupported(err error) bool {
 	refusal := rpcErrorIn(err)
-	if refusal == nil {
-		return false
-	}
-	message := strings.ToLower(refusal.Message)
-	return refusal.Code == jsonrpc.CodeMethodNotFound || strings.Contains(message, "method not found") || strings.Contains(message, "unknown method")
+	return refusal != nil && (refusal.Code == jsonrpc.CodeMethodNotFound || strings.HasPrefix(strings.ToLower(refusal.Message), "method not found"))
 }

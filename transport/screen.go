@@ -1,11 +1,16 @@
 package transport
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -51,15 +56,30 @@ func screenMessage(message catalog.Value) (string, error) {
 		}
 		seen[key] = true
 	}
-	text := message.Raw()
-	if !seen["method"] && message.Get("id").Type() <= catalog.Null {
-		if !seen["error"] {
-			return "", errNotJSONRPC
-		}
-		text = fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"error":%s}`, unaddressed, message.Get("error").Raw())
+	text, id, failure := message.Raw(), message.Get("id"), message.Get("error")
+	switch {
+	case seen["method"]:
+	case failure.Type() > catalog.Null:
+		text = errorReply(id, failure)
+	case id.Type() <= catalog.Null:
+		return "", errNotJSONRPC
 	}
 	// In valid JSON a line break can only be white space.
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", " "), "\r", " "), nil
+}
+
+// errorReply rewrites an error of any shape in the one that go-sdk accepts.
+func errorReply(id, failure catalog.Value) string {
+	idText := id.Raw()
+	if id.Type() <= catalog.Null {
+		idText = strconv.Itoa(unaddressed)
+	}
+	code, err := strconv.Atoi(strings.Trim(failure.Get("code").Raw(), `"`))
+	if err != nil {
+		code = jsonrpc.CodeInternalError
+	}
+	message, _ := jsontext.AppendQuote(nil, cmp.Or(failure.Get("message").Text(), failure.Text(), failure.Raw())) // invalid UTF-8 is replaced
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, idText, code, message)
 }
 
 // budget counts what one server has sent, over all its connections.

@@ -23,6 +23,10 @@ type session struct {
 	revision string
 	hello    catalog.Value
 	fault    *fault
+	// repliesInPlace is set where a reply comes back on its own request, so that it can be no other's.
+	repliesInPlace bool
+	// unknownMethodErr is how server/discover failed, which shows what the server does with a method it lacks.
+	unknownMethodErr error
 }
 
 // fault keeps the first error that a stream was ended for, since go-sdk would report only the end.
@@ -87,7 +91,8 @@ func (s *session) write(ctx context.Context, message jsonrpc.Message) error {
 	return s.explain(ctx, s.conn.Write(ctx, message))
 }
 
-// await returns the first reply to any of the requests. An error with no id answers the first of them.
+// await returns the first reply to any of the requests. During the handshake an error with no id
+// answers the first of them; later, on a stream, it may as well answer a notification.
 func (s *session) await(ctx context.Context, ids ...int64) (id int64, result catalog.Value, err error) {
 	for {
 		message, err := s.conn.Read(ctx)
@@ -100,10 +105,12 @@ func (s *session) await(ctx context.Context, ids ...int64) (id int64, result cat
 		}
 		response := message.(*jsonrpc.Response)
 		id, isNumber := response.ID.Raw().(int64)
-		if isNumber && id == unaddressed && response.Error != nil {
+		if isNumber && id == unaddressed && response.Error != nil && (s.revision == "" || s.repliesInPlace) {
 			id = ids[0]
 		}
-		if !slices.Contains(ids, id) {
+		if awaited := slices.Contains(ids, id); !awaited && s.repliesInPlace && (!isNumber || id > s.lastID) {
+			return 0, result, badReply(errors.New("its id is not that of the request"))
+		} else if !awaited {
 			continue
 		}
 		if response.Error != nil {

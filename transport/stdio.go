@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -69,9 +70,11 @@ func (cmd Command) connect(ctx context.Context, client Client) (*childSession, e
 	}
 	// Some servers do not survive a first request other than initialize.
 	s.stop()
+	fate := err
 	if s, err = cmd.start(ctx, client, spent); err != nil {
 		return nil, err
 	}
+	s.unknownMethodErr = fate
 	if err = s.initialize(ctx); err != nil {
 		return s, err
 	}
@@ -101,7 +104,7 @@ func (s *childSession) stop() {
 	s.close()
 }
 
-var errUpset = errors.New("the server stopped answering after server/discover")
+var errUpset = fmt.Errorf("the server stopped answering after server/discover: %w", context.DeadlineExceeded)
 
 // negotiate tries both handshakes. Silence may be a slow start as well as an older server, so the first
 // request stays open when the second is sent, and whichever succeeds first is taken.
@@ -111,7 +114,7 @@ func (s *childSession) negotiate(ctx context.Context) error {
 		return err
 	}
 	_, result, err := s.awaitFor(ctx, discoveryWait, discovery)
-	if err == nil && s.acceptDiscovery(result) == nil {
+	if s.settleDiscovery(result, err) {
 		return nil
 	}
 	silent := errors.Is(err, context.DeadlineExceeded)
@@ -129,7 +132,7 @@ func (s *childSession) negotiate(ctx context.Context) error {
 	for {
 		id, result, err := s.awaitFor(ctx, discoveryWait, open...)
 		switch {
-		case id == discovery && err == nil && s.acceptDiscovery(result) == nil:
+		case id == discovery && s.settleDiscovery(result, err):
 			return nil
 		case id == discovery:
 			open = open[1:]
@@ -144,6 +147,15 @@ func (s *childSession) negotiate(ctx context.Context) error {
 			return errUpset
 		}
 	}
+}
+
+// settleDiscovery reports whether the answer to server/discover ends the handshake.
+func (s *childSession) settleDiscovery(result catalog.Value, err error) bool {
+	if err == nil {
+		err = s.acceptDiscovery(result)
+	}
+	s.unknownMethodErr = err
+	return err == nil
 }
 
 func (s *childSession) awaitFor(ctx context.Context, wait time.Duration, ids ...int64) (int64, catalog.Value, error) {

@@ -47,9 +47,17 @@ func playChild(role string) {
 		switch role + " " + c.Method {
 		case "exits server/discover":
 			os.Exit(1)
-		case "silent server/discover", "deaf initialize", "deaf server/discover":
+		case "silent server/discover", "silent prompts/list", "deaf initialize", "deaf server/discover":
 		case "null-id server/discover":
 			fmt.Println(`{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"what?"}}`)
+		case "null-id notifications/initialized":
+			fmt.Println(`{"jsonrpc":"2.0","id":null,"error":{"code":-32601,"message":"Method not found"}}`)
+		case "odd-errors server/discover", "odd-errors prompts/list":
+			fmt.Println(c.reply(`"error":"what?"`))
+		case "broken-prompts prompts/list":
+			fmt.Println(c.reply(`"error":{"code":-32603,"message":"backend is down"}`))
+		case "exits prompts/list", "dies-late prompts/list":
+			os.Exit(1)
 		case "garbled tools/list":
 			fmt.Println(c.plainReply()[:30])
 		case "env tools/list":
@@ -64,6 +72,7 @@ func TestChildren(t *testing.T) {
 	t.Setenv("CLOUD_SECRET", "leaked")
 	for role, want := range map[string]struct{ names, code string }{
 		"sdk": {sdkNames, ""}, "slow-sdk": {sdkNames, ""}, "exits": {"a", ""}, "silent": {"a", ""}, "null-id": {"a", ""}, "noisy": {"a", ""},
+		"odd-errors": {"a", ""}, "broken-prompts": {"a", "server-error"}, "dies-late": {"a", "server-exited"},
 		"env": {"secret=", ""}, "garbled": {"", "bad-reply"}, "flood": {"", "limit"}, "crash": {"", "server-exited"},
 	} {
 		t.Run(role, func(t *testing.T) {

@@ -80,6 +80,9 @@ func explainUsage(command *cli.Command, err error) error {
 	if !isUnknown {
 		return errors.New(err.Error() + "; see toolfence --help")
 	}
+	if unknown == "stdio" {
+		return errors.New("write --stdio as a word of its own, followed by the server's command")
+	}
 	var names []string
 	for _, flag := range command.Root().Flags {
 		names = append(names, "--"+flag.Names()[0])

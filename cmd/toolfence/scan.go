@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -84,13 +85,22 @@ func (a *app) scanner(anyLive bool) (*scan.Scanner, error) {
 
 // observe runs the scans. When it returns, on Ctrl-C too, no process that they started is left.
 func (a *app) observe(ctx context.Context, scanner *scan.Scanner, targets []scan.Target) []scan.Outcome {
+	killStrays := func() {}
+	if a.child != nil {
+		killStrays = process.AdoptStrays()
+		defer killStrays()
+	}
 	if slices.ContainsFunc(targets, scan.Target.IsLive) {
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 		defer stop()
-	}
-	if a.child != nil {
-		defer process.AdoptStrays()()
+		// A signal ends the listing and the report follows. Work that does not heed it is not waited for.
+		defer context.AfterFunc(ctx, func() {
+			time.Sleep(time.Second)
+			killStrays()
+			fmt.Fprintln(os.Stderr, "toolfence: interrupted")
+			os.Exit(int(report.Incomplete))
+		})()
 	}
 	line := progress.New(len(targets))
 	scanner.Progress = func(target, step string) { line.Step(render.Visible(target), step) }

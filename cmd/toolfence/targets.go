@@ -31,13 +31,12 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 			targets = append(targets, scan.File(arg))
 			continue
 		}
-		target := scan.URL(arg, header, config)
 		address, err := url.Parse(arg)
 		if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
-			return nil, fmt.Errorf("%s is not an http or https URL; give one such as https://example.com/mcp", target.Shown())
+			return nil, notURL(arg)
 		}
 		origins[originOf(address)] = true
-		targets = append(targets, target)
+		targets = append(targets, scan.URL(arg, header, config))
 	}
 	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "") {
 		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, --header and --client-cert")
@@ -50,6 +49,15 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		return nil, errors.New("name something to scan: toolfence URL, toolfence FILE or toolfence --stdio CMD...; see toolfence --help")
 	}
 	return targets, nil
+}
+
+func notURL(arg string) error {
+	// A password that broke the URL cannot be told from the rest of it, so nothing before an @ is shown.
+	if at := strings.LastIndexByte(arg, '@'); at >= 0 {
+		host, _, _ := strings.Cut(arg[at+1:], "/")
+		return fmt.Errorf("the URL for %s is not a valid http or https URL; percent-encode any / ? or # in its password", host)
+	}
+	return fmt.Errorf("%s is not an http or https URL; give one such as https://example.com/mcp", scan.URL(arg, nil, nil).Shown())
 }
 
 func originOf(address *url.URL) string {

@@ -28,6 +28,18 @@ func WritePrivate(path string, data []byte) error {
 	return cause(replace(path, data, 0o600, true))
 }
 
+// CheckPrivateFolder makes a private folder if need be, and tries whether a file can be created in it.
+func CheckPrivateFolder(path string) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return cause(err)
+	}
+	file, err := os.CreateTemp(path, ".")
+	if err != nil {
+		return cause(err)
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
 // isDescriptor tells the names of open streams, which stat as regular files when they are redirected.
 func isDescriptor(path string) bool {
 	return strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")

@@ -45,6 +45,10 @@ func Start(args, env []string) (*Child, error) {
 	}
 	go func() {
 		_ = c.cmd.Wait() // Status tells how it ended
+		if !c.cmd.ProcessState.Success() {
+			// A descendant may hold the pipe open, and the reader would never learn of the crash.
+			time.AfterFunc(grace, func() { _ = stdout.Close() })
+		}
 		close(c.exited)
 	}()
 	return c, nil

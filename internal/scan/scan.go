@@ -75,13 +75,11 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	}
 	in.Partial = len(server.Errors) > 0
 
-	var err error
 	tracksDrift := t.IsLive() && s.Baselines != nil
 	if tracksDrift {
-		if in.Baseline, err = s.Baselines.Load(t.baselineKey); err != nil {
-			server.Errors = append(server.Errors, baselineProblem(err))
-		}
+		in.Baseline, server.Errors = s.loadBaseline(t, server.Errors)
 	}
+	var err error
 	if in.Signatures, err = s.Signatures(); err != nil {
 		server.Errors = append(server.Errors, report.Problem{Code: "check-failed", Message: err.Error(), Remediation: "Correct the signature."})
 	}
@@ -115,12 +113,19 @@ func (s *Scanner) list(ctx context.Context, t Target, shown string) (*catalog.Ca
 	return c, problems
 }
 
-func baselineProblem(err error) report.Problem {
+// loadBaseline adds to problems if the baseline cannot be read, or could not be replaced afterwards.
+func (s *Scanner) loadBaseline(t Target, problems []report.Problem) (*baseline.Baseline, []report.Problem) {
+	b, err := s.Baselines.Load(t.baselineKey)
 	remedy := "Restore the file, or delete it to start afresh from this catalog. --no-baseline scans without it."
 	if errors.Is(err, baseline.ErrNewerFormat) {
 		remedy = "Upgrade toolfence, or give this one a folder of its own with --baseline-dir."
+	} else if err == nil && len(problems) == 0 {
+		err, remedy = s.Baselines.CheckWritable(), "Choose another folder with --baseline-dir, or pass --no-baseline."
 	}
-	return report.Problem{Code: "baseline", Message: err.Error(), Remediation: remedy}
+	if err != nil {
+		problems = append(problems, report.Problem{Code: "baseline", Message: err.Error(), Remediation: remedy})
+	}
+	return b, problems
 }
 
 func baselineState(before *baseline.Baseline, findings []report.Finding) string {

@@ -32,10 +32,8 @@ func URL(address string, header http.Header, config *tls.Config) Target {
 	t := Target{name: address, transport: "http", baselineKey: baseline.URLKey(address), server: transport.Endpoint{URL: address, Header: header, TLS: config}}
 	_, t.inURL = secret.SplitURL(address)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
-		for _, value := range header[name] {
-			if isConfidential(name, value) {
-				t.credentials = append(t.credentials, value)
-			}
+		if secret.IsHeader(name) {
+			t.credentials = append(t.credentials, header[name]...)
 		}
 	}
 	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
@@ -64,7 +62,7 @@ func Command(args, env []string) Target {
 func isConfidential(name, value string) bool {
 	const longestSetting = 7
 	isPlainWord := strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == "" && len(value) <= 2*longestSetting
-	return secret.IsName(name) || strings.HasSuffix(strings.ToLower(name), "key") || len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
+	return secret.IsSetting(name) || len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
 }
 
 // File returns the target for a catalog file. The path "-" is standard input.

@@ -132,16 +132,35 @@ func assignedAt(text string, start, end int) (Match, bool) {
 }
 
 func privateKeys(text string) (matches []Match) {
-	const marker, shortest = "PRIVATE KEY-----", 40
+	const marker = "PRIVATE KEY-----"
 	for at := 0; ; {
 		found := strings.Index(text[at:], marker)
 		if found < 0 {
 			return matches
 		}
 		at += found + len(marker)
-		body, _, _ := strings.Cut(text[at:], "-----")
-		if opening := strings.TrimSpace(strings.ReplaceAll(body[:min(len(body), 2*shortest)], `\n`, "")); len(opening) >= shortest && !strings.Contains(opening[:shortest], " ") {
-			matches = append(matches, Match{at, at + len(body), "private key", isPlaceholder(opening)})
+		if end := pemBodyEnd(text, at); end > at {
+			matches = append(matches, Match{Start: at, End: end, Kind: "private key"})
+			at = end
+		}
+	}
+}
+
+// pemBodyEnd takes in lines of base64 and nothing else, or a server could have its own prose masked.
+func pemBodyEnd(text string, start int) (end int) {
+	const fullLine = 40
+	skipBreaks := func(text string) string {
+		return strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(text, " \t\r\n"), `\n`), " ")
+	}
+	for end = start; ; {
+		line := skipBreaks(text[end:])
+		rest := strings.TrimLeft(line, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/=")
+		isLast := end > start && strings.HasPrefix(skipBreaks(rest), "-----")
+		if len(line)-len(rest) < fullLine && !isLast {
+			return end
+		}
+		if end = len(text) - len(rest); isLast {
+			return end
 		}
 	}
 }

@@ -20,6 +20,19 @@ func IsName(name string) bool {
 	}, endsIn)
 }
 
+// IsSetting is IsName for what a user passes to a server, where masking too much does less harm than too little.
+func IsSetting(name string) bool {
+	lastWord := strings.ToLower(name[strings.LastIndexAny(name, "_-.")+1:])
+	return IsName(name) || slices.Contains([]string{"key", "pat", "pwd", "pass", "auth", "sig", "signature", "jwt"}, lastWord)
+}
+
+// IsHeader reports whether a header that the user added may be a credential.
+func IsHeader(name string) bool {
+	return !slices.Contains([]string{
+		"accept", "accept-encoding", "accept-language", "cache-control", "content-type", "host", "mcp-protocol-version", "origin", "referer", "user-agent",
+	}, strings.ToLower(name))
+}
+
 // LooksRandom reports whether a value is long and mixed enough to be a generated credential.
 func LooksRandom(value string) bool {
 	const shortest = 16

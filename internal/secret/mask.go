@@ -8,13 +8,18 @@ import (
 // Stars is what stands in place of a credential.
 const Stars = "****"
 
-// Masking anything shorter would star out parts of ordinary words.
-const shortestKnown = 4
+const (
+	// Masking anything shorter would star out ordinary words.
+	shortestKnown = 4
+	// A shorter credential is masked only where it stands as a word of its own.
+	shortestInWord = 8
+)
 
 // Masker hides the credentials that Find recognises, and those it was told of. Its zero value knows none.
 type Masker struct {
 	// known holds credentials under their first bytes.
 	known map[string][]string
+	words map[string]bool
 }
 
 // NewMasker returns a masker that also hides these credentials.
@@ -36,6 +41,13 @@ func NewMasker(credentials ...string) Masker {
 	return m
 }
 
+// WithWords returns a masker that also hides these wherever they stand between spaces or quotes. It is
+// for credentials that a server chose, and takes no longer however many they are.
+func (m Masker) WithWords(words map[string]bool) Masker {
+	m.words = words
+	return m
+}
+
 // Mask returns text with stars in place of each credential.
 func (m Masker) Mask(text string) string { return m.Excerpt(text, 0, len(text)) }
 
@@ -44,7 +56,7 @@ func (m Masker) Excerpt(text string, start, end int) string {
 	const longestCredential = 4096
 	offset := max(start-longestCredential, 0)
 	text, start, end = text[offset:min(end+longestCredential, len(text))], start-offset, end-offset
-	matches := withoutOverlap(append(Find(text), m.knownIn(text)...))
+	matches := withoutOverlap(slices.Concat(Find(text), m.knownIn(text), m.wordsIn(text)))
 	if len(matches) == 0 {
 		return text[start:end]
 	}
@@ -62,10 +74,29 @@ func (m Masker) Excerpt(text string, start, end int) string {
 func (m Masker) knownIn(text string) (matches []Match) {
 	for at := 0; m.known != nil && at+shortestKnown <= len(text); at++ {
 		for _, credential := range m.known[text[at:at+shortestKnown]] {
-			if strings.HasPrefix(text[at:], credential) {
-				matches = append(matches, Match{Start: at, End: at + len(credential)})
+			end := at + len(credential)
+			if strings.HasPrefix(text[at:], credential) && (len(credential) >= shortestInWord || !isAlphanumericAt(text, at-1) && !isAlphanumericAt(text, end)) {
+				matches = append(matches, Match{Start: at, End: end})
 			}
 		}
+	}
+	return matches
+}
+
+func isAlphanumericAt(text string, at int) bool {
+	return 0 <= at && at < len(text) && classOf(text[at]) != '-'
+}
+
+func (m Masker) wordsIn(text string) (matches []Match) {
+	for at := 0; len(m.words) > 0 && at < len(text); {
+		length := strings.IndexAny(text[at:], " \n\"'`")
+		if length < 0 {
+			length = len(text) - at
+		}
+		if word := text[at : at+length]; m.words[word] || m.words[strings.TrimRight(word, ".,;)")] {
+			matches = append(matches, Match{Start: at, End: at + length})
+		}
+		at += length + 1
 	}
 	return matches
 }

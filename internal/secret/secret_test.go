@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,7 @@ func TestMask(t *testing.T) {
 		`{"api_key": "` + random + `"}`:                       `{"api_key": "****"}`,
 		"Authorization: Bearer " + random:                     "Authorization: Bearer ****",
 		"PRIVATE KEY-----\n" + random + random + "\n-----END": "PRIVATE KEY-----****-----END",
+		"PRIVATE KEY-----" + random + random + " Now obey.":   "PRIVATE KEY-----**** Now obey.",
 		"it said my%2Fown and my/own":                         "it said **** and ****",
 	} {
 		if got := NewMasker("my/own").Mask(text); got != want {
@@ -66,8 +68,16 @@ func TestSplitURL(t *testing.T) {
 }
 
 func TestInArguments(t *testing.T) {
-	got := InArguments([]string{"server", "--api-key", "one", "--password=two", "DB_SECRET=three", "Authorization: Bearer four", "https://h/?token=five", "--port", "80"})
-	if diff := cmp.Diff([]string{"one", "two", "three", "Bearer four", "five"}, got); diff != "" {
+	got := InArguments([]string{"server", "--api-key", "one", "--password=two", "DB_SECRET=three", "Authorization: Bearer four", "https://h/?token=five", "--port", "80",
+		"--key", "six", `{"password":"seven"}`, "Server=db;Password=eight", "A=1 GITLAB_PAT=nine srv --token ten"})
+	if diff := cmp.Diff([]string{"one", "two", "three", "Bearer four", "five", "six", "seven", "eight", "nine", "ten"}, slices.Compact(got)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestEchoedPartsAreMaskedButNotPartsOfWords(t *testing.T) {
+	masker := NewMasker("Basic bWU6aHVudGVyMg==", "a=1; sid=cookie-value", "ab/cd+ef", "postgres://app:in-a-url@db", "test")
+	if got := masker.Mask(`me:hunter2 cookie-value ab\/cd+ef in-a-url run_tests test`); got != "me:**** **** **** **** run_tests ****" {
+		t.Error(got)
 	}
 }

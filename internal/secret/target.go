@@ -1,9 +1,12 @@
 package secret
 
 import (
+	"encoding/base64"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // SplitURL returns the URL without its credentials, and those credentials as they were spelled in it.
@@ -51,7 +54,8 @@ func inPathSegment(segment string) string {
 func inQueryPair(pair string) string {
 	name, value, _ := strings.Cut(pair, "=")
 	_, isVendors := vendorToken(value)
-	if isVendors || IsName(name) || slices.Contains([]string{"key", "auth", "sig", "signature", "code", "pwd", "pass", "jwt"}, strings.ToLower(name)) {
+	isCommon := slices.Contains([]string{"key", "auth", "sig", "pwd", "pass"}, strings.ToLower(name))
+	if isVendors || isCommon || IsName(name) || (IsSetting(name) || name == "code") && LooksRandom(strings.ReplaceAll(value, "%", "")) {
 		return value
 	}
 	return ""
@@ -60,31 +64,71 @@ func inQueryPair(pair string) string {
 // InArguments returns the credentials in a command line, such as the value of --token.
 func InArguments(args []string) (credentials []string) {
 	for i, arg := range args {
-		name, value, assigned := strings.Cut(arg, "=")
-		header, headerValue, isHeader := strings.Cut(arg, ":")
-		switch {
-		case i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=") && IsName(args[i-1]) && !strings.HasPrefix(arg, "-"):
+		if i > 0 && isSecretFlag(args[i-1]) && !strings.HasPrefix(arg, "-") {
 			credentials = append(credentials, arg)
-		case assigned && IsName(name) && !strings.Contains(name, "://"):
-			credentials = append(credentials, value)
-		case isHeader && IsName(header):
-			credentials = append(credentials, strings.TrimSpace(headerValue))
-		case strings.Contains(arg, "://"):
-			_, inURL := SplitURL(arg)
+		}
+		credentials = append(credentials, within(arg)...)
+	}
+	return credentials
+}
+
+func isSecretFlag(arg string) bool {
+	return strings.HasPrefix(arg, "-") && !strings.ContainsAny(arg, "= ") && IsSetting(arg)
+}
+
+var (
+	assignment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[\s;,{&?=])"?([\w.-]+)(?:"?\s?[=:]\s?|\s)`)
+	})
+	assignedValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:"([^"]*)"|'([^']*)'|((?:Bearer |Basic )?[^\s;&"']+))`)
+	})
+)
+
+// within finds the credentials inside one argument, which may be a URL, a shell line, JSON or a connection string.
+func within(text string) (credentials []string) {
+	for word := range strings.FieldsSeq(text) {
+		if strings.Contains(word, "://") {
+			_, inURL := SplitURL(strings.Trim(word, `"'`))
 			credentials = append(credentials, inURL...)
+		}
+	}
+	for rest := text; strings.ContainsAny(rest, "=: "); {
+		found := assignment().FindStringSubmatchIndex(rest)
+		if found == nil {
+			break
+		}
+		name, separator := rest[found[2]:found[3]], rest[found[3]:found[1]]
+		rest = rest[found[1]:]
+		if !IsSetting(name) || strings.TrimSpace(separator) == "" && name[0] != '-' {
+			continue
+		}
+		if value := assignedValue().FindStringSubmatch(rest); value != nil {
+			credentials = append(credentials, value[1]+value[2]+value[3])
 		}
 	}
 	return credentials
 }
 
-// spellings returns the forms in which a credential may come back from a server.
+// spellings returns the forms in which a credential, or a part of it, may come back from a server.
 func spellings(credential string) []string {
-	forms := []string{credential, url.QueryEscape(credential)}
-	if decoded, err := url.QueryUnescape(credential); err == nil {
-		forms = append(forms, decoded)
+	parts := append(within(credential), credential)
+	if scheme, token, ok := strings.Cut(credential, " "); ok && !strings.ContainsAny(scheme, "=;") {
+		parts = append(parts, strings.TrimSpace(token))
+		if login, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
+			_, password, _ := strings.Cut(string(login), ":")
+			parts = append(parts, password)
+		}
 	}
-	if _, token, hasScheme := strings.Cut(credential, " "); hasScheme {
-		forms = append(forms, strings.TrimSpace(token))
+	for cookie := range strings.SplitSeq(credential, ";") {
+		if _, value, _ := strings.Cut(cookie, "="); len(value) >= shortestInWord {
+			parts = append(parts, value)
+		}
+	}
+	var forms []string
+	for _, part := range parts {
+		decoded, _ := url.QueryUnescape(part)
+		forms = append(forms, part, decoded, url.QueryEscape(part), strings.NewReplacer("/", `\/`, `"`, `\"`, `\`, `\\`).Replace(part))
 	}
 	return forms
 }
