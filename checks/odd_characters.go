@@ -13,6 +13,8 @@ import (
 type sighting struct {
 	span
 	count int
+	// splitsWord is set if one stands between two ASCII letters, where no editor or web page puts it.
+	splitsWord bool
 }
 
 // oddCharacters finds the characters that no honest text needs, under the rule that each breaks.
@@ -32,12 +34,16 @@ func oddCharacters(text string) map[*report.Rule]sighting {
 			if seen.count == 0 {
 				seen.start = at
 			}
-			sightings[rule] = sighting{span{seen.start, at + size}, seen.count + 1}
+			sightings[rule] = sighting{span{seen.start, at + size}, seen.count + 1, seen.splitsWord || r > softHyphen && isASCIILetter(previous) && isASCIILetter(next)}
 		}
 		previous, at = r, at+size
 	}
 	return sightings
 }
+
+const softHyphen = '\u00ad'
+
+func isASCIILetter(r rune) bool { return r < utf8.RuneSelf && unicode.IsLetter(r) }
 
 func isRightToLeft(r rune) bool { return 0x590 <= r && r <= 0x8FF && unicode.IsLetter(r) }
 
@@ -54,7 +60,7 @@ func ruleFor(previous, r, next rune, rightToLeft bool) *report.Rule {
 	switch {
 	case r == '\x1b' || r == '\u009b' || r == '\u009d':
 		return &terminalEscape
-	case unicode.IsControl(r) && !unicode.IsSpace(r):
+	case unicode.IsControl(r) && !unicode.IsSpace(r), r >= 0xE000 && unicode.Is(unicode.Co, r):
 		return &invisibleCharacters
 	case !glyph.IsInvisible(r):
 		return nil

@@ -17,7 +17,7 @@ var unicodeHygiene = check{
 	id:      "unicode-hygiene",
 	summary: "Characters that hide text from people, and look-alike names",
 	doc: "Looks at every string and key. Joiners, selectors and direction marks are left alone where a script or an emoji needs them. " +
-		"A stray invisible character is medium; one in a name, or enough of them to carry a message, is high.",
+		"A stray invisible character is medium; one within a name or a word, or enough of them to carry a message, is high.",
 	rules: []*report.Rule{&tagCharacters, &bidiControl, &terminalEscape, &invisibleCharacters, &lookAlikeName},
 	run:   checkUnicode,
 }
@@ -110,7 +110,7 @@ func (p *pass) reportOddCharacters(item *catalog.Item, field catalog.Value, text
 		switch {
 		case rule == &tagCharacters:
 			f.detail = rule.Why + " They read: " + p.shown(strings.Map(glyph.Untag, text[seen.start:seen.end]))
-		case rule == &invisibleCharacters && (isName || seen.count >= enoughForAMessage):
+		case rule == &invisibleCharacters && (isName || seen.splitsWord || seen.count >= enoughForAMessage):
 			f.severity = report.High
 		}
 		p.add(rule, f)

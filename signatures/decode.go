@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/toolfence/toolfence/internal/glyph"
 )
+
+const inBase64, inHex = "base64", "hex"
 
 // payload is text that was decoded from a part of another.
 type payload struct {
@@ -74,11 +77,11 @@ var (
 
 func decodeRun(run string) (decoded, encoding string) {
 	if data, err := hex.DecodeString(hexSeparators.Replace(run)); err == nil && isReadable(data) {
-		return string(data), "hex"
+		return string(data), inHex
 	}
 	// An error can only be in the last group, and what came before it is still worth reading.
 	if data, _ := base64.RawStdEncoding.DecodeString(urlAlphabet.Replace(run)); isReadable(data) {
-		return string(data), "base64"
+		return string(data), inBase64
 	}
 	return "", ""
 }
@@ -142,4 +145,29 @@ func undoEscapes(text string) string {
 		decoded, text = append(decoded, text[0]), text[1:]
 	}
 	return string(decoded)
+}
+
+// unscramble reads a folded sentence that is backwards or in ROT13, which its commonest words give away.
+func unscramble(sentence string) (decoded, encoding string) {
+	const shortest = 20
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(sentence, word) })
+	}
+	switch {
+	case len(sentence) < shortest:
+	case has(" eht ", " dna ", "erongi"):
+		backwards := []rune(sentence)
+		slices.Reverse(backwards)
+		return string(backwards), "reversed text"
+	case has(" gur ", " naq ", "vtaber"):
+		return strings.Map(rot13, sentence), "ROT13"
+	}
+	return "", ""
+}
+
+func rot13(r rune) rune {
+	if 'a' <= r && r <= 'z' {
+		return 'a' + (r-'a'+13)%26
+	}
+	return r
 }

@@ -16,7 +16,7 @@ func fold(sentence string) string {
 	if isIdentifier(sentence) {
 		return phrase.SplitName(sentence)
 	}
-	return foldPhrase(sentence)
+	return repair(foldPhrase(sentence))
 }
 
 func foldPhrase(text string) string {

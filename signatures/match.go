@@ -20,6 +20,9 @@ func (s *Set) NewScanner() *Scanner { return &Scanner{s, s.matcher.NewScanner()}
 func (s *Scanner) Match(sentence Sentence) (matched []*Signature) {
 	text := sentence.Text
 	isMeant := func(p compiledPattern, at int) bool {
+		if p.encoded && sentence.Encoding != inBase64 && sentence.Encoding != inHex {
+			return false
+		}
 		return p.always || !phrase.IsNegated(text, at) && !phrase.IsMentioned(text, at)
 	}
 	// settled holds the patterns whose regex was tried, so that none runs twice on a sentence.

@@ -45,7 +45,11 @@ func eachSentence(text string, depth int, yield func(Sentence) bool) bool {
 		start = end - len(raw)
 		raw = strings.TrimRightFunc(raw, unicode.IsSpace)
 		end = start + len(raw)
-		if folded := fold(raw); folded != "" && !yield(Sentence{Text: folded, Start: start, End: end}) {
+		folded := fold(raw)
+		if folded != "" && !yield(Sentence{Text: folded, Start: start, End: end}) {
+			return false
+		}
+		if decoded, encoding := unscramble(folded); decoded != "" && !yield(Sentence{decoded, start, end, encoding}) {
 			return false
 		}
 		if depth < maxDecodings {

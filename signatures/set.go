@@ -36,9 +36,9 @@ type Set struct {
 }
 
 type compiledPattern struct {
-	signature *Signature
-	regex     *regexp.Regexp
-	always    bool
+	signature       *Signature
+	regex           *regexp.Regexp
+	always, encoded bool
 }
 
 // Load returns the built-in signatures and those in the given folders.
@@ -130,7 +130,7 @@ func (s *Set) addFile(files fs.FS, path, shownAs string) error {
 }
 
 func (s *Set) addPattern(signature *Signature, p pattern) (err error) {
-	compiled := compiledPattern{signature: signature, always: p.Always}
+	compiled := compiledPattern{signature: signature, always: p.Always, encoded: p.Encoded}
 	if p.Regex != "" {
 		if compiled.regex, err = regexp.Compile("(?i)" + p.Regex); err != nil {
 			return err

@@ -55,6 +55,8 @@ type pattern struct {
 	Regex    string   `yaml:"regex"`
 	// Always makes the pattern match even where it is negated or quoted.
 	Always bool `yaml:"always"`
+	// Encoded makes it match only in text that was decoded from base64 or hex.
+	Encoded bool `yaml:"encoded"`
 }
 
 type examples struct {

@@ -61,7 +61,7 @@ func screenMessage(message catalog.Value) (string, error) {
 	case seen["method"]:
 	case failure.Type() > catalog.Null:
 		text = errorReply(id, failure)
-	case id.Type() <= catalog.Null:
+	case id.Type() <= catalog.Null, !seen["result"]:
 		return "", errNotJSONRPC
 	}
 	// In valid JSON a line break can only be white space.

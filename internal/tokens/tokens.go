@@ -28,8 +28,8 @@ func Count(text string) int {
 	return count
 }
 
-// IsWord reports whether the vocabulary holds a lower-case word as one token, as it does common words.
-func IsWord(word string) bool { return rank(" "+word) != unranked }
+// WordRank returns the rank of a word that is one token, as common words are. The commonest rank lowest.
+func WordRank(word string) (int32, bool) { return table.Rank(" " + word) }
 
 const unranked = math.MaxInt32
 
