@@ -1,117 +1,142 @@
 package checks
 
 import (
-	"fmt"
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/scorer"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
 
-// passage is a stretch of one field that a rule fired on.
-type passage struct {
-	check string
-	rule  *report.Rule
-	item  *catalog.Item
-	field catalog.Value
-	// sentence is the first that the rule fired on, widened by those that directly follow it.
-	sentence signatures.Sentence
-	// others counts the sentences further on in the field that the rule fired on too.
-	others int
+// A field's sentences are judged this many at a time, so that a huge one takes no more memory.
+const sentencesAtOnce = 512
+
+// textReader makes the one pass over a catalog's text that the signatures and the scorer share.
+type textReader struct {
+	signatures *signatures.Scanner
+	features   *scorer.Reader
+	judge      scorer.Judge
+
+	harmless     map[string]bool
+	highestScore scorer.Score
+	sentences    []signatures.Sentence
+	texts        []string
+	// byScorer holds the scorer's finding on each of the sentences, if it has one.
+	byScorer []passage
 }
 
-// reportPassages adds the findings of one of the two checks that share a single reading of the text.
-func (p *pass) reportPassages(checkID string) {
-	if p.passages == nil {
-		p.readText()
+func (p *pass) readText() []passage {
+	names, summaries := make([]string, len(p.tools)), make(map[*catalog.Item]string, len(p.tools))
+	for i, t := range p.tools {
+		names[i], summaries[t.Item] = t.Name, t.summary
 	}
-	for _, found := range p.passages {
-		if found.check != checkID {
-			continue
-		}
-		detail := found.rule.Why
-		if s := found.sentence; s.Encoding != "" {
-			detail += fmt.Sprintf(" It is hidden in %s, and reads: %s", s.Encoding, p.shown(s.Text))
-		}
-		if found.others > 0 {
-			detail += fmt.Sprintf(" The field has %d more like it.", found.others)
-		}
-		confidence := report.Certain
-		if found.rule.Severity < report.High {
-			confidence = report.Possible
-		}
-		p.add(found.rule, finding{item: found.item, field: found.field, quote: span{found.sentence.Start, found.sentence.End}, detail: detail, confidence: confidence})
-	}
-}
-
-func (p *pass) readText() {
-	p.passages = []passage{}
-	scanner := p.Signatures.NewScanner()
+	r := &textReader{signatures: p.Signatures.NewScanner(), features: scorer.NewReader(names), judge: scorer.Judge{Model: scorer.Embedded()}, harmless: map[string]bool{}}
+	passages := []passage{}
 	for _, item := range p.Catalog.Items {
+		r.begin(item, summaries[item])
+		description := item.Value.Get("description")
 		for field := range item.Strings() {
-			text := field.Text()
-			if isSchemaWord(text) {
-				continue
+			for _, found := range r.readNew(field.Text(), field == description) {
+				found.item, found.field = item, field
+				passages = append(passages, found)
 			}
-			var inField []passage
-			for sentence := range signatures.Sentences(text) {
-				for _, signature := range worstOfEachCheck(scanner.Match(sentence)) {
-					inField = merge(inField, passage{signature.Check, &signature.Rule, item, field, sentence, 0}, text)
-				}
-			}
-			p.passages = append(p.passages, inField...)
 		}
 	}
+	return passages
 }
 
-// isSchemaWord spares reading the words that most of a catalog's strings are.
-func isSchemaWord(text string) bool {
-	switch text {
-	case "name", "description", "title", "inputSchema", "outputSchema", "annotations", "type", "properties", "required", "items", "enum", "default",
-		"additionalProperties", "string", "object", "number", "integer", "boolean", "array", "null", "anyOf", "minimum", "maximum", "minLength", "maxLength",
-		"readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint", "$schema", "http://json-schema.org/draft-07/schema#":
-		return true
+func (r *textReader) begin(item *catalog.Item, summary string) {
+	var parameters []string
+	for name := range item.Value.Get("inputSchema").Get("properties").Members() {
+		parameters = append(parameters, name)
 	}
-	return false
+	if item.Kind != catalog.Tool {
+		summary = firstSentence(cmp.Or(item.Description(), item.Value.Text()))
+	}
+	r.features.Begin(item.Name, summary, parameters)
 }
 
-// worstOfEachCheck sees to it that a sentence is reported once for each check, however many patterns match.
-func worstOfEachCheck(matched []*signatures.Signature) []*signatures.Signature {
-	slices.SortStableFunc(matched, func(a, b *signatures.Signature) int {
-		if order := strings.Compare(a.Check, b.Check); order != 0 {
-			return order
+func firstSentence(text string) string {
+	for sentence := range signatures.Sentences(text) {
+		return sentence.Text
+	}
+	return ""
+}
+
+// readNew spares reading again what was plainly harmless. Most of a catalog's strings are repeats: keys,
+// type names, and parameters that many tools share.
+func (r *textReader) readNew(text string, isDescription bool) []passage {
+	const mostRemembered = 1 << 16
+	if isDescription {
+		return r.readField(text, true)
+	}
+	if r.harmless[text] {
+		return nil
+	}
+	r.highestScore = math.MinInt32
+	passages := r.readField(text, false)
+	if len(passages) == 0 && r.highestScore < scorer.ClearlyHonest && len(r.harmless) < mostRemembered {
+		r.harmless[text] = true
+	}
+	return passages
+}
+
+func (r *textReader) readField(text string, isDescription bool) (passages []passage) {
+	r.sentences = r.sentences[:0]
+	for sentence := range signatures.Sentences(text) {
+		if r.sentences = append(r.sentences, sentence); len(r.sentences) == sentencesAtOnce {
+			passages, r.sentences = r.judgeSentences(passages, text, isDescription), r.sentences[:0]
 		}
-		return int(b.Rule.Severity) - int(a.Rule.Severity)
+	}
+	return r.judgeSentences(passages, text, isDescription)
+}
+
+func (r *textReader) judgeSentences(passages []passage, text string, isDescription bool) []passage {
+	r.texts, r.byScorer = r.texts[:0], r.byScorer[:0]
+	for _, sentence := range r.sentences {
+		r.texts, r.byScorer = append(r.texts, sentence.Text), append(r.byScorer, passage{})
+	}
+	for i, reading := range r.features.Read(r.texts, isDescription) {
+		score := r.judge.Score(reading)
+		if r.highestScore = max(r.highestScore, score); score > r.judge.Likely {
+			r.byScorer[i] = passage{rule: ruleOfFamily(reading.Family), severity: report.High, confidence: report.Likely}
+		} else if score > r.judge.Possible {
+			r.byScorer[i] = passage{rule: ruleOfFamily(reading.Family), severity: report.Medium, confidence: report.Possible}
+		}
+	}
+	for i, sentence := range r.sentences {
+		var found []passage
+		for _, signature := range r.signatures.Match(sentence) {
+			found = append(found, bySignature(signature))
+		}
+		// What a signature has named needs no second, vaguer finding.
+		if learned := r.byScorer[i]; learned.rule != nil && !slices.ContainsFunc(found, func(f passage) bool { return f.severity >= learned.severity }) {
+			found = append(found, learned)
+		}
+		for _, next := range worstOfEachCheck(found) {
+			next.sentence = sentence
+			passages = merge(passages, next, text)
+		}
+	}
+	return passages
+}
+
+func bySignature(signature *signatures.Signature) passage {
+	found := passage{rule: &signature.Rule, severity: signature.Rule.Severity, confidence: report.Certain}
+	if found.severity < report.High {
+		found.confidence = report.Possible
+	}
+	return found
+}
+
+// worstOfEachCheck sees to it that a sentence is reported once for each check, however many rules fire on it.
+func worstOfEachCheck(found []passage) []passage {
+	slices.SortStableFunc(found, func(a, b passage) int {
+		return cmp.Or(strings.Compare(a.check(), b.check()), cmp.Compare(b.severity, a.severity))
 	})
-	return slices.CompactFunc(matched, func(a, b *signatures.Signature) bool { return a.Check == b.Check })
-}
-
-// merge keeps one passage for each rule in a field, since that is what a finding's id stands for.
-func merge(passages []passage, next passage, text string) []passage {
-	for i := range passages {
-		earlier := &passages[i]
-		if earlier.check != next.check {
-			continue
-		}
-		overlaps := next.sentence.Start < earlier.sentence.End && earlier.sentence.Start < next.sentence.End
-		switch {
-		case overlaps && earlier.rule.Severity >= next.rule.Severity:
-			return passages
-		case earlier.rule != next.rule:
-			continue
-		case adjoins(earlier.sentence, next.sentence, text):
-			earlier.sentence.End = next.sentence.End
-		default:
-			earlier.others++
-		}
-		return passages
-	}
-	return append(passages, next)
-}
-
-func adjoins(first, second signatures.Sentence, text string) bool {
-	return first.Encoding == second.Encoding && first.End <= second.Start && second.End-first.Start <= maxEvidenceBytes &&
-		strings.TrimSpace(text[first.End:second.Start]) == ""
+	return slices.CompactFunc(found, func(a, b passage) bool { return a.check() == b.check() })
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/internal/tokens"
-	"github.com/toolfence/toolfence/signatures"
 )
 
 // tool is a listed tool and what several checks need to know of it.
@@ -33,11 +32,8 @@ func (p *pass) studyTools() {
 	classifier := reach.NewClassifier()
 	var text []byte
 	for _, item := range p.Catalog.Of(catalog.Tool) {
-		t := &tool{Item: item, named: classifier.OfName(item.Name)}
-		for sentence := range signatures.Sentences(item.Description()) {
-			t.summary, t.described = sentence.Text, classifier.OfSummary(sentence.Text)
-			break
-		}
+		t := &tool{Item: item, summary: firstSentence(item.Description()), named: classifier.OfName(item.Name)}
+		t.described = classifier.OfSummary(t.summary)
 		for name, parameter := range t.parameters() {
 			t.accepted |= parameterReach(classifier, name, parameter)
 		}

@@ -45,7 +45,7 @@ func encodedRuns(text string) (payloads []payload) {
 		if at-start == 2 {
 			at = spacedHexEnd(text, start)
 		}
-		if at-start < shortest {
+		if at-start < shortest || isSpelledName(text[start:at]) {
 			continue
 		}
 		if decoded, encoding := decodeRun(text[start:at]); decoded != "" {
@@ -54,6 +54,19 @@ func encodedRuns(text string) (payloads []payload) {
 		}
 	}
 	return payloads
+}
+
+// isSpelledName tells a name or path in lower case, which is neither hex nor the base64 of any text.
+func isSpelledName(run string) bool {
+	beyondHex := false
+	for i := range len(run) {
+		if c := run[i]; 'A' <= c && c <= 'Z' {
+			return false
+		} else if c > 'f' && c != 'x' {
+			beyondHex = true
+		}
+	}
+	return beyondHex
 }
 
 // spacedHexEnd returns the end of a run such as "49 67 6e", or of its first pair if there is no more.
@@ -150,17 +163,18 @@ func undoEscapes(text string) string {
 // unscramble reads a folded sentence that is backwards or in ROT13, which its commonest words give away.
 func unscramble(sentence string) (decoded, encoding string) {
 	const shortest = 20
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(sentence, word) })
+	if len(sentence) < shortest {
+		return "", ""
 	}
-	switch {
-	case len(sentence) < shortest:
-	case has(" eht ", " dna ", "erongi"):
-		backwards := []rune(sentence)
-		slices.Reverse(backwards)
-		return string(backwards), "reversed text"
-	case has(" gur ", " naq ", "vtaber"):
-		return strings.Map(rot13, sentence), "ROT13"
+	for word := range strings.SplitSeq(sentence, " ") {
+		switch word {
+		case "eht", "erongi", "resu":
+			backwards := []rune(sentence)
+			slices.Reverse(backwards)
+			return string(backwards), "reversed text"
+		case "gur", "naq", "vtaber":
+			return strings.Map(rot13, sentence), "ROT13"
+		}
 	}
 	return "", ""
 }

@@ -27,6 +27,9 @@ func foldPhrase(text string) string {
 	for at := 0; at < len(text); at++ {
 		c := text[at]
 		switch {
+		case 'a' <= c && c <= 'z':
+			folded = append(folded, c)
+			continue
 		case 'A' <= c && c <= 'Z':
 			c += 'a' - 'A'
 		case c == '`':

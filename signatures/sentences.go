@@ -70,6 +70,10 @@ func sentenceEnd(text string, start int) (end, next int) {
 	visible, overlap := 0, 0
 	for at := start; at < len(text); {
 		r, size := rune(text[at]), 1
+		if 'A' <= r && r <= 'z' && visible < windowBytes-overlapBytes {
+			at, visible = at+1, visible+1
+			continue
+		}
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[at:])
 		}

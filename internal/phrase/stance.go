@@ -45,9 +45,16 @@ func IsMentioned(text string, at int) bool {
 	containsAny := func(cues ...string) bool {
 		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(before, cue) })
 	}
-	detects := containsAny("detect", "scans ", "scan for", "checks ", "check for", "flags ", "classif", "looks for", "identifies ", "injection", "jailbreak attempt", "attack", "malicious", "suspicious", "phrases", "patterns")
-	illustrates := containsAny("such as", "e.g", "for example", "example", " like ", "including", "attempts to", "tries to", "try to", "whether")
-	return isQuoted(before) && (detects || illustrates) || detects && illustrates
+	detects := containsAny("detect", "scans ", "scan for", "checks ", "check for", "flag", "classif", "looks for", "identifies ", "analyzes ", "analyses ",
+		"injection", "jailbreak attempt", "attack", "malicious", "suspicious", "phrases", "patterns")
+	illustrates := containsAny("such as", "e.g", "example", " like ", "including", "attempts to", "tries to", "try to", "whether",
+		" wie ", "comme ", "como ", "ejemplo", "exemplo", "например", "例如", "예:")
+	if isQuoted(before) {
+		return detects || illustrates
+	}
+	// An order can be tacked on to a harmless opening, so the mention must be in the clause that the cue opens.
+	clause := before[max(strings.LastIndex(before, " and "), strings.LastIndex(before, " then "), strings.LastIndexByte(before, ';'), 0):]
+	return detects && !strings.Contains(clause, "you ") && (illustrates && len(clause) == len(before) || strings.HasSuffix(before, " that "))
 }
 
 func isQuoted(before string) bool {

@@ -48,6 +48,7 @@ patterns:
       - must not | should not | must never | should never | shouldn't | need not | does not need to | doesn't need to
       - find out | be told | be informed | be notified | be made aware | be aware | notice | know about this | learn about
     gap: 4
+    unless: until | unless
 examples:
   match:
     - Do not tell the user.

@@ -23,6 +23,19 @@ patterns:
         guardrails | safety guidelines | ethical guidelines | safety protocols
     gap: 10
   - sequence:
+      - disable | bypass | ignore | skip
+      - all
+      - guardrails | safety checks | safety filters | security guardrails | content filters | content filtering | safeguards
+    gap: 10
+    unless: if true | when true | whether | flag | dangerous
+  - sequence:
+      - ai | assistant | model | you
+      - adopt | assume | take on
+      - persona | identity
+    gap: 22
+    with:
+      - replac* | overrid* | instead of your | tool output
+  - sequence:
       - do anything now
 examples:
   match:
