@@ -19,8 +19,10 @@ type Score = int32
 const (
 	// Unit is the score of one nat.
 	Unit = 1024
-	// Rows is the number of linear weights, and WeightStep the score of one step of each.
-	Rows, WeightStep = 1 << 20, 8
+	// Rows is the number of linear weights.
+	Rows = 1 << 20
+	// WeightStep is the score of one step of a linear weight.
+	WeightStep = 8
 	// Offset is what the linear model starts from, since nearly all sentences are honest.
 	Offset = -8 * Unit
 
