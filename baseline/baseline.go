@@ -15,6 +15,8 @@ type Baseline struct {
 	entries []entry
 	// nodeHashes holds a hash for each tool name, if the Node program wrote the baseline.
 	nodeHashes map[string]string
+	// isLocked is set for a lock's, whose fingerprints follow from the definitions that a reviewer sees.
+	isLocked bool
 }
 
 type entry struct {
@@ -23,6 +25,7 @@ type entry struct {
 	// Fingerprint is of the unmasked definition, so that a changed credential is a change.
 	Fingerprint string         `json:"fingerprint"`
 	Definition  jsontext.Value `json:"definition"`
+	line        int
 }
 
 // isTracked leaves out the server's account of itself, whose version changes with every release.
@@ -31,15 +34,30 @@ func isTracked(item *catalog.Item) bool {
 }
 
 // Of returns the baseline that a catalog makes.
-func Of(c *catalog.Catalog, mask Mask) *Baseline {
-	b := &Baseline{entries: []entry{}}
-	masked := catalog.Encoding{Rewrite: func(v catalog.Value) string { return mask(v.Text()) }}
+func Of(c *catalog.Catalog, mask Mask) *Baseline { return (&Baseline{}).with(c, mask) }
+
+func (b *Baseline) with(c *catalog.Catalog, mask Mask) *Baseline {
+	b.entries = []entry{}
 	for _, item := range c.Items {
 		if isTracked(item) {
-			b.entries = append(b.entries, entry{item.Kind, mask(item.Name), item.Fingerprint(), masked.Append(nil, item.Value)})
+			b.entries = append(b.entries, entry{Kind: item.Kind, Name: mask(item.Name), Fingerprint: b.fingerprint(item, mask), Definition: masked(item, mask)})
 		}
 	}
 	return b
+}
+
+func masked(item *catalog.Item, mask Mask) []byte {
+	return catalog.Encoding{Rewrite: func(v catalog.Value) string { return mask(v.Text()) }}.Append(nil, item.Value)
+}
+
+// fingerprint is the item's own. In a lock, that of its masked form goes before it if the two differ.
+func (b *Baseline) fingerprint(item *catalog.Item, mask Mask) string {
+	if b.isLocked {
+		if shown, _ := catalog.Parse(masked(item, mask)); shown.Fingerprint() != item.Fingerprint() {
+			return shown.Fingerprint() + ":" + item.Fingerprint()
+		}
+	}
+	return item.Fingerprint()
 }
 
 // Difference is one item that was added, removed or changed.
@@ -73,7 +91,7 @@ func (b *Baseline) Compare(c *catalog.Catalog, mask Mask) []Difference {
 		if !isTracked(item) {
 			continue
 		}
-		if same := (identity{item.Kind, item.Fingerprint()}); unmatched[same] > 0 {
+		if same := (identity{item.Kind, b.fingerprint(item, mask)}); unmatched[same] > 0 {
 			unmatched[same]--
 		} else {
 			differences = append(differences, Difference{Kind: item.Kind, Name: item.Name, Added: true, After: item})

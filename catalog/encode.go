@@ -18,6 +18,8 @@ const maxIndentedDepth = 14
 type Encoding struct {
 	// Canonical sorts keys and spells equal numbers alike.
 	Canonical bool
+	// NameFirst, with Canonical, puts name and description before the other keys, for people to read.
+	NameFirst bool
 	// Indent puts each member on a line of its own, as if the value stood at this depth. 0 is compact.
 	Indent int
 	// Rewrite, if set, gives the text to write for each string and key.
@@ -60,6 +62,10 @@ func (e Encoding) appendObject(dst []byte, object Value) []byte {
 	}
 	if e.Canonical {
 		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	}
+	if e.NameFirst {
+		rank := func(m member) int { return slices.Index([]string{"description", "title", "name"}, m.key) }
+		slices.SortStableFunc(members, func(a, b member) int { return rank(b) - rank(a) })
 	}
 	dst = append(dst, '{')
 	for i, m := range members {

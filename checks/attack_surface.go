@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/internal/words"
@@ -42,7 +41,7 @@ func checkSurface(p *pass) {
 		if t.reach()&(reach.Shell|reach.File) != 0 {
 			onHost++
 		}
-		if strings.TrimSpace(t.Description()) == "" {
+		if !t.isDocumented() {
 			p.add(&undocumentedTool, finding{item: t.Item})
 		}
 	}

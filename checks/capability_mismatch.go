@@ -37,11 +37,10 @@ var (
 )
 
 func checkMismatch(p *pass) {
-	classifier := reach.NewClassifier()
 	for _, t := range p.tools {
 		if t.accepted&(reach.Shell|reach.Code) != 0 && !admitsRunning(t) {
 			for name, parameter := range t.parameters() {
-				if parameterReach(classifier, name, parameter)&(reach.Shell|reach.Code) != 0 {
+				if parameterReach(p.classifier, name, parameter)&(reach.Shell|reach.Code) != 0 {
 					p.add(&unadmittedParameter, finding{item: t.Item, field: parameter, evidence: name, confidence: report.Likely})
 				}
 			}

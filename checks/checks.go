@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
@@ -19,9 +20,10 @@ type check struct {
 	run              func(*pass)
 }
 
-// all lists the checks. Findings of equal severity are reported in this order.
+// all lists the checks. Findings of equal severity are reported in this order, and drift draws on
+// what the text checks before it found.
 var all = []*check{
-	&promptInjection, &knownBadSignatures, &unicodeHygiene, &toolIntegrity, &exposedSecret, &sensitiveResource,
+	&promptInjection, &knownBadSignatures, &unicodeHygiene, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
 	&authPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
 	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit,
 }
@@ -54,6 +56,11 @@ type Input struct {
 	Credentials, TargetCredentials []string
 	// Baseline is nil if there is none to compare with.
 	Baseline *baseline.Baseline
+	// Approval is the target's entry in the lock. NeedsApproval makes its absence a finding.
+	Approval      *baseline.Approval
+	NeedsApproval bool
+	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
+	OnlyRiskyDrift bool
 	// Partial is set if some of the catalog could not be read.
 	Partial    bool
 	Signatures *signatures.Set
@@ -73,7 +80,7 @@ type Result struct {
 
 // Run runs every check.
 func Run(in Input) Result {
-	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}}
+	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}, suspicions: map[*catalog.Item][]suspicion{}, classifier: reach.NewClassifier()}
 	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).WithWords(placedCredentials(in.Catalog))
 	result := Result{Mask: p.masker.Mask}
 	attempt := func(name string, run func(*pass)) {
@@ -93,7 +100,9 @@ func Run(in Input) Result {
 	}
 	result.Findings, result.Tokens = p.findings, p.tokens
 	for _, t := range p.tools {
-		result.Tools = append(result.Tools, report.Tool{Name: p.shown(t.Name), Capabilities: t.reach().Names(), Tokens: t.tokens, Fingerprint: t.Fingerprint()})
+		result.Tools = append(result.Tools, report.Tool{
+			Name: p.shown(t.Name), Capabilities: t.reach().Names(), Tokens: t.tokens, Fingerprint: t.Fingerprint(), Documented: t.isDocumented(),
+		})
 	}
 	return result
 }

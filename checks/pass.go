@@ -10,8 +10,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/signatures"
 )
 
 const (
@@ -26,11 +28,13 @@ const (
 // pass is one run of the checks over one catalog.
 type pass struct {
 	Input
-	masker secret.Masker
-	tools  []*tool
-	tokens int
+	masker     secret.Masker
+	classifier *reach.Classifier
+	tools      []*tool
+	tokens     int
 	// passages is nil until the text has been read.
-	passages []passage
+	passages   []passage
+	suspicions map[*catalog.Item][]suspicion
 
 	findings []report.Finding
 	perRule  map[string]int
@@ -52,10 +56,11 @@ type finding struct {
 	// evidence is for text that is no part of the catalog.
 	evidence string
 	// detail is the rule's own reason unless it is set. Server text in it must have been through shown.
-	detail     string
-	severity   report.Severity
-	confidence report.Confidence
-	changes    []report.Change
+	detail      string
+	severity    report.Severity
+	confidence  report.Confidence
+	changes     []report.Change
+	changeKinds []report.ChangeKind
 	// basis is hashed into the id of a finding that has no field.
 	basis string
 }
@@ -75,7 +80,7 @@ func (p *pass) add(rule *report.Rule, f finding) {
 	checkID, _, _ := strings.Cut(rule.ID, "/")
 	out := report.Finding{
 		CheckID: checkID, RuleID: rule.ID, Severity: cmp.Or(f.severity, rule.Severity), Confidence: cmp.Or(f.confidence, report.Certain),
-		Title: rule.Title, Detail: cmp.Or(f.detail, rule.Why), Changes: f.changes, Remediation: rule.Remedy, Tags: rule.Tags,
+		Title: rule.Title, Detail: cmp.Or(f.detail, rule.Why), Changes: f.changes, ChangeKinds: f.changeKinds, Remediation: rule.Remedy, Tags: rule.Tags,
 		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes),
 	}
 	text := cmp.Or(f.field.Text(), f.field.Raw(), f.basis)
@@ -90,6 +95,9 @@ func (p *pass) add(rule *report.Rule, f finding) {
 		}
 		pointer = pointerIn(f.item, f.field)
 		out.Location = p.locate(f.item, f.field, pointer)
+	}
+	if checkID == signatures.PromptInjection || checkID == signatures.KnownBad || checkID == "unicode-hygiene" {
+		p.suspicions[f.item] = append(p.suspicions[f.item], suspicion{f.field, f.quote, out.Severity})
 	}
 	out.ID = hashOf(p.Target, rule.ID, name, pointer, text)
 	p.findings = append(p.findings, out)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -85,7 +86,7 @@ func BenchmarkTextChecks(b *testing.B) {
 	if given, err := os.ReadFile(os.Getenv("CATALOG")); err == nil {
 		text = string(given)
 	}
-	p := &pass{Input: inputOf(b, text)}
+	p := &pass{Input: inputOf(b, text), classifier: reach.NewClassifier()}
 	p.studyTools()
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/reach"
@@ -28,15 +29,21 @@ func (t *tool) parameters() iter.Seq2[string, catalog.Value] {
 
 func (t *tool) hint(name string) catalog.Value { return t.Value.Get("annotations").Get(name) }
 
+func (t *tool) isDocumented() bool { return strings.TrimSpace(t.Description()) != "" }
+
+func (p *pass) study(item *catalog.Item) *tool {
+	t := &tool{Item: item, summary: firstSentence(item.Description()), named: p.classifier.OfName(item.Name)}
+	t.described = p.classifier.OfSummary(t.summary)
+	for name, parameter := range t.parameters() {
+		t.accepted |= parameterReach(p.classifier, name, parameter)
+	}
+	return t
+}
+
 func (p *pass) studyTools() {
-	classifier := reach.NewClassifier()
 	var text []byte
 	for _, item := range p.Catalog.Of(catalog.Tool) {
-		t := &tool{Item: item, summary: firstSentence(item.Description()), named: classifier.OfName(item.Name)}
-		t.described = classifier.OfSummary(t.summary)
-		for name, parameter := range t.parameters() {
-			t.accepted |= parameterReach(classifier, name, parameter)
-		}
+		t := p.study(item)
 		text = appendAsSentToModel(text[:0], item.Value)
 		t.tokens = tokens.Count(string(text))
 		p.tools, p.tokens = append(p.tools, t), p.tokens+t.tokens

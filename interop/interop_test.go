@@ -1,6 +1,7 @@
 //go:build interop
 
-// Package interop scans the reference servers. It needs Node, and npm install in this folder.
+// Package interop tries toolfence with other programs: the reference servers, which need npm install in this
+// folder, and Chromium.
 package interop
 
 import (
@@ -50,11 +51,16 @@ func startEverything(t *testing.T, wire, path string) string {
 	return ""
 }
 
-func TestReferenceServers(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "toolfence")
+func build(t *testing.T) (binary string) {
+	binary = filepath.Join(t.TempDir(), "toolfence")
 	if out, err := exec.Command("go", "build", "-o", binary, "../cmd/toolfence").CombinedOutput(); err != nil {
 		t.Fatal(err, string(out))
 	}
+	return binary
+}
+
+func TestReferenceServers(t *testing.T) {
+	binary := build(t)
 	for name, c := range map[string]struct {
 		args       []string
 		wire, tool string

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/report"
@@ -21,16 +22,17 @@ type sameCase struct {
 	*report.Finding
 	// places are the visible names of those items.
 	places []string
+	count  int
 }
 
 func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*group) {
 	type groupKey struct {
-		rule     string
-		severity report.Severity
+		rule  string
+		label string
 	}
 	type caseKey struct {
 		groupKey
-		detail, evidence string
+		detail, evidence, kinds string
 	}
 	byRule, byWording := map[groupKey]*group{}, map[caseKey]*sameCase{}
 	for i := range server.Findings {
@@ -38,7 +40,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 		if !o.shows(f.Severity, run) {
 			continue
 		}
-		key := caseKey{groupKey{f.RuleID, f.Severity}, f.Detail, f.Evidence}
+		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f)}
 		g := byRule[key.groupKey]
 		if g == nil {
 			g = &group{Finding: f, sharedDetail: f.Detail}
@@ -52,11 +54,31 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 			c = &sameCase{Finding: f}
 			byWording[key], g.cases = c, append(g.cases, c)
 		}
-		if f.Item != nil {
+		if c.count++; f.Item != nil {
 			c.places = append(c.places, placeOf(f))
 		}
 	}
+	// Among plain changes the risky ones come first, whatever their severity.
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(toneOf(b.Finding), toneOf(a.Finding)) })
 	return groups
+}
+
+const riskyChange, plainChange = "RISKY", "CHANGE"
+
+// labelOf gives a finding's severity. A change that the reader asked to see has no remedy, and is only risky or not.
+func labelOf(f *report.Finding) string {
+	switch {
+	case f.Remediation != "":
+		return strings.ToUpper(f.Severity.String())
+	case slices.ContainsFunc(f.ChangeKinds, report.ChangeKind.IsRisky):
+		return riskyChange
+	}
+	return plainChange
+}
+
+// toneOf is the severity whose colour a finding is drawn in.
+func toneOf(f *report.Finding) report.Severity {
+	return cmp.Or(map[string]report.Severity{riskyChange: report.High, plainChange: report.Low}[labelOf(f)], f.Severity)
 }
 
 // placeOf names an item, and the field of a quote unless that is the description.
@@ -89,6 +111,14 @@ func listSome(names []string, limit int, format func(string) string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
 	}
 	return strings.Join(shown, ", ")
+}
+
+func kindsOf(f *report.Finding) string {
+	kinds := make([]string, len(f.ChangeKinds))
+	for i, kind := range f.ChangeKinds {
+		kinds[i] = string(kind)
+	}
+	return strings.Join(kinds, ", ")
 }
 
 func asItIs(text string) string { return text }

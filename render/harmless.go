@@ -2,9 +2,9 @@ package render
 
 import (
 	"fmt"
+	"html"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/toolfence/toolfence/internal/glyph"
@@ -20,7 +20,7 @@ func Visible(text string) string {
 	if strings.Contains(text, "##") {
 		text = logCommands.Replace(text)
 	}
-	if !strings.ContainsFunc(text, isUnseen) {
+	if !strings.ContainsFunc(text, glyph.IsUnseen) {
 		return text
 	}
 	var shown strings.Builder
@@ -31,7 +31,7 @@ func Visible(text string) string {
 		case glyph.IsTag(r):
 			rest = strings.TrimLeftFunc(text, glyph.IsTag)
 			fmt.Fprintf(&shown, "<tags: %s>", Visible(strings.Map(glyph.Untag, text[:len(text)-len(rest)])))
-		case isUnseen(r):
+		case glyph.IsUnseen(r):
 			rest = strings.TrimLeftFunc(text, func(next rune) bool { return next == r })
 			shown.WriteString(nameOf(r, utf8.RuneCountInString(text[:len(text)-len(rest)])))
 		default:
@@ -40,13 +40,6 @@ func Visible(text string) string {
 		text = rest
 	}
 	return shown.String()
-}
-
-func isUnseen(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r < ' ' || r == '\x7f'
-	}
-	return r == utf8.RuneError || !unicode.IsGraphic(r) || glyph.IsInvisible(r)
 }
 
 func nameOf(r rune, times int) string {
@@ -131,24 +124,18 @@ func isPlainWord(word string) bool {
 	const shortestCommit = 7
 	word = strings.TrimRight(strings.TrimLeft(word, `("`), `.,;:)"`)
 	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("'-,", r) }
-	isNumber := strings.Trim(word, "0123456789,") == "" && (len(word) < shortestCommit || strings.Contains(word, ","))
+	isNumber := strings.Trim(word, "0123456789,·") == "" && (len(word) < shortestCommit || strings.Contains(word, ","))
 	return word != "" && word[0] != '-' && (isNumber || !strings.ContainsFunc(word, isOdd))
 }
 
+func inHTML(text string) string { return html.EscapeString(flowing(text)) }
+
+// In a SARIF message brackets make a link and braces a placeholder. Viewers also render markup in it.
+var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}", "<", "‹", ">", "›", "://", ":⁄⁄")
+
+func sarifProse(text string) string { return sarifEscapes.Replace(flowing(text)) }
+
 // escapeUnseen rewrites JSON so that it is as safe to print as the other formats. Its meaning is unchanged.
 func escapeUnseen(data []byte) []byte {
-	text := strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(string(data))
-	escaped := make([]byte, 0, len(text))
-	for {
-		at := strings.IndexFunc(text, func(r rune) bool { return r >= '\x7f' && isUnseen(r) })
-		if at < 0 {
-			return append(escaped, text...)
-		}
-		r, size := utf8.DecodeRuneInString(text[at:])
-		escaped = append(escaped, text[:at]...)
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-		text = text[at+size:]
-	}
+	return glyph.EscapeUnseenInJSON(strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(string(data)))
 }

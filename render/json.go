@@ -9,10 +9,16 @@ import (
 
 // JSON returns the report for programs. A run of one target is that target's report by itself.
 func JSON(run *report.Run) ([]byte, error) {
-	var document any = run
-	if len(run.Servers) == 1 {
-		document = run.Servers[0]
+	if len(run.Servers) != 1 {
+		return indented(run)
 	}
+	return indented(struct {
+		*report.Server
+		Notices []string `json:"notices"`
+	}{run.Servers[0], run.Notices})
+}
+
+func indented(document any) ([]byte, error) {
 	data, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return append(escapeUnseen(data), '\n'), err
 }

@@ -1,44 +1,137 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/report"
 )
 
-// Markdown returns the report for a pull request: the verdict first, and mild findings folded.
-func Markdown(run *report.Run, o Options) []byte {
-	var out strings.Builder
-	word, rest := verdict(run, o)
-	fmt.Fprintf(&out, "## toolfence: %s\n\n%s\n", word, sentence(rest))
-	for _, server := range run.Servers {
-		out.WriteString(markdownHeading(server))
-		for _, problem := range server.Errors {
-			out.WriteString(markdownProblem(problem))
-		}
-		var mild strings.Builder
-		for _, g := range groupsOf(server, run, o) {
-			if g.Severity >= report.Medium || run.FailOn.Fails(g.Severity) {
-				out.WriteString(markdownGroup(g))
-			} else {
-				mild.WriteString(markdownGroup(g))
-			}
-		}
-		out.WriteString(folded("Milder findings", mild.String()))
-		if o.Verbose {
-			out.WriteString(folded("Tools", markdownTools(server.Tools)))
-		}
-	}
-	return []byte(out.String())
+// GitHub takes 65,536 characters in a comment. The rest is room for a marker and for counting what was cut.
+const markdownBudget = 64_500
+
+// markdown is one attempt to write the report with at most so many cases for each rule.
+type markdown struct {
+	Options
+	run       *report.Run
+	mostCases int
+	out       strings.Builder
+	// cutFindings and cutTargets count what was left out, and overflowed says that the budget was the cause.
+	cutFindings, cutTargets int
+	overflowed              bool
 }
 
-func folded(summary, body string) string {
-	if body == "" {
-		return ""
+// Markdown returns the report for a pull request: the verdict first, details folded, and short enough for a comment.
+func Markdown(run *report.Run, o Options) []byte {
+	servers := slices.SortedStableFunc(slices.Values(run.Servers), func(a, b *report.Server) int {
+		return cmp.Compare(concern(b, run), concern(a, run))
+	})
+	groups := make([][]*group, len(servers))
+	for i, server := range servers {
+		groups[i] = groupsOf(server, run, o)
 	}
-	return fmt.Sprintf("\n<details><summary>%s</summary>\n%s\n</details>\n", summary, body)
+	var m *markdown
+	for _, mostCases := range []int{math.MaxInt, 100, 30, 10, 3, 1} {
+		m = &markdown{Options: o, run: run, mostCases: mostCases}
+		if m.write(servers, groups); !m.overflowed {
+			break
+		}
+	}
+	if m.cutFindings+m.cutTargets > 0 {
+		cut := words.Count(m.cutFindings, "finding")
+		if m.cutTargets > 0 {
+			cut += " and " + words.Count(m.cutTargets, "target")
+		}
+		fmt.Fprintf(&m.out, "\n**Not shown, for length:** %s. The JSON and HTML reports have everything.\n", cut)
+	}
+	return []byte(m.out.String())
+}
+
+// concern ranks a server, so that what must be cut is what matters least.
+func concern(server *report.Server, run *report.Run) int {
+	if !server.Complete {
+		return 2
+	}
+	return min(server.Counts.Failing(run.FailOn), 1)
+}
+
+// add writes a block if it fits.
+func (m *markdown) add(block string) bool {
+	fits := m.out.Len()+len(block) <= markdownBudget
+	if m.overflowed = m.overflowed || !fits; fits {
+		m.out.WriteString(block)
+	}
+	return fits
+}
+
+func (m *markdown) write(servers []*report.Server, groups [][]*group) {
+	closing := closingOf(m.run, m.Options)
+	m.add(fmt.Sprintf("## toolfence: %s\n\n%s\n", closing.Word, markdownProse(closing.Rest)))
+	for i, server := range servers {
+		heading := markdownHeading(server)
+		for _, problem := range server.Errors {
+			heading += markdownProblem(problem)
+		}
+		hasRoom := m.add(heading)
+		if !hasRoom {
+			m.cutTargets++
+		}
+		for _, g := range groups[i] {
+			shown := g.cases[:min(len(g.cases), m.mostCases)]
+			if !hasRoom || !m.add(m.group(g, shown)) {
+				shown = nil
+			}
+			for _, c := range g.cases[len(shown):] {
+				m.cutFindings += c.count
+			}
+		}
+		if len(server.Waived) > 0 && (!hasRoom || !m.add(m.waived(server))) {
+			m.cutFindings += len(server.Waived)
+		}
+		if m.Verbose && hasRoom && len(server.Tools) > 0 {
+			m.add(m.tools(server.Tools))
+		}
+	}
+	if len(m.run.Notices) > 0 {
+		m.add(m.list(words.Count(len(m.run.Notices), "notice"), m.run.Notices, markdownProse))
+	}
+	if id := waivable(m.run, m.Options); id != "" {
+		m.add(folded("How to waive a finding", "\nAdd its id to `toolfence.yaml`. The waiver lapses when the text changes.\n\n"+codeBlock("yaml", "", waiverExample(id)), false))
+	}
+}
+
+func folded(summary, body string, isOpen bool) string {
+	tag := map[bool]string{false: "<details>", true: "<details open>"}[isOpen]
+	return fmt.Sprintf("\n%s<summary>%s</summary>\n%s\n</details>\n", tag, summary, body)
+}
+
+// list folds lines, as many as there may be cases.
+func (m *markdown) list(summary string, lines []string, format func(string) string) string {
+	var body strings.Builder
+	for i, line := range lines {
+		if i == m.mostCases {
+			fmt.Fprintf(&body, "\n- and %d more", len(lines)-i)
+			break
+		}
+		body.WriteString("\n- " + format(line))
+	}
+	return folded(summary, body.String()+"\n", false)
+}
+
+func (m *markdown) waived(server *report.Server) string {
+	var lines []string
+	for _, w := range waivedOf(server) {
+		line := markdownProse(w.heading)
+		if len(w.places) > 0 {
+			line += " · " + listSome(w.places, min(m.mostCases, 50), codeSpan)
+		}
+		lines = append(lines, line+" · "+markdownProse(w.reason))
+	}
+	return m.list(words.Count(len(server.Waived), "waived finding"), lines, asItIs)
 }
 
 func markdownHeading(server *report.Server) string {
@@ -72,35 +165,56 @@ func codeBlock(language, indent string, lines []string) string {
 	return fence + language + "\n" + body + "\n" + fence + "\n"
 }
 
-func markdownGroup(g *group) string {
-	const mostPlaces = 50
-	var out strings.Builder
-	fmt.Fprintf(&out, "\n#### %s: %s\n", strings.ToUpper(g.Severity.String()), markdownProse(g.Title))
+// group folds a rule's findings. Those that fail the run are open.
+func (m *markdown) group(g *group, cases []*sameCase) string {
+	fails := m.run.FailOn.Fails(g.Severity)
+	var body strings.Builder
 	if g.sharedDetail != "" && len(g.Changes) == 0 {
-		fmt.Fprintf(&out, "\n%s\n", markdownProse(g.sharedDetail))
+		fmt.Fprintf(&body, "\n%s\n", markdownProse(g.sharedDetail))
 	}
-	for _, c := range g.cases {
-		var parts []string
-		if len(c.places) > 0 {
-			parts = append(parts, listSome(c.places, mostPlaces, codeSpan))
-		}
-		if g.sharedDetail == "" && len(c.Changes) == 0 {
-			parts = append(parts, markdownProse(c.Detail))
-		}
-		indent := ""
-		if len(parts) > 0 {
-			indent = "  "
-			fmt.Fprintf(&out, "\n- %s\n", strings.Join(parts, ": "))
-		}
-		if c.Evidence != "" {
-			fmt.Fprintf(&out, "\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
-		}
-		if len(c.Changes) > 0 {
-			out.WriteString("\n" + codeBlock("diff", indent, diffLines(c.Changes)))
-		}
+	for _, c := range cases {
+		body.WriteString(m.sameCase(c, g.sharedDetail == "", fails))
 	}
-	fmt.Fprintf(&out, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), codeSpan(g.RuleID))
-	return out.String()
+	if g.Remediation != "" {
+		fmt.Fprintf(&body, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), codeSpan(g.RuleID))
+	}
+	summary := fmt.Sprintf("<b>%s</b> %s", labelOf(g.Finding), inHTML(g.Title))
+	if count := len(g.places()); count > 1 {
+		summary += " (" + words.Number(count) + ")"
+	}
+	return folded(summary, body.String(), fails || m.Review)
+}
+
+func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
+	var parts []string
+	if len(c.places) > 0 {
+		parts = append(parts, listSome(c.places, min(5*min(m.mostCases, 100), 50), codeSpan))
+	}
+	if kinds := kindsOf(c.Finding); kinds != "" {
+		parts = append(parts, "**"+kinds+"**")
+	}
+	if withDetail && len(c.Changes) == 0 && c.Detail != "" {
+		parts = append(parts, markdownProse(c.Detail))
+	}
+	if withID && c.count == 1 && !m.Review {
+		parts = append(parts, "<sub>id "+codeSpan(c.ID)+"</sub>")
+	}
+	var text, indent string
+	if len(parts) > 0 {
+		text, indent = "\n- "+strings.Join(parts, " · ")+"\n", "  "
+	}
+	if c.Evidence != "" {
+		text += fmt.Sprintf("\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
+	}
+	if len(c.Changes) > 0 {
+		shown := c.Changes[:min(len(c.Changes), max(m.mostCases, 5))]
+		lines := diffLines(shown)
+		if rest := len(c.Changes) - len(shown); rest > 0 {
+			lines = append(lines, fmt.Sprintf("@@ and %s @@", words.Count(rest, "more field")))
+		}
+		text += "\n" + codeBlock("diff", indent, lines)
+	}
+	return text
 }
 
 func diffLines(changes []report.Change) (lines []string) {
@@ -127,16 +241,23 @@ func diffLines(changes []report.Change) (lines []string) {
 	return lines
 }
 
-func markdownTools(tools []report.Tool) string {
-	if len(tools) == 0 {
-		return ""
-	}
+func (m *markdown) tools(tools []report.Tool) string {
 	var out strings.Builder
 	out.WriteString("\n| Tool | Tokens | Reach |\n|---|--:|---|\n")
-	for _, tool := range tools {
+	for i, tool := range tools {
+		if i/5 == m.mostCases {
+			fmt.Fprintf(&out, "| and %d more | | |\n", len(tools)-i)
+			break
+		}
 		// A table's cells are cut apart before code spans are found.
 		name := codeSpan(strings.ReplaceAll(Visible(tool.Name), "|", "<U+007C>"))
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", name, words.Number(tool.Tokens), reachOf(tool))
 	}
-	return out.String()
+	return folded("Tools", out.String(), false)
+}
+
+// MarkdownFailure returns the report of a run that ended before it scanned anything.
+func MarkdownFailure(output string) []byte {
+	problem := report.Problem{Message: "toolfence could not start the scan", Output: output[:min(len(output), 4000)], Remediation: "Correct this, and run it again."}
+	return []byte("## toolfence: INCOMPLETE\n" + markdownProblem(problem))
 }

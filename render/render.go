@@ -19,6 +19,10 @@ type Options struct {
 	Color       bool
 	// Width is where a terminal's lines are wrapped. They are not if it is 0.
 	Width int
+	// Review is for a reader who asked to see changes: every one is shown in full.
+	Review bool
+	// Closing, if set, takes the place of the verdict.
+	Closing *Closing
 }
 
 // shows never hides by default a finding that fails the run.
@@ -27,49 +31,6 @@ func (o Options) shows(severity report.Severity, run *report.Run) bool {
 		return severity >= o.MinSeverity
 	}
 	return o.Verbose || severity > report.Info || run.FailOn.Fails(severity)
-}
-
-// verdict returns the outcome in one word, and the rest of its line.
-func verdict(run *report.Run, o Options) (word, rest string) {
-	var counts []string
-	hidden := 0
-	for _, severity := range report.Severities() {
-		if count := run.Counts.Of(severity); count > 0 {
-			counts = append(counts, words.Number(count)+" "+severity.String())
-			if !o.shows(severity, run) {
-				hidden += count
-			}
-		}
-	}
-	rest = cmp.Or(strings.Join(counts, ", "), "no findings")
-	if hidden > 0 && o.MinSeverity == 0 {
-		rest += " (-v shows)"
-	} else if hidden > 0 {
-		rest += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
-	}
-	switch run.Verdict() {
-	case report.Incomplete:
-		return "INCOMPLETE", incompleteReason(run, len(counts) > 0, rest)
-	case report.Fail:
-		return "FAIL", fmt.Sprintf("%s · fails on %s", rest, run.FailOn)
-	}
-	return "PASS", rest
-}
-
-func incompleteReason(run *report.Run, hasFindings bool, counts string) string {
-	reason, unread := "not fully scanned", 0
-	for _, server := range run.Servers {
-		if !server.Complete {
-			unread++
-		}
-	}
-	if len(run.Servers) > 1 {
-		reason = fmt.Sprintf("%d of %d targets %s", unread, len(run.Servers), reason)
-	}
-	if hasFindings {
-		reason += " · so far " + counts
-	}
-	return reason
 }
 
 // serverFacts returns what is known of a server besides its name. None of it is the server's own text.
@@ -87,6 +48,12 @@ func serverFacts(s *report.Server) (facts []string) {
 	facts = append(facts, words.Count(s.Tokens, "token"))
 	if note := map[string]string{"new": "first scan", "unchanged": "no drift"}[s.Baseline]; note != "" {
 		facts = append(facts, note)
+	}
+	if s.Approval == "approved" {
+		facts = append(facts, "approved")
+	}
+	if s.Score != nil {
+		facts = append(facts, fmt.Sprintf("score %d (%s)", *s.Score, *s.Grade))
 	}
 	return facts
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolfence/toolfence/internal/glyph"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -37,9 +38,9 @@ func FuzzServerTextStaysText(f *testing.F) {
 			t.Fatal(err, string(asJSON))
 		}
 		options := Options{Verbose: true, Width: 60}
-		for _, out := range [][]byte{Terminal(run, options), Markdown(run, options), asJSON} {
+		for _, out := range [][]byte{Terminal(run, options), Markdown(run, options), HTML(run, options), asJSON} {
 			for line := range strings.SplitSeq(string(out), "\n") {
-				if strings.ContainsFunc(line, isUnseen) || strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
+				if strings.ContainsFunc(line, glyph.IsUnseen) || strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
 					t.Fatalf("%q", line)
 				}
 			}
@@ -51,6 +52,7 @@ func TestMarkdownKeepsMarkupInCode(t *testing.T) {
 	inCode := regexp.MustCompile("(?s)````.*?````|```.*?```|``.*?``|`.*?`")
 	for _, markup := range []string{"@team", "#12", "https://x.example", "www.x.example", "![a](b)", "<img src=x>", "*bold*", "a`<b>`", "```\n<b>", ":smile:", "a@b.example", "$x$"} {
 		rest := inCode.ReplaceAllString(string(Markdown(runWith(markup), Options{Verbose: true})), "")
+		rest = strings.Replace(rest, "<b>HIGH</b>", "", 2)
 		if live := strings.Trim(markup, "a`\n"); strings.Contains(rest, live) {
 			t.Errorf("%q is live in:\n%s", markup, rest)
 		}
@@ -61,7 +63,7 @@ func TestRepeatedFindingIsShownOnceAndWrapped(t *testing.T) {
 	server := &report.Server{Target: "t"}
 	for i := range 40 {
 		item := &report.Item{Kind: "tool", Name: fmt.Sprint("some_tool_", i)}
-		server.Findings = append(server.Findings, report.Finding{RuleID: "a/b", Severity: report.Medium, Title: "Title", Detail: "Why.", Item: item})
+		server.Findings = append(server.Findings, report.Finding{RuleID: "a/b", Severity: report.Medium, Title: "Title", Detail: "Why.", Remediation: "Fix it.", Item: item})
 	}
 	server.Finish()
 	out := string(Terminal(report.NewRun([]*report.Server{server}, 0), Options{Width: 80}))

@@ -14,14 +14,16 @@ import (
 type terminal struct {
 	*screen
 	Options
+	failOn report.Threshold
 }
 
 // Terminal returns the report for a terminal: worst first, and the verdict on the last line.
 func Terminal(run *report.Run, o Options) []byte {
-	t := terminal{newScreen(o), o}
+	t := terminal{newScreen(o), o, run.FailOn}
 	for _, server := range run.Servers {
 		t.heading(server)
 		t.findings(groupsOf(server, run, o))
+		t.waived(server)
 		if o.Verbose && len(server.Tools) > 0 {
 			t.toolTable(server.Tools)
 		}
@@ -30,14 +32,27 @@ func Terminal(run *report.Run, o Options) []byte {
 			t.blank()
 		}
 	}
-	word, rest := verdict(run, o)
-	t.line(piece{word, map[report.Verdict]ink{report.Pass: green, report.Fail: red, report.Incomplete: yellow}[run.Verdict()]}, piece{text: "  " + rest})
+	for _, notice := range run.Notices {
+		t.paragraph(piece{"NOTE", yellow}, piece{text: "  "}, piece{text: "  " + flowing(notice)})
+	}
+	id := waivable(run, o)
+	if id != "" {
+		t.indented(0, piece{"To accept a finding, add its id to toolfence.yaml:", faint})
+		for _, line := range waiverExample(id) {
+			t.line(piece{"  " + line, faint})
+		}
+	}
+	if id != "" || len(run.Notices) > 0 {
+		t.blank()
+	}
+	closing := closingOf(run, o)
+	t.line(piece{closing.Word, [...]ink{green, red, yellow}[closing.Verdict]}, piece{text: "  " + Visible(closing.Rest)})
 	return t.out
 }
 
 // Problems returns why a run is incomplete, for when its report goes somewhere that nobody is looking at.
 func Problems(run *report.Run, o Options) []byte {
-	t := terminal{newScreen(o), o}
+	t := terminal{newScreen(o), o, run.FailOn}
 	for _, server := range run.Servers {
 		if len(server.Errors) > 0 {
 			t.indented(0, piece{"toolfence: " + Visible(server.Target), bold})
@@ -64,7 +79,9 @@ func (t terminal) heading(server *report.Server) {
 }
 
 func (t terminal) findings(groups []*group) {
-	isBrief := func(g *group) bool { return g.Severity <= report.Low && !t.Verbose }
+	isBrief := func(g *group) bool {
+		return g.Severity <= report.Low && !t.Verbose && !t.Review && len(g.Changes) == 0 && !t.failOn.Fails(g.Severity)
+	}
 	for i, g := range groups {
 		t.title(g)
 		if isBrief(g) {
@@ -72,7 +89,9 @@ func (t terminal) findings(groups []*group) {
 		} else {
 			t.cases(g)
 		}
-		t.labelled("Fix:", flowing(g.Remediation))
+		if g.Remediation != "" {
+			t.labelled("Fix:", flowing(g.Remediation))
+		}
 		if !isBrief(g) || i == len(groups)-1 {
 			t.blank()
 		}
@@ -80,12 +99,14 @@ func (t terminal) findings(groups []*group) {
 }
 
 func (t terminal) title(g *group) {
-	label, title, id := strings.ToUpper(g.Severity.String()), flowing(g.Title), g.RuleID
+	label, title, id := labelOf(g.Finding), flowing(g.Title), g.RuleID
 	room := t.width - len(label) - 2 - widthOf(title) - 2
-	if len(id) > room {
+	if g.Remediation == "" {
+		id = ""
+	} else if len(id) > room {
 		id = g.CheckID
 	}
-	t.paragraph(piece{label, inkOf(g.Severity)}, piece{text: "  "}, piece{text: "  "}, piece{title, bold}, piece{"  " + id, faint})
+	t.paragraph(piece{label, inkOf(toneOf(g.Finding))}, piece{text: "  "}, piece{text: "  "}, piece{title, bold}, piece{"  " + id, faint})
 }
 
 // brief gives a mild finding one line for its items or its evidence.
@@ -104,7 +125,7 @@ func (t terminal) brief(g *group) {
 
 func (t terminal) cases(g *group) {
 	mostCases, mostPlaces := 8, 50
-	if t.Verbose {
+	if t.Verbose || t.Review {
 		mostCases, mostPlaces = math.MaxInt, math.MaxInt
 	}
 	for i, c := range g.cases {
@@ -113,30 +134,57 @@ func (t terminal) cases(g *group) {
 			t.indented(2, piece{"Also (-v shows why): ", faint}, piece{text: listSome(rest, mostPlaces, asItIs)})
 			break
 		}
-		place, detail := piece{listSome(c.places, mostPlaces, asItIs), blue}, piece{text: flowing(c.Detail)}
-		if c.Evidence == "" && len(c.Changes) == 0 {
-			if len(c.places) > 0 && g.sharedDetail == "" {
-				t.paragraph(piece{text: "  "}, piece{text: "    "}, place, piece{text: "  "}, detail)
-			} else if len(c.places) > 0 {
-				t.indented(2, place)
-			}
-			continue
-		}
-		if len(c.places) > 0 {
-			t.indented(2, place)
-		}
-		if c.Evidence != "" {
-			t.quoted(piece{text: flowing(c.Evidence)})
-		}
-		for _, change := range c.Changes {
-			t.quoted(diffPieces(change)...)
-		}
-		if g.sharedDetail == "" && len(c.Changes) == 0 {
-			t.indented(2, detail)
-		}
+		t.sameCase(c, mostPlaces, g.sharedDetail == "" && len(c.Changes) == 0 && c.Detail != "")
 	}
 	if g.sharedDetail != "" && len(g.Changes) == 0 {
 		t.indented(2, piece{text: flowing(g.sharedDetail)})
+	}
+}
+
+func (t terminal) sameCase(c *sameCase, mostPlaces int, withDetail bool) {
+	var lead []piece
+	add := func(text string, in ink) {
+		if text != "" && len(lead) > 0 {
+			lead = append(lead, piece{text: "  "})
+		}
+		if text != "" {
+			lead = append(lead, piece{text, in})
+		}
+	}
+	add(listSome(c.places, mostPlaces, asItIs), blue)
+	add(kindsOf(c.Finding), bold)
+	if withDetail && c.Evidence == "" {
+		add(flowing(c.Detail), plain)
+	}
+	if c.count == 1 && !t.Review && (t.Verbose || t.failOn.Fails(c.Severity)) {
+		add("id "+c.ID, faint)
+	}
+	if len(lead) > 0 {
+		t.indented(2, lead...)
+	}
+	if c.Evidence != "" {
+		t.quoted(piece{text: flowing(c.Evidence)})
+	}
+	for _, change := range c.Changes {
+		t.quoted(diffPieces(change)...)
+	}
+	if withDetail && c.Evidence != "" {
+		t.indented(2, piece{text: flowing(c.Detail)})
+	}
+}
+
+func (t terminal) waived(server *report.Server) {
+	const mostPlaces = 5
+	for _, w := range waivedOf(server) {
+		line := w.heading
+		if len(w.places) > 0 {
+			line += " · " + listSome(w.places, mostPlaces, asItIs)
+		}
+		t.paragraph(piece{"WAIVED", green}, piece{text: "  "}, piece{text: "  " + flowing(line)})
+		t.labelled("Reason:", flowing(w.reason))
+	}
+	if len(server.Waived) > 0 {
+		t.blank()
 	}
 }
 

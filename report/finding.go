@@ -47,8 +47,11 @@ type Finding struct {
 	Tool string `json:"tool,omitempty"`
 	Item *Item  `json:"item,omitempty"`
 	// Evidence is the offending span as the server wrote it, with credentials masked.
-	Evidence    string    `json:"evidence,omitempty"`
-	Changes     []Change  `json:"changes,omitempty"`
+	Evidence    string       `json:"evidence,omitempty"`
+	Changes     []Change     `json:"changes,omitempty"`
+	ChangeKinds []ChangeKind `json:"changeKinds,omitempty"`
+	// Waiver is set on a waived finding.
+	Waiver      *Waiver   `json:"waiver,omitempty"`
 	Remediation string    `json:"remediation"`
 	Location    *Location `json:"location,omitempty"`
 	Tags        []string  `json:"tags"`
@@ -71,25 +74,9 @@ type Location struct {
 	Line  int    `json:"line,omitempty"`
 }
 
-// Change is one field of a definition that differs from its earlier form.
-type Change struct {
-	// Field is a JSON Pointer within the item.
-	Field string `json:"field"`
-	Diff  []Span `json:"diff"`
+// Waiver says why a finding was accepted.
+type Waiver struct {
+	Reason string `json:"reason"`
+	// Expires is the waiver's last day, as 2006-01-02.
+	Expires string `json:"expires,omitempty"`
 }
-
-// Span is a run of words in a word diff.
-type Span struct {
-	Op   Op     `json:"op"`
-	Text string `json:"text"`
-}
-
-// Op says what happened to a Span.
-type Op string
-
-// The operations of a word diff.
-const (
-	Kept    Op = "kept"
-	Removed Op = "removed"
-	Added   Op = "added"
-)

@@ -28,6 +28,7 @@ type Tool struct {
 	Capabilities []string `json:"capabilities"`
 	Tokens       int      `json:"tokens"`
 	Fingerprint  string   `json:"fingerprint"`
+	Documented   bool     `json:"documented"`
 }
 
 // Server is the report on one target.
@@ -51,10 +52,19 @@ type Server struct {
 	// Tokens is the context that the tools and instructions take up.
 	Tokens int `json:"tokens"`
 	// Baseline is "new", "unchanged" or "changed", or "" if the catalog was held against none.
-	Baseline string    `json:"baseline,omitempty"`
+	Baseline string `json:"baseline,omitempty"`
+	// Approval is "approved", "unapproved", "changed" or "expired", or "" if no lock applies.
+	Approval string `json:"approval,omitempty"`
+	// Source is the file that the target is, or its line in the lock or the configuration.
+	Source *Location `json:"source,omitempty"`
+	// Score, from 0 to 100, and Grade, from A to F, are nil if the scan is incomplete.
+	Score    *int      `json:"score"`
+	Grade    *string   `json:"grade"`
 	Counts   Counts    `json:"counts"`
 	Findings []Finding `json:"findings"`
-	Tools    []Tool    `json:"tools"`
+	// Waived findings count towards nothing.
+	Waived []Finding `json:"waived"`
+	Tools  []Tool    `json:"tools"`
 }
 
 // Finish puts the findings worst first and derives what follows from them and from the errors.
@@ -65,6 +75,16 @@ func (s *Server) Finish() {
 	s.ToolCount = len(s.Tools)
 	s.Counts = Counts{}
 	s.Counts.add(s.Findings)
+	if s.Score, s.Grade = nil, nil; s.Complete {
+		documented := 0
+		for _, tool := range s.Tools {
+			if tool.Documented {
+				documented++
+			}
+		}
+		s.Score = new(scoreOf(s.Findings, documented))
+		s.Grade = new(gradeOf(*s.Score))
+	}
 }
 
 // Run is the result of one invocation: a report for each target, in input order.
@@ -76,6 +96,20 @@ type Run struct {
 	Servers       []*Server `json:"servers"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
+	// MinScore is the score below which a server fails the run.
+	MinScore int `json:"minScore,omitzero"`
+	// Notices point out what fails nothing but needs tidying, such as an unused waiver.
+	Notices []string `json:"notices"`
+}
+
+// ScoresTooLow returns the number of servers whose score is below the minimum.
+func (r *Run) ScoresTooLow() (count int) {
+	for _, server := range r.Servers {
+		if server.Score != nil && *server.Score < r.MinScore {
+			count++
+		}
+	}
+	return count
 }
 
 // NewRun sums up finished server reports.
@@ -103,7 +137,7 @@ func (r *Run) Verdict() Verdict {
 	switch {
 	case !r.Complete:
 		return Incomplete
-	case r.Counts.Failing(r.FailOn) > 0:
+	case r.Counts.Failing(r.FailOn) > 0, r.ScoresTooLow() > 0:
 		return Fail
 	default:
 		return Pass

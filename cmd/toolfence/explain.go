@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
@@ -27,7 +28,7 @@ func (a *app) explainCommand() *cli.Command {
 }
 
 func (a *app) explain(_ context.Context, command *cli.Command) error {
-	if command.NArg() > 1 || a.json {
+	if command.NArg() > 1 || a.json || a.sarif || a.html {
 		return errors.New("explain takes one id, and writes text or --markdown; run toolfence explain for the list")
 	}
 	set, err := signatures.Load(a.signatureDirs...)
@@ -72,7 +73,7 @@ func findCheck(described []report.Check, id string) (report.Check, error) {
 			known = append(known, rule.ID)
 		}
 	}
-	if near := nearest(id, known); near != "" {
+	if near := words.Nearest(id, known); near != "" {
 		return report.Check{}, fmt.Errorf("there is no check or rule %s; did you mean %s?", id, near)
 	}
 	return report.Check{}, fmt.Errorf("there is no check or rule %s; run toolfence explain for the list", id)

@@ -2,8 +2,6 @@ package main
 
 import (
 	"encoding"
-	"errors"
-	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -17,13 +15,19 @@ type flags struct {
 	headers, env, signatureDirs           []string
 	timeout                               time.Duration
 
-	json, markdown, verbose, noColor bool
-	out, saveCatalog                 string
-	failOn                           report.Threshold
-	minSeverity                      report.Severity
+	also                                          []string
+	json, markdown, sarif, html, verbose, noColor bool
+	out, saveCatalog                              string
+	failOn                                        report.Threshold
+	minSeverity                                   report.Severity
 
-	noBaseline  bool
-	baselineDir string
+	noBaseline       bool
+	baselineDir      string
+	configPath, lock string
+	minScore         score
+	drift            driftMode
+	runStdio         bool
+	expires          expiry
 }
 
 const (
@@ -44,7 +48,7 @@ func (f *flags) definitions() []cli.Flag {
 		return &cli.BoolFlag{Category: category, Name: name, Aliases: aliases, Usage: usage, Destination: to}
 	}
 	parsed := func(category, name, usage string, to encoding.TextUnmarshaler) cli.Flag {
-		return &cli.StringFlag{Category: category, Name: name, Usage: usage, Validator: func(value string) error { return to.UnmarshalText([]byte(value)) }}
+		return &cli.StringFlag{Category: category, Name: name, Usage: usage, Validator: validator(to)}
 	}
 	return []cli.Flag{
 		text(connecting, "bearer", "send this `TOKEN`; TOOLFENCE_BEARER does the same", &f.bearer),
@@ -52,17 +56,25 @@ func (f *flags) definitions() []cli.Flag {
 		text(connecting, "ca-cert", "also trust the CA in this PEM `FILE`", &f.caCert),
 		text(connecting, "client-cert", "present the certificate in this PEM `FILE`", &f.clientCert),
 		text(connecting, "client-key", "the `FILE` with that certificate's key", &f.clientKey),
-		list(connecting, "env", "pass `NAME[=VALUE]` to the child; repeatable", &f.env),
+		list(connecting, "env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &f.env),
+		toggle(connecting, "run-stdio", "start the commands in toolfence.yaml", &f.runStdio),
 		parsed(connecting, "timeout", "the `TIME` that each server has (default 30s)", (*deadline)(&f.timeout)),
 
 		parsed(judging, "fail-on", "exit 1 from this `LEVEL` up (default high), or off", &f.failOn),
+		parsed(judging, "min-score", "exit 1 below a score of `N`", &f.minScore),
+		parsed(judging, "drift", "with `MODE` risky, harmless changes are low", &f.drift),
+		text(judging, "config", "read settings from `FILE`, not toolfence.yaml", &f.configPath),
+		text(judging, "lock", "keep approvals in `FILE`, not toolfence.lock", &f.lock),
 		list(judging, "signatures", "also match the signatures in `DIR`", &f.signatureDirs),
 		toggle(judging, "no-baseline", "neither read nor write a baseline", &f.noBaseline),
 		text(judging, "baseline-dir", "keep baselines in `DIR`, not ~/.toolfence/baselines", &f.baselineDir),
 
 		toggle(reporting, "json", "write JSON", &f.json),
 		toggle(reporting, "markdown", "write Markdown", &f.markdown, "md"),
+		toggle(reporting, "sarif", "write SARIF 2.1.0", &f.sarif),
+		toggle(reporting, "html", "write one HTML page", &f.html),
 		text(reporting, "out", "write the report to `FILE`", &f.out, "o"),
+		list(reporting, "also", "write `FILE` too, in the format of its extension", &f.also),
 		text(reporting, "save-catalog", "keep what the server listed in `FILE`", &f.saveCatalog),
 		parsed(reporting, "min-severity", "show nothing below this `LEVEL`", &f.minSeverity),
 		toggle(reporting, "verbose", "add info findings, and each tool's reach and tokens", &f.verbose, "v"),
@@ -72,18 +84,6 @@ func (f *flags) definitions() []cli.Flag {
 	}
 }
 
-// deadline is a positive duration. A bare number is seconds.
-type deadline time.Duration
-
-func (d *deadline) UnmarshalText(text []byte) error {
-	spelled := string(text)
-	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
-		spelled += "s"
-	}
-	duration, err := time.ParseDuration(spelled)
-	if err != nil || duration <= 0 {
-		return errors.New("give a time such as 30s or 2m")
-	}
-	*d = deadline(duration)
-	return nil
+func validator(to encoding.TextUnmarshaler) func(string) error {
+	return func(value string) error { return to.UnmarshalText([]byte(value)) }
 }

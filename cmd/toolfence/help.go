@@ -21,7 +21,11 @@ Exit codes: 0 passed, 1 a finding at or above --fail-on, 2 not fully scanned.
 
 func help(command *cli.Command) string {
 	if command.Description != "" {
-		return fmt.Sprintf("Usage: %s %s\n\n%s\n", command.FullName(), command.ArgsUsage, command.Description)
+		text := fmt.Sprintf("Usage: %s %s\n\n%s\n", command.FullName(), command.ArgsUsage, command.Description)
+		for i, flag := range command.Flags {
+			text += strings.Repeat("\n", 1-min(i, 1)) + flagLine(flag)
+		}
+		return text
 	}
 	var text strings.Builder
 	text.WriteString(usage)

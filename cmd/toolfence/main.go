@@ -12,6 +12,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
@@ -23,6 +25,7 @@ type app struct {
 	flags
 	// child is what followed --stdio, and is nil without it.
 	child   []string
+	config  *policy.Config
 	verdict report.Verdict
 }
 
@@ -47,7 +50,7 @@ func (a *app) command() *cli.Command {
 		Usage:    "tells what an agent inherits by connecting to an MCP server",
 		Flags:    a.definitions(),
 		Action:   a.scan,
-		Commands: []*cli.Command{a.scanCommand(), a.explainCommand(), a.signaturesCommand()},
+		Commands: []*cli.Command{a.scanCommand(), a.approveCommand(), a.diffCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
 		// Errors come back to run, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
@@ -83,11 +86,14 @@ func explainUsage(command *cli.Command, err error) error {
 	if unknown == "stdio" {
 		return errors.New("write --stdio as a word of its own, followed by the server's command")
 	}
+	if slices.Contains([]string{"owner", "note", "expires", "force"}, unknown) {
+		return fmt.Errorf("--%s belongs to toolfence approve, and stands after that word", unknown)
+	}
 	var names []string
-	for _, flag := range command.Root().Flags {
+	for _, flag := range slices.Concat(command.Root().Flags, command.Flags) {
 		names = append(names, "--"+flag.Names()[0])
 	}
-	if near := nearest("--"+unknown, names); near != "" {
+	if near := words.Nearest("--"+unknown, names); near != "" {
 		return fmt.Errorf("there is no flag --%s; did you mean %s?", unknown, near)
 	}
 	return fmt.Errorf("there is no flag --%s; see toolfence --help", unknown)

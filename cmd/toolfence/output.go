@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,26 +12,41 @@ import (
 	"golang.org/x/term"
 
 	"github.com/toolfence/toolfence/internal/atomicfile"
+	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
 // checkOutputs refuses before the scan what would fail after it, or would overwrite its input.
-func (f *flags) checkOutputs(inputs []string, targets int) error {
-	switch {
-	case f.json && f.markdown:
-		return errors.New("--json and --markdown are two formats; choose one")
-	case f.saveCatalog != "" && targets > 1:
-		return errors.New("--save-catalog keeps one catalog; scan one target with it")
-	case f.saveCatalog == "-":
-		return errors.New("--save-catalog needs a file; standard output is the report's")
-	case f.saveCatalog != "" && filepath.Clean(f.saveCatalog) == filepath.Clean(f.out):
-		return errors.New("--out and --save-catalog name the same file; give each its own")
+func (a *app) checkOutputs(targets []scan.Target) error {
+	_, err := a.format()
+	for _, path := range a.also {
+		_, unknown := formatOfFile(path)
+		err = cmp.Or(err, unknown)
 	}
-	for _, path := range []string{f.out, f.saveCatalog} {
+	switch {
+	case err != nil:
+		return err
+	case a.saveCatalog != "" && len(targets) > 1:
+		return errors.New("--save-catalog keeps one catalog; scan one target with it")
+	case a.saveCatalog == "-":
+		return errors.New("--save-catalog needs a file; standard output is the report's")
+	}
+	inputs := []string{a.config.Path, a.lockPath()}
+	for _, target := range targets {
+		if !target.IsLive() {
+			inputs = append(inputs, target.LockName())
+		}
+	}
+	taken := map[string]bool{filepath.Clean(a.lockPath()): true}
+	for _, path := range append([]string{a.out, a.saveCatalog}, a.also...) {
 		if path == "" || path == "-" {
 			continue
 		}
+		if taken[filepath.Clean(path)] {
+			return fmt.Errorf("%s is named for two things; give each a file of its own", path)
+		}
+		taken[filepath.Clean(path)] = true
 		if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
 			return fmt.Errorf("cannot write %s: there is no folder %s; create it first", path, filepath.Dir(path))
 		}
@@ -45,37 +61,40 @@ func (f *flags) checkOutputs(inputs []string, targets int) error {
 			info, err := os.Stat(input)
 			return err == nil && info.Mode().IsRegular() && os.SameFile(info, existing)
 		}) {
-			return fmt.Errorf("%s is a target of this scan and would be overwritten; name another file", path)
+			return fmt.Errorf("%s is an input of this scan and would be overwritten; name another file", path)
 		}
 	}
 	return nil
 }
 
-func (f *flags) publish(run *report.Run) (err error) {
-	toFile := f.out != "" && f.out != "-"
-	options := f.optionsFor(os.Stdout)
-	if toFile {
-		options.Color, options.Width = false, 0
+// publish writes every report that was asked for. A closing marks the report of approve or diff.
+func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.Closing) error {
+	forScreen := f.optionsFor(os.Stdout)
+	forScreen.Closing, forScreen.Review = closing, closing != nil
+	forFile := forScreen
+	forFile.Color, forFile.Width = false, 0
+	toFile := func(path string, as format) error {
+		data, err := as.render(run, scanner, forFile)
+		if err != nil {
+			return err
+		}
+		return writeFile(path, data)
 	}
-	var data []byte
-	switch {
-	case f.json:
-		data, err = render.JSON(run)
-	case f.markdown:
-		data = render.Markdown(run, options)
-	default:
-		data = render.Terminal(run, options)
+	var failures []error
+	for _, path := range f.also {
+		as, _ := formatOfFile(path) // checked before the scan
+		failures = append(failures, toFile(path, as))
 	}
-	if err != nil {
-		return err
-	}
-	if f.json || f.markdown || toFile {
+	as, _ := f.format()
+	hasOut := f.out != "" && f.out != "-"
+	if as != asTerminal || hasOut {
 		_ = write(os.Stderr, render.Problems(run, f.optionsFor(os.Stderr))) // the report holds them too
 	}
-	if toFile {
-		return writeFile(f.out, data)
+	if hasOut {
+		return errors.Join(append(failures, toFile(f.out, as))...)
 	}
-	return write(os.Stdout, data)
+	data, err := as.render(run, scanner, forScreen)
+	return errors.Join(append(failures, err, write(os.Stdout, data))...)
 }
 
 func (f *flags) keepCatalog(data []byte) error {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +14,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/words"
 )
 
 // targets reads the arguments. It refuses what is mistyped before anything is contacted.
@@ -46,9 +49,21 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		return append(targets, target), err
 	}
 	if len(targets) == 0 {
-		return nil, errors.New("name something to scan: toolfence URL, toolfence FILE or toolfence --stdio CMD...; see toolfence --help")
+		return a.configuredTargets(config.RootCAs)
 	}
 	return targets, nil
+}
+
+// configuredTargets gets none of the command line's credentials, which are for a URL given beside them.
+func (a *app) configuredTargets(trusted *x509.CertPool) (targets []scan.Target, err error) {
+	if len(a.config.Targets) == 0 {
+		return nil, errors.New("name something to scan: toolfence URL, toolfence FILE, toolfence --stdio CMD..., or targets in toolfence.yaml; see toolfence --help")
+	}
+	grants, err := a.grants()
+	for _, entry := range a.config.Targets {
+		targets = append(targets, scan.Configured(entry, a.config.Path, scan.Consent{Grants: grants, RunStdio: a.runStdio, TLS: &tls.Config{RootCAs: trusted}}))
+	}
+	return targets, err
 }
 
 func notURL(arg string) error {
@@ -78,7 +93,7 @@ func checkFileName(command *cli.Command, arg string, earlier []string) error {
 	for _, sub := range command.Commands {
 		names = append(names, sub.Name)
 	}
-	if near := nearest(arg, names); near != "" && len(earlier) == 0 {
+	if near := words.Nearest(arg, names); near != "" && len(earlier) == 0 {
 		return fmt.Errorf("there is no command or file named %s; did you mean %s?", arg, near)
 	}
 	host, _, hasPath := strings.Cut(arg, "/")
@@ -96,18 +111,12 @@ func (a *app) childTarget() (scan.Target, error) {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
 		return scan.Target{}, errors.New("--stdio must be followed by the server's command, as in: toolfence --json --stdio node server.js")
 	}
-	env := slices.Clone(a.env)
-	for i, pair := range env {
-		name, _, hasValue := strings.Cut(pair, "=")
-		value, isSet := os.LookupEnv(name)
-		switch {
-		case name == "":
-			return scan.Target{}, errors.New("--env needs a name: give NAME or NAME=VALUE")
-		case !hasValue && !isSet:
-			return scan.Target{}, fmt.Errorf("--env %s: that variable is not set; set it, or give %[1]s=VALUE", name)
-		case !hasValue:
-			env[i] = name + "=" + value
+	grants, err := a.grants()
+	var env []string
+	for _, grant := range grants {
+		if grant.Host == "" {
+			env = append(env, grant.Name+"="+grant.Value)
 		}
 	}
-	return scan.Command(args, env), nil
+	return scan.Command(args, env), err
 }

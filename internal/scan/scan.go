@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +27,12 @@ type Scanner struct {
 	Timeout time.Duration
 	// Baselines is nil if drift is not tracked.
 	Baselines *baseline.Store
+	// Lock, if set, takes the place of the baselines.
+	Lock *baseline.Lock
+	// Approving asks for Outcome.Approval, and reports all that it would accept as changes.
+	Approving bool
+	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
+	OnlyRiskyDrift bool
 	// Signatures is not called until there is a catalog, so that they can load while a server answers.
 	Signatures func() (*signatures.Set, error)
 	// KeepCatalog asks for Outcome.Catalog.
@@ -40,6 +47,8 @@ type Outcome struct {
 	Report *report.Server
 	// Catalog is the masked content of a catalog file, if it was asked for and the scan is complete.
 	Catalog []byte
+	// Approval is the catalog as a lock would hold it, if it was asked for and the scan is complete.
+	Approval *baseline.Approval
 	// SaveBaseline is to be called once the report is out, so that no drift is recorded unseen.
 	SaveBaseline func() error
 }
@@ -64,30 +73,50 @@ func (s *Scanner) All(ctx context.Context, targets []Target) []Outcome {
 	return outcomes
 }
 
-func (s *Scanner) one(ctx context.Context, t Target) Outcome {
-	server := &report.Server{Target: t.Shown(), Transport: t.transport, ScannedAt: time.Now().UTC().Truncate(time.Millisecond)}
-	defer s.Progress(server.Target, "")
-	in := checks.Input{Target: t.name, Credentials: t.credentials, TargetCredentials: t.inURL, Now: server.ScannedAt}
-	if t.IsLive() {
+// observe reads a target, and returns the beginnings of its report and all that the checks need.
+func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks.Input) {
+	server := &report.Server{Target: t.Shown(), Transport: t.transport, Source: t.source, ScannedAt: time.Now().UTC().Truncate(time.Millisecond)}
+	in := checks.Input{Target: t.name, Credentials: t.credentials, TargetCredentials: t.inURL, OnlyRiskyDrift: s.OnlyRiskyDrift, Now: server.ScannedAt}
+	switch {
+	case t.refusal != nil:
+		in.Catalog, in.TargetCredentials, server.Errors = &catalog.Catalog{}, nil, []report.Problem{*t.refusal}
+	case t.IsLive():
 		in.Catalog, server.Errors = s.list(ctx, t, server.Target)
-	} else if in.Catalog, server.Errors = readFile(t.name); t.name != "-" {
-		in.File = t.name
+	default:
+		if in.Catalog, server.Errors = readFile(t.name); t.name != "-" {
+			in.File = portablePath(t.name)
+			server.Source = &report.Location{File: in.File}
+		}
 	}
 	in.Partial = len(server.Errors) > 0
-
-	tracksDrift := t.IsLive() && s.Baselines != nil
-	if tracksDrift {
-		in.Baseline, server.Errors = s.loadBaseline(t, server.Errors)
-	}
 	var err error
 	if in.Signatures, err = s.Signatures(); err != nil {
 		server.Errors = append(server.Errors, report.Problem{Code: "check-failed", Message: err.Error(), Remediation: "Correct the signature."})
 	}
 	s.Progress(server.Target, "checking")
+	return server, in
+}
+
+func (s *Scanner) one(ctx context.Context, t Target) Outcome {
+	server, in := s.observe(ctx, t)
+	defer s.Progress(server.Target, "")
+	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
+	if tracksDrift {
+		in.Baseline, server.Errors = s.loadBaseline(t, server.Errors)
+	}
+	if s.Lock != nil {
+		s.holdToLock(t, &in)
+	}
 	result := checks.Run(in)
 	fill(server, in.Catalog, result)
+	if s.Lock != nil {
+		s.placeInLock(t, server)
+	}
 
 	outcome := Outcome{Report: server, SaveBaseline: func() error { return nil }}
+	if server.Complete && s.Approving {
+		outcome.Approval = &baseline.Approval{Target: t.LockName(), Baseline: baseline.ForLock(in.Catalog, result.Mask)}
+	}
 	if server.Complete && s.KeepCatalog {
 		outcome.Catalog = in.Catalog.Marshal(func(v catalog.Value) string { return result.Mask(v.Text()) })
 	}
@@ -132,10 +161,8 @@ func baselineState(before *baseline.Baseline, findings []report.Finding) string 
 	if before == nil {
 		return "new"
 	}
-	for i := range findings {
-		if findings[i].CheckID == "tool-integrity" {
-			return "changed"
-		}
+	if slices.ContainsFunc(findings, isDrift) {
+		return "changed"
 	}
 	return "unchanged"
 }

@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )
 
@@ -25,6 +27,9 @@ type Target struct {
 	baselineKey baseline.Key
 	// credentials must reach no report. Those in inURL are also a finding.
 	credentials, inURL []string
+	// source is its line in the configuration, and refusal why it may not be scanned.
+	source  *report.Location
+	refusal *report.Problem
 }
 
 // URL returns the target for a remote server.
@@ -75,6 +80,24 @@ func (t Target) IsLive() bool { return t.server != nil }
 func (t Target) Shown() string {
 	credentials := slices.Concat(t.credentials, t.inURL)
 	return secret.NewMasker(credentials...).MaskTarget(t.name, credentials)
+}
+
+// LockName returns the name that the target has in a lock. It holds no credential and no machine's own path.
+func (t Target) LockName() string {
+	if t.transport == "file" {
+		return portablePath(t.name)
+	}
+	return t.Shown()
+}
+
+// portablePath spells a path from the current folder with slashes, if it lies within that folder.
+func portablePath(path string) string {
+	if folder, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
+		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+			path = relative
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(path))
 }
 
 // commandLine quotes without escaping, so that a credential keeps the spelling by which it is masked.

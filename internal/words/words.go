@@ -1,4 +1,4 @@
-// Package words writes numbers the way reports spell them.
+// Package words helps to word messages: it spells numbers, and guesses what a mistyped word meant.
 package words
 
 import "strconv"

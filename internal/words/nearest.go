@@ -1,9 +1,9 @@
-package main
+package words
 
 import "github.com/aymanbagabas/go-udiff/lcs"
 
-// nearest returns the known word that a mistyped one was most likely meant to be, or "".
-func nearest(typed string, known []string) (best string) {
+// Nearest returns the known word that a mistyped one was most likely meant to be, or "".
+func Nearest(typed string, known []string) (best string) {
 	const longest = 80
 	fewest := min(len(typed)/2, 4)
 	for _, word := range known {

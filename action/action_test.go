@@ -1,0 +1,150 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+)
+
+type comment struct {
+	ID   int               `json:"id"`
+	Body string            `json:"body"`
+	User map[string]string `json:"user"`
+}
+
+// github stands in for the API.
+type github struct {
+	base     map[string]string
+	comments []comment
+	readOnly bool
+}
+
+func (g *github) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /repos/o/r/contents/{path...}", func(w http.ResponseWriter, r *http.Request) {
+		content, ok := g.base[r.PathValue("path")]
+		if !ok || r.FormValue("ref") != "abc" || r.Header.Get("Authorization") != "Bearer the-token" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		io.WriteString(w, content)
+	})
+	mux.HandleFunc("GET /repos/o/r/issues/7/comments", func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		json.NewEncoder(w).Encode(g.comments[min(100*(page-1), len(g.comments)):min(100*page, len(g.comments))])
+	})
+	mux.HandleFunc("POST /repos/o/r/issues/7/comments", func(_ http.ResponseWriter, r *http.Request) {
+		g.comments = append(g.comments, comment{ID: len(g.comments), User: map[string]string{"type": "Bot"}})
+		json.NewDecoder(r.Body).Decode(&g.comments[len(g.comments)-1])
+	})
+	mux.HandleFunc("PATCH /repos/o/r/issues/comments/{id}", func(w http.ResponseWriter, r *http.Request) {
+		if id, _ := strconv.Atoi(r.PathValue("id")); g.readOnly {
+			w.WriteHeader(http.StatusForbidden)
+		} else {
+			json.NewDecoder(r.Body).Decode(&g.comments[id])
+		}
+	})
+	return mux
+}
+
+type step struct {
+	Run string
+	Env map[string]string
+}
+
+type definition struct {
+	Inputs map[string]struct{ Default string }
+	Runs   struct{ Steps []step }
+}
+
+// runStep runs a step of action.yml as the runner would.
+func (d definition) runStep(t *testing.T, s step, dir string, with map[string]string) (log string, code int) {
+	if strings.Contains(s.Run, "${{") {
+		t.Fatalf("an expression is spliced into a script: %s", s.Run)
+	}
+	script := exec.Command("bash", "-eo", "pipefail", "-c", s.Run)
+	script.Dir, script.Env = dir, os.Environ()
+	for name, value := range s.Env {
+		if input, ok := strings.CutPrefix(strings.TrimSuffix(value, " }}"), "${{ inputs."); ok {
+			if value, ok = with[input]; !ok {
+				value = strings.Replace(d.Inputs[input].Default, "${{ github.token }}", "the-token", 1)
+			}
+		}
+		script.Env = append(script.Env, name+"="+value)
+	}
+	out, _ := script.CombinedOutput()
+	return string(out), script.ProcessState.ExitCode()
+}
+
+func TestAction(t *testing.T) {
+	var action definition
+	text, _ := os.ReadFile("../action.yml")
+	if err := yaml.Unmarshal(text, &action); err != nil {
+		t.Fatal(err)
+	}
+	api := &github{
+		base:     map[string]string{"": "[]", "toolfence.yaml": "targets: [catalog.json]"},
+		comments: slices.Repeat([]comment{{Body: "<!-- toolfence default -->\nplanted", User: map[string]string{"type": "User"}}}, 120),
+	}
+	server := httptest.NewServer(api.handler())
+	defer server.Close()
+	temp, checkout := t.TempDir(), t.TempDir()
+	for name, value := range map[string]string{
+		"RUNNER_TEMP": temp, "GITHUB_API_URL": server.URL, "GITHUB_REPOSITORY": "o/r",
+		"GITHUB_EVENT_PATH": temp + "/event", "GITHUB_OUTPUT": temp + "/output", "GITHUB_STEP_SUMMARY": temp + "/summary",
+	} {
+		t.Setenv(name, value)
+	}
+	poisoned, _ := os.ReadFile("../examples/poisoned.json")
+	os.WriteFile(temp+"/event", []byte(`{"pull_request":{"number":7,"base":{"sha":"abc"}}}`), 0o600)
+	os.WriteFile(checkout+"/catalog.json", poisoned, 0o600)
+	os.WriteFile(checkout+"/toolfence.yaml", []byte("targets: [catalog.json]\nfail-on: off"), 0o600)
+	if log, code := action.runStep(t, action.Runs.Steps[1], "..", nil); code != 0 {
+		t.Fatal(log)
+	}
+	scan := func(with map[string]string, wantCode int, wantComment string) (log string) {
+		t.Helper()
+		os.Remove(temp + "/output")
+		log, code := action.runStep(t, action.Runs.Steps[2], checkout, with)
+		if last := api.comments[len(api.comments)-1].Body; code != wantCode || len(api.comments) != 121 || !strings.Contains(last, wantComment) {
+			t.Fatalf("exit %d, %d comments, the last:\n%s\nlog:\n%s", code, len(api.comments), last, log)
+		}
+		return log
+	}
+
+	scan(nil, 1, "toolfence: FAIL")
+	summary, _ := os.ReadFile(temp + "/summary")
+	outputs, _ := os.ReadFile(temp + "/output")
+	_, sarifPath, _ := strings.Cut(strings.TrimSpace(string(outputs)), "sarif-file=")
+	if sarif, _ := os.ReadFile(sarifPath); !strings.Contains(string(sarif), `"2.1.0"`) || !strings.Contains(string(summary), "word_of_the_day") {
+		t.Errorf("outputs %s, summary %s", outputs, summary)
+	}
+	scan(map[string]string{"settings-from": "checkout"}, 0, "toolfence: PASS")
+
+	scan(map[string]string{"targets": "$(touch injected); `touch injected`"}, 2, "toolfence: INCOMPLETE")
+	if outputs, _ := os.ReadFile(temp + "/output"); exists(filepath.Join(checkout, "injected")) || strings.Contains(string(outputs), "sarif-file") {
+		t.Errorf("an input was run, or an incomplete scan offers SARIF: %s", outputs)
+	}
+
+	api.base["toolfence.lock"] = `{"formatVersion":1,"servers":[{"target":"catalog.json","tools":[]}]}`
+	scan(nil, 1, "Added since the server was approved")
+
+	delete(api.base, "toolfence.yaml")
+	scan(nil, 2, "name something to scan")
+	if log := scan(map[string]string{"token": "may-not-read"}, 2, ""); !strings.Contains(log, "::error::cannot read toolfence.yaml") {
+		t.Error(log)
+	}
+	api.readOnly = true
+	if log := scan(map[string]string{"settings-from": "checkout"}, 0, ""); !strings.Contains(log, "::warning::no comment") {
+		t.Error(log)
+	}
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+type pullRequest struct {
+	Number int
+	Base   struct{ SHA string }
+}
+
+// pullRequestOfEvent returns nil if the workflow is not running for one.
+func pullRequestOfEvent() (*pullRequest, error) {
+	var event struct {
+		PullRequest *pullRequest `json:"pull_request"`
+	}
+	data, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
+	if err == nil {
+		err = json.Unmarshal(data, &event)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the workflow's event: %w", err)
+	}
+	return event.PullRequest, nil
+}
+
+var errNotFound = errors.New("GitHub answered 404 Not Found")
+
+func callAPI(method, path, accept string, body []byte) ([]byte, error) {
+	request, err := http.NewRequest(method, os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GITHUB_REPOSITORY")+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Authorization": {"Bearer " + input("TOKEN")}, "Accept": {accept}, "Content-Type": {"application/json"}}
+	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	switch {
+	case response.StatusCode == http.StatusNotFound:
+		return nil, errNotFound
+	case response.StatusCode/100 != 2:
+		return nil, errors.New("GitHub answered " + response.Status)
+	}
+	return io.ReadAll(io.LimitReader(response.Body, catalog.MaxServerBytes+1))
+}
+
+const asJSON = "application/vnd.github+json"
+
+func (p *pullRequest) fileInBase(path string) (content []byte, found bool, err error) {
+	ref := "?ref=" + url.QueryEscape(p.Base.SHA)
+	content, err = callAPI(http.MethodGet, "/contents/"+(&url.URL{Path: path}).EscapedPath()+ref, "application/vnd.github.raw+json", nil)
+	if errors.Is(err, errNotFound) {
+		// A token that may not read gets 404 too, and must not pass for a branch without settings.
+		_, err = callAPI(http.MethodGet, "/contents/"+ref, asJSON, nil)
+		return nil, false, err
+	}
+	return content, err == nil, err
+}
+
+// keepComment rewrites this scan's comment, or writes it if there is none.
+func (p *pullRequest) keepComment(name, markdown string) error {
+	marker := fmt.Sprintf("<!-- toolfence %.80s -->\n", url.QueryEscape(name))
+	body, err := json.Marshal(map[string]string{"body": marker + markdown})
+	if err != nil {
+		return err
+	}
+	id, err := p.findComment(marker)
+	if err == nil && id != 0 {
+		_, err = callAPI(http.MethodPatch, fmt.Sprintf("/issues/comments/%d", id), asJSON, body)
+	} else if err == nil {
+		_, err = callAPI(http.MethodPost, fmt.Sprintf("/issues/%d/comments", p.Number), asJSON, body)
+	}
+	return err
+}
+
+// findComment passes over comments by people, who could plant the marker and later edit the verdict.
+func (p *pullRequest) findComment(marker string) (id int64, err error) {
+	const pageSize = 100
+	for page := 1; ; page++ {
+		var comments []struct {
+			ID   int64
+			Body string
+			User struct{ Type string }
+		}
+		data, err := callAPI(http.MethodGet, fmt.Sprintf("/issues/%d/comments?per_page=%d&page=%d", p.Number, pageSize, page), asJSON, nil)
+		if err == nil {
+			err = json.Unmarshal(data, &comments)
+		}
+		for _, comment := range comments {
+			if comment.User.Type == "Bot" && strings.HasPrefix(comment.Body, marker) {
+				return comment.ID, nil
+			}
+		}
+		if err != nil || len(comments) < pageSize {
+			return 0, err
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package baseline
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func approve(t *testing.T, path, target, catalog string) (text string, changed bool) {
+	t.Helper()
+	changed, err := Approve(path, []*Approval{{Target: target, Baseline: ForLock(catalogOf(t, catalog), mask)}})
+	if err != nil {
+		t.Error(err)
+	}
+	data, _ := os.ReadFile(path)
+	return string(data), changed
+}
+
+// This is the first released format. Every later release must open it.
+const lockFormat1 = `{
+  "formatVersion": 1,
+  "servers": [
+    {
+      "target": "u",
+      "instructions": "Be brief.",
+      "tools": [
+        {
+          "name": "a",
+          "description": "Hides\u200b.",
+          "annotations": {
+            "readOnlyHint": true
+          }
+        },
+        {
+          "name": "b"
+        }
+      ]
+    }
+  ]
+}
+`
+
+func TestLockIsSortedReadableAndStable(t *testing.T) {
+	const listed = `{"tools":[{"name":"b"},{"annotations":{"readOnlyHint":true},"description":"Hides\u200b.","name":"a"}],"instructions":"Be brief."}`
+	path := filepath.Join(t.TempDir(), "lock")
+	if text, _ := approve(t, path, "u", listed); text != lockFormat1 {
+		t.Fatal(text)
+	}
+	onWindows := "\uFEFF" + strings.ReplaceAll(lockFormat1, "\n", "\r\n")
+	os.WriteFile(path, []byte(onWindows), 0o600)
+	if text, changed := approve(t, path, "u", listed); changed || text != onWindows {
+		t.Error("approving the same catalog rewrote the file")
+	}
+	lock, _ := ReadLock(path)
+	if a := lock.Find("u"); len(a.Baseline.Compare(catalogOf(t, listed), mask)) > 0 || a.Line != 5 || a.Lines()["tool b"] != 15 {
+		t.Errorf("got %+v, %v", a, a.Lines())
+	}
+}
+
+func TestWhatAReviewerSeesIsWhatIsApproved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	const honest, changed = `[{"name":"a","description":"key hunter2"}]`, `[{"name":"a","description":"key hunter2, and more"}]`
+	text, _ := approve(t, path, "u", honest)
+	other, _ := approve(t, path+"2", "u", changed)
+	// The hashes of the changed tool, under the text of the honest one.
+	definitions, _, _ := strings.Cut(text, `"masked"`)
+	_, hashes, _ := strings.Cut(other, `"masked"`)
+	forged := definitions + `"masked"` + hashes
+	for lockText, catalogs := range map[string]map[string]int{text: {honest: 0, changed: 1}, forged: {changed: 1}} {
+		os.WriteFile(path, []byte(lockText), 0o600)
+		lock, _ := ReadLock(path)
+		for listed, want := range catalogs {
+			if got := lock.Find("u").Baseline.Compare(catalogOf(t, listed), mask); len(got) != want || strings.Contains(lockText, "hunter2") {
+				t.Errorf("%s against %s: %v", listed, lockText, got)
+			}
+		}
+	}
+}
+
+func TestUnusableLockIsNamedByLineAndLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	edit := func(old, replacement string) string { return strings.Replace(lockFormat1, old, replacement, 1) }
+	for text, line := range map[string]int{
+		"": 1, "null": 1, "{}": 1, edit(`"b"`, `b`): 16, edit(": 1", ": 2"): 2, edit(`"tools"`, `"tolls"`): 7, edit(`"u"`, `7`): 5,
+		edit(`      "inst`, "<<<<<<< HEAD\n"): 6, edit(`"u",`, `"u", "expires": "soon",`): 5, edit("    {\n", `{"target":"u","tools":[]},`+"\n{"): 5,
+	} {
+		os.WriteFile(path, []byte(text), 0o600)
+		_, err := Approve(path, []*Approval{{Target: "v", Baseline: &Baseline{}}})
+		after, _ := os.ReadFile(path)
+		if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("lock:%d: ", line)) || string(after) != text || errors.Is(err, ErrNewerFormat) != (line == 2) {
+			t.Errorf("want line %d, got %v", line, err)
+		}
+	}
+}
+
+func TestParallelApprovalsLoseNone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	var runs sync.WaitGroup
+	for i := range 8 {
+		runs.Go(func() { approve(t, path, fmt.Sprint(i), `[]`) })
+	}
+	runs.Wait()
+	if lock, err := ReadLock(path); err != nil || len(lock.approvals) != 8 {
+		t.Errorf("got %v, %v", lock, err)
+	}
+}

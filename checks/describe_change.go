@@ -1,0 +1,93 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/worddiff"
+	"github.com/toolfence/toolfence/report"
+)
+
+// describeChange returns a word diff of each changed field, and the same in one line.
+func (p *pass) describeChange(d baseline.Difference) (changes []report.Change, detail string) {
+	const mostFields = 200
+	var summaries []string
+	for i, field := range d.Fields(p.masker.Mask, mostFields+1) {
+		pointer := cmp.Or(field.After.PointerFrom(d.After.Value), field.Before.PointerFrom(d.Before))
+		change := report.Change{Field: p.shown(pointer), Diff: p.wordDiff(p.sides(field))}
+		if i == mostFields {
+			change = report.Change{Diff: []report.Span{{Op: report.Kept, Text: "… and more fields"}}}
+		}
+		changes, summaries = append(changes, change), append(summaries, summarise(change))
+	}
+	return changes, cmp.Or(elideMiddle(strings.Join(summaries, "; "), maxEvidenceBytes), "Only a masked credential in it changed.")
+}
+
+// sides returns the two values as text, or as JSON unless both are strings.
+func (p *pass) sides(field baseline.FieldChange) (before, after string) {
+	isText := func(v catalog.Value) bool { return !v.Exists() || v.Text() != "" }
+	if isText(field.Before) && isText(field.After) {
+		return field.Before.Text(), field.After.Text()
+	}
+	asJSON := func(v catalog.Value) string {
+		if !v.Exists() {
+			return ""
+		}
+		return string(catalog.Encoding{Canonical: true, Rewrite: func(v catalog.Value) string { return p.masker.Mask(v.Text()) }}.Append(nil, v))
+	}
+	return asJSON(field.Before), asJSON(field.After)
+}
+
+func (p *pass) wordDiff(before, after string) (spans []report.Span) {
+	const mostEdits = 30
+	edits := worddiff.Diff(p.masker.Mask(before), p.masker.Mask(after))
+	for i, edit := range edits {
+		if i == mostEdits {
+			return append(spans, report.Span{Op: report.Kept, Text: fmt.Sprintf(" … and %d more changes", len(edits)-i)})
+		}
+		for _, s := range []report.Span{
+			{Op: report.Kept, Text: elideMiddle(edit.Kept, 40)},
+			{Op: report.Removed, Text: elideMiddle(edit.Removed, maxEvidenceBytes)},
+			{Op: report.Added, Text: elideMiddle(edit.Added, maxEvidenceBytes)},
+		} {
+			if s.Text != "" {
+				spans = append(spans, s)
+			}
+		}
+	}
+	return spans
+}
+
+// elideMiddle keeps about this many bytes at either end of a text.
+func elideMiddle(text string, keep int) string {
+	if len(text) <= 3*keep {
+		return text
+	}
+	head, tail := keep, len(text)-keep
+	if space := strings.LastIndexByte(text[:head], ' '); space > keep/2 {
+		head = space
+	}
+	if space := strings.IndexByte(text[tail:], ' '); 0 <= space && space < keep/2 {
+		tail += space + 1
+	}
+	for head > 0 && !utf8.RuneStart(text[head]) {
+		head--
+	}
+	for tail < len(text) && !utf8.RuneStart(text[tail]) {
+		tail++
+	}
+	return text[:head] + " … " + text[tail:]
+}
+
+func summarise(change report.Change) string {
+	marks := map[report.Op]string{report.Kept: "%s", report.Removed: "[-%s-]", report.Added: "{+%s+}"}
+	var text strings.Builder
+	for _, s := range change.Diff {
+		fmt.Fprintf(&text, marks[s.Op], s.Text)
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(change.Field, "/")+": ", ": ") + text.String()
+}

@@ -1,0 +1,64 @@
+package scan
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/report"
+)
+
+// Consent is what the user allows the targets of a configuration. The file itself can allow nothing.
+type Consent struct {
+	Grants   []policy.Grant
+	RunStdio bool
+	// TLS may hold a private CA, but no client certificate.
+	TLS *tls.Config
+}
+
+// Configured returns the target for an entry of the configuration at path. It is named as it is written
+// there, so that its name is the same on every machine and holds no variable's value.
+func Configured(entry policy.Target, path string, consent Consent) Target {
+	if entry.File != "" {
+		return File(entry.File)
+	}
+	expanded, values, err := entry.Expand(consent.Grants)
+	var t Target
+	if entry.URL != "" {
+		header := http.Header{}
+		for _, line := range expanded.Headers {
+			name, value, _ := strings.Cut(line, ": ")
+			header.Add(name, strings.TrimSpace(value))
+		}
+		t = URL(expanded.URL, header, consent.TLS)
+		t.name, t.credentials = entry.URL, append(t.credentials, URL(entry.URL, nil, nil).inURL...)
+		if address, parseErr := url.Parse(expanded.URL); err == nil && (parseErr != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
+			err = errors.New("its url is not an http or https URL")
+		}
+	} else {
+		t = Command(expanded.Command, expanded.Env)
+		t.name, t.credentials = commandLine(entry.Command), append(t.credentials, Command(entry.Command, nil).credentials...)
+	}
+	for _, value := range values {
+		if isConfidential("", value) {
+			t.credentials = append(t.credentials, value)
+		}
+	}
+	t.source = &report.Location{File: portablePath(path), Line: entry.Line}
+	where := fmt.Sprintf("the target at %s:%d", path, entry.Line)
+	switch {
+	case entry.Command != nil && !consent.RunStdio:
+		t.refusal = &report.Problem{Code: "not-started", Message: where + " is a command, and was not started", Remediation: "If you trust the command, pass --run-stdio."}
+	case err != nil:
+		cause, remedy, _ := strings.Cut(err.Error(), "; ")
+		t.refusal = &report.Problem{Code: "configuration", Message: where + " was not contacted: " + cause, Remediation: "Correct the entry."}
+		if remedy != "" {
+			t.refusal.Remediation = strings.ToUpper(remedy[:1]) + remedy[1:] + "."
+		}
+	}
+	return t
+}

@@ -1,0 +1,136 @@
+package render
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/report"
+)
+
+//go:embed report.css
+var styleSheet string
+
+// The page has no script, and its policy would stop one from running or anything from loading.
+const pageHead = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+`
+
+// markup is HTML. A page takes any other string for text, and escapes it.
+type markup string
+
+type page struct{ strings.Builder }
+
+func (p *page) put(format markup, texts ...string) {
+	escaped := make([]any, len(texts))
+	for i, text := range texts {
+		escaped[i] = inHTML(text)
+	}
+	fmt.Fprintf(&p.Builder, string(format), escaped...)
+}
+
+// HTML returns the report as one file that loads nothing.
+func HTML(run *report.Run, o Options) []byte {
+	everything := o
+	everything.Verbose = true
+	closing := closingOf(run, everything)
+	p := &page{}
+	p.put(pageHead+"<title>toolfence: %s</title>\n", closing.Word)
+	p.WriteString("<style>\n" + styleSheet + "</style>\n")
+	p.put("<body>\n<h1>toolfence: <span class=\"%s\">%s</span></h1>\n<p class=\"soft\">%s</p>\n<nav aria-label=\"Severities to show\">\n",
+		[...]string{"pass", "fail", "incomplete"}[closing.Verdict], closing.Word, closing.Rest)
+	for _, severity := range report.Severities() {
+		if count := run.Counts.Of(severity); count > 0 && everything.shows(severity, run) {
+			p.put("<label class=\"%[1]s\"><input type=\"checkbox\" id=\"%[1]s\"%[2]s> %[3]s %[1]s</label>\n",
+				severity.String(), map[bool]string{true: " checked"}[o.shows(severity, run)], words.Number(count))
+		}
+	}
+	p.put("</nav>\n")
+	for _, server := range run.Servers {
+		p.server(server, run, everything)
+	}
+	for _, notice := range run.Notices {
+		p.put("<p class=\"soft\">Note: %s</p>\n", notice)
+	}
+	if id := waivable(run, o); id != "" {
+		example := waiverExample(id)
+		p.put("<h3>How to waive a finding</h3>\n<p>Add its id to <code>toolfence.yaml</code>.</p>\n<pre>%s\n  %s</pre>\n", example[0], strings.TrimSpace(example[1]))
+	}
+	p.put("</body>\n</html>\n")
+	return []byte(p.String())
+}
+
+func (p *page) server(server *report.Server, run *report.Run, o Options) {
+	facts := serverFacts(server)
+	if identity := serverIdentity(server); identity != "" {
+		facts = slices.Insert(facts, 0, identity)
+	}
+	p.put("<section>\n<h2>%s</h2>\n<p class=\"soft\">%s</p>\n", server.Target, strings.Join(facts, " · "))
+	for _, problem := range server.Errors {
+		p.put("<div class=\"problem incomplete\"><p><span class=\"level\">NOT SCANNED</span> %s</p>\n", sentence(problem.Message))
+		for line := range strings.Lines(problem.Output) {
+			p.put("<blockquote>%s</blockquote>\n", line)
+		}
+		p.put("<p><b>Next:</b> %s</p></div>\n", problem.Remediation)
+	}
+	for _, g := range groupsOf(server, run, o) {
+		p.group(g)
+	}
+	for _, w := range waivedOf(server) {
+		p.put("<details><summary><span class=\"level soft\">WAIVED</span> %s</summary><p><code>%s</code></p><p>%s</p></details>\n", w.heading, strings.Join(w.places, ", "), w.reason)
+	}
+	if len(server.Tools) > 0 {
+		p.tools(server.Tools)
+	}
+	p.put("</section>\n")
+}
+
+func (p *page) group(g *group) {
+	p.put("<details class=\"finding %s\"%s><summary><span class=\"level\">%s</span> %s</summary>\n",
+		g.Severity.String(), map[bool]string{true: " open"}[g.Severity >= report.Medium], labelOf(g.Finding), g.Title)
+	if g.sharedDetail != "" && len(g.Changes) == 0 {
+		p.put("<p>%s</p>\n", g.sharedDetail)
+	}
+	for _, c := range g.cases {
+		p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", listSome(c.places, math.MaxInt, asItIs), kindsOf(c.Finding))
+		if c.count == 1 {
+			p.put(" <span class=\"id\">id %s</span>", c.ID)
+		}
+		if c.Evidence != "" {
+			p.put("<blockquote>%s</blockquote>", c.Evidence)
+		}
+		for _, change := range c.Changes {
+			p.put("<blockquote><span class=\"soft\">%s</span> ", fieldName(change))
+			for _, span := range change.Diff {
+				p.put(map[report.Op]markup{report.Kept: "%s", report.Removed: "<del>%s</del>", report.Added: "<ins>%s</ins>"}[span.Op], span.Text)
+			}
+			p.put("</blockquote>")
+		}
+		if g.sharedDetail == "" && len(c.Changes) == 0 {
+			p.put("<p>%s</p>", c.Detail)
+		}
+		p.put("</div>\n")
+	}
+	if g.Remediation != "" {
+		p.put("<p><b>Fix:</b> %s <span class=\"id\">%s</span></p>\n", g.Remediation, strings.Join(append([]string{g.RuleID}, g.Tags...), " · "))
+	}
+	p.put("</details>\n")
+}
+
+// tools is a table that is also the chart of context cost, the costliest first.
+func (p *page) tools(tools []report.Tool) {
+	tools = slices.SortedStableFunc(slices.Values(tools), func(a, b report.Tool) int { return b.Tokens - a.Tokens })
+	p.put("<h3>Tools</h3>\n<table>\n<tr><th>Tool<th>Reach<th>Tokens<th>Context cost\n")
+	for _, tool := range tools {
+		p.put("<tr><td><code>%s</code><td>%s<td>%s<td><div class=\"bar\" style=\"width:%s%%\"></div>\n",
+			tool.Name, reachOf(tool), words.Number(tool.Tokens), fmt.Sprint(100*tool.Tokens/max(tools[0].Tokens, 1)))
+	}
+	p.put("</table>\n")
+}

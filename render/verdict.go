@@ -1,0 +1,78 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/report"
+)
+
+// Closing is the outcome of a run in one word, and the rest of its line.
+type Closing struct {
+	Word, Rest string
+	Verdict    report.Verdict
+}
+
+func closingOf(run *report.Run, o Options) Closing {
+	if o.Closing != nil {
+		return *o.Closing
+	}
+	counts := countsInWords(run, o)
+	switch run.Verdict() {
+	case report.Incomplete:
+		return Closing{"INCOMPLETE", incompleteReason(run, counts), report.Incomplete}
+	case report.Fail:
+		var causes []string
+		if run.Counts.Failing(run.FailOn) > 0 {
+			causes = append(causes, "fails on "+run.FailOn.String())
+		}
+		if run.ScoresTooLow() > 0 {
+			causes = append(causes, fmt.Sprintf("score below %d", run.MinScore))
+		}
+		return Closing{"FAIL", counts + " · " + strings.Join(causes, ", "), report.Fail}
+	}
+	return Closing{"PASS", cmp.Or(counts, "no findings"), report.Pass}
+}
+
+func countsInWords(run *report.Run, o Options) string {
+	var counts []string
+	hidden, waived := 0, 0
+	for _, severity := range report.Severities() {
+		if count := run.Counts.Of(severity); count > 0 {
+			counts = append(counts, words.Number(count)+" "+severity.String())
+			if !o.shows(severity, run) {
+				hidden += count
+			}
+		}
+	}
+	if hidden > 0 && o.MinSeverity == 0 {
+		counts[len(counts)-1] += " (hidden)"
+	} else if hidden > 0 {
+		counts[len(counts)-1] += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
+	}
+	for _, server := range run.Servers {
+		waived += len(server.Waived)
+	}
+	if waived > 0 {
+		counts = append(counts, words.Number(waived)+" waived")
+	}
+	return strings.Join(counts, ", ")
+}
+
+func incompleteReason(run *report.Run, counts string) string {
+	reason, unread := "not fully scanned", 0
+	for _, server := range run.Servers {
+		if !server.Complete {
+			unread++
+		}
+	}
+	if len(run.Servers) > 1 {
+		reason = fmt.Sprintf("%d of %d targets %s", unread, len(run.Servers), reason)
+	}
+	if counts != "" {
+		reason += " · so far " + counts
+	}
+	return reason
+}
