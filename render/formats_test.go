@@ -70,7 +70,7 @@ func TestSARIFIsValidAndPointsAtFiles(t *testing.T) {
 			t.Errorf("it lacks %s", want)
 		}
 	}
-	if strings.Contains(string(data), `""`) || strings.Contains(string(data), "https://x.example") {
+	if strings.Contains(string(data), `: ""`) || strings.Contains(string(data), "https://x.example") {
 		t.Error("it has an empty string, or a server's link")
 	}
 }

@@ -198,6 +198,9 @@ func diffPieces(change report.Change) (pieces []piece) {
 		if strings.TrimSpace(span.Text) == "" && span.Op != report.Kept {
 			text = Visible(span.Text)
 		}
+		if word, spaced := strings.CutPrefix(text, " "); spaced && word != "" && span.Op != report.Kept {
+			pieces, text = append(pieces, piece{text: " "}), word
+		}
 		pieces = append(pieces, map[report.Op]piece{
 			report.Kept: {text: text}, report.Removed: {"[-" + text + "-]", removedInk}, report.Added: {"{+" + text + "+}", addedInk},
 		}[span.Op])

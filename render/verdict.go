@@ -24,14 +24,14 @@ func closingOf(run *report.Run, o Options) Closing {
 	case report.Incomplete:
 		return Closing{"INCOMPLETE", incompleteReason(run, counts), report.Incomplete}
 	case report.Fail:
-		var causes []string
-		if run.Counts.Failing(run.FailOn) > 0 {
+		causes := []string{counts}
+		if run.FailOn != report.Threshold(report.High) && run.Counts.Failing(run.FailOn) > 0 {
 			causes = append(causes, "fails on "+run.FailOn.String())
 		}
 		if run.ScoresTooLow() > 0 {
 			causes = append(causes, fmt.Sprintf("score below %d", run.MinScore))
 		}
-		return Closing{"FAIL", counts + " · " + strings.Join(causes, ", "), report.Fail}
+		return Closing{"FAIL", strings.Join(causes, " · "), report.Fail}
 	}
 	return Closing{"PASS", cmp.Or(counts, "no findings"), report.Pass}
 }

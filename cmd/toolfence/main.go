@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -18,7 +19,12 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	// A usual scan ends before the first collection. After one, the collector goes back to its usual pace.
+	debug.SetGCPercent(300)
+	runtime.AddCleanup(new([16]byte), func(int) { debug.SetGCPercent(100) }, 0)
+	os.Exit(run(os.Args))
+}
 
 // app is the state of one invocation.
 type app struct {

@@ -59,7 +59,7 @@ func (w *waiver) appliesTo(server *report.Server) bool {
 }
 
 func (w *waiver) fits(f *report.Finding) bool {
-	isNamed := strings.EqualFold(w.id, f.ID) || w.check == f.CheckID || w.check == f.RuleID
+	isNamed := w.id != "" && strings.EqualFold(w.id, f.ID) || w.check != "" && (w.check == f.CheckID || w.check == f.RuleID)
 	return isNamed && (w.tool == "" || f.Item != nil && w.tool == f.Item.Name)
 }
 
