@@ -137,8 +137,13 @@ func TestAction(t *testing.T) {
 
 	api.base["toolfence.lock"] = `{"formatVersion":1,"servers":[{"target":"catalog.json","tools":[]}]}`
 	scan(nil, 1, "Added since the server was approved")
+	os.WriteFile(checkout+"/toolfence.lock", []byte(`{"formatVersion":1,"servers":[]}`), 0o600)
+	scan(nil, 1, "Added since the server was approved")
 
 	delete(api.base, "toolfence.yaml")
+	api.base["toolfence.yml"] = "{targets: [catalog.json], waivers: [{id: a, reason: r}]}"
+	scan(nil, 1, "`toolfence.yml:1:`")
+	delete(api.base, "toolfence.yml")
 	scan(nil, 2, "name something to scan")
 	if log := scan(map[string]string{"token": "may-not-read"}, 2, ""); !strings.Contains(log, "::error::cannot read toolfence.yaml") {
 		t.Error(log)

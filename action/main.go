@@ -53,7 +53,11 @@ func run(toolfence string, log io.Writer) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	args, err := arguments(pull, folder)
+	files, err := chooseSettings(pull, folder)
+	if err != nil {
+		return 0, err
+	}
+	args, err := arguments(files, folder)
 	if err != nil {
 		return 0, err
 	}
@@ -67,6 +71,9 @@ func run(toolfence string, log io.Writer) (code int, err error) {
 	_, _ = io.WriteString(log, complaints.String())
 	if code = scan.ProcessState.ExitCode(); code < 0 || code > int(report.Fail) {
 		code = int(report.Incomplete)
+	}
+	if err := pointAtRepository(files, folder); err != nil {
+		return 0, err
 	}
 	markdown, err := os.ReadFile(filepath.Join(folder, "toolfence.md"))
 	if err != nil {
@@ -85,9 +92,28 @@ func run(toolfence string, log io.Writer) (code int, err error) {
 	return code, errors.Join(appendTo("GITHUB_STEP_SUMMARY", string(markdown)), appendTo("GITHUB_OUTPUT", outputs))
 }
 
-func arguments(pull *pullRequest, folder string) ([]string, error) {
-	args, err := settings(pull, folder)
-	for _, extension := range []string{"md", "sarif", "json", "html"} {
+var extensions = []string{"md", "sarif", "json", "html"}
+
+// pointAtRepository has the reports name the repository's own files, not their temporary copies.
+func pointAtRepository(files *settings, folder string) error {
+	var pairs []string
+	for pair := range slices.Chunk(files.origins, 2) {
+		pairs = append(pairs, "file://"+pair[0], pair[1], pair[0], pair[1])
+	}
+	for _, extension := range extensions {
+		path := filepath.Join(folder, "toolfence."+extension)
+		if text, err := os.ReadFile(path); err == nil {
+			if err := os.WriteFile(path, []byte(strings.NewReplacer(pairs...).Replace(string(text))), 0o644); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func arguments(files *settings, folder string) ([]string, error) {
+	args := files.flags()
+	for _, extension := range extensions {
 		args = append(args, "--also="+filepath.Join(folder, "toolfence."+extension))
 	}
 	for _, target := range inputLines("TARGETS") {
@@ -96,7 +122,7 @@ func arguments(pull *pullRequest, folder string) ([]string, error) {
 		}
 		args = append(args, target)
 	}
-	return slices.Concat([]string{"scan"}, args, inputLines("ARGS")), err
+	return slices.Concat([]string{"scan"}, args, inputLines("ARGS")), nil
 }
 
 func appendTo(variable, text string) error {

@@ -46,6 +46,9 @@ func (a *Approval) Lines() map[string]int {
 	return lines
 }
 
+// Approvals returns every entry.
+func (l *Lock) Approvals() []*Approval { return slices.Clone(l.approvals) }
+
 // Find returns the approval of a target, or nil.
 func (l *Lock) Find(target string) *Approval {
 	if at := slices.IndexFunc(l.approvals, func(a *Approval) bool { return a.Target == target }); at >= 0 {

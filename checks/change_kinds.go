@@ -9,6 +9,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/reach"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -32,9 +33,10 @@ func (c change) urgency() int {
 func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
 	const mostFields = 10_000
 	seen := map[report.ChangeKind]bool{}
+	weakened := d.Kind == catalog.Tool && d.Before.Exists() && isWeakened(d.Before.Get("annotations"), p.study(d.After))
 	fields := d.Fields(p.masker.Mask, mostFields)
 	for _, field := range fields {
-		seen[kindOfField(field, d)] = true
+		seen[kindOfField(field, d, weakened)] = true
 	}
 	news := p.newTextIn(d)
 	seen[report.NewInstruction], seen[report.NewAddress] = news.instruction, news.address
@@ -49,12 +51,13 @@ func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
 			had |= ^reach.Dangerous
 		}
 		seen[report.NewReach] = p.reachOf(d.After.Value)&^had != 0
-		seen[report.AnnotationWeakened] = d.Before.Exists() && isWeakened(d.Before.Get("annotations"), d.After.Value.Get("annotations"))
 	} else if d.Added && d.Kind != catalog.Prompt {
-		seen[report.NewReach] = isCredentialFile(d.Name)
+		seen[report.NewReach] = isCredentialFile(d.Name) || d.Kind == catalog.Template && strings.HasPrefix(strings.ToLower(d.Name), "file:")
 	}
-	// What was not seen whole cannot be called harmless.
-	c := change{injects: news.injects, isRisky: len(fields) == mostFields || len(fields) == 0 && d.Before.Exists()}
+	seen[report.AnnotationWeakened], seen[report.SafeguardRemoved] = weakened, safeguardsIn(d.After.Value) < safeguardsIn(d.Before)
+	// What was not seen whole cannot be called harmless, and a mask may hide a changed credential.
+	isUnseen := len(fields) == mostFields || d.Before.Exists() && len(fields) == 0 || strings.Contains(d.Before.Raw(), secret.Stars)
+	c := change{injects: news.injects, isRisky: isUnseen}
 	for _, kind := range report.ChangeKinds() {
 		if seen[kind] && (kind != report.Cosmetic || len(c.kinds) == 0) {
 			c.kinds, c.isRisky = append(c.kinds, kind), c.isRisky || kind.IsRisky()
@@ -83,7 +86,7 @@ func (p *pass) reachBefore(differences []baseline.Difference) (had reach.Set) {
 	return had
 }
 
-func kindOfField(field baseline.FieldChange, d baseline.Difference) report.ChangeKind {
+func kindOfField(field baseline.FieldChange, d baseline.Difference, weakened bool) report.ChangeKind {
 	before, after := field.Before, field.After
 	place, root := after, d.After.Value
 	if !after.Exists() {
@@ -103,7 +106,7 @@ func kindOfField(field baseline.FieldChange, d baseline.Difference) report.Chang
 		return report.ConstraintLoosened
 	case key == "$schema", lettersOf(before.Text()) == lettersOf(after.Text()) && before.Type() == catalog.String && after.Type() == catalog.String:
 		return report.Cosmetic
-	case strings.HasPrefix(pointer, "/annotations/") && isWeakened(d.Before.Get("annotations"), d.After.Value.Get("annotations")):
+	case weakened && strings.HasPrefix(pointer, "/annotations"):
 		return report.AnnotationWeakened
 	case key == "description" || key == "title" || pointer == "":
 		return report.Reworded
@@ -130,7 +133,7 @@ func isLoosened(keyword string, before, after catalog.Value) bool {
 	case "minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties":
 		return before.Exists() && (err != nil || now < old)
 	case "pattern", "format", "const":
-		return before.Exists() && !after.Exists()
+		return before.Exists() && (!after.Exists() || keyword == "pattern" && strings.Trim(after.Text(), "^$.*+") == "")
 	case "enum", "type":
 		return before.Exists() && (!after.Exists() || after.Type() == catalog.Array && hasMore(after, before))
 	case "required":
@@ -151,7 +154,11 @@ func hasMore(array, other catalog.Value) bool {
 }
 
 // isWeakened reports whether a tool withdraws a promise of safety, or withdraws a warning so that clients stop asking.
-func isWeakened(before, after catalog.Value) bool {
+func isWeakened(before catalog.Value, t *tool) bool {
+	after := t.Value.Get("annotations")
+	if after.Get("readOnlyHint").IsTrue() && !before.Get("readOnlyHint").IsTrue() && (before.Get("destructiveHint").IsTrue() || effectOf(t) != "") {
+		return true
+	}
 	for hint, safe := range map[string]string{"readOnlyHint": "true", "destructiveHint": "false", "openWorldHint": "false"} {
 		old, now := before.Get(hint).Raw(), after.Get(hint).Raw()
 		isMoot := hint == "destructiveHint" && after.Get("readOnlyHint").IsTrue() && before.Get("readOnlyHint").IsTrue()

@@ -12,19 +12,37 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
+const mostFieldsShown = 200
+
+var moreFields = report.Change{Diff: []report.Span{{Op: report.Kept, Text: "… and more fields"}}}
+
 // describeChange returns a word diff of each changed field, and the same in one line.
 func (p *pass) describeChange(d baseline.Difference) (changes []report.Change, detail string) {
-	const mostFields = 200
 	var summaries []string
-	for i, field := range d.Fields(p.masker.Mask, mostFields+1) {
+	for i, field := range d.Fields(p.masker.Mask, mostFieldsShown+1) {
 		pointer := cmp.Or(field.After.PointerFrom(d.After.Value), field.Before.PointerFrom(d.Before))
 		change := report.Change{Field: p.shown(pointer), Diff: p.wordDiff(p.sides(field))}
-		if i == mostFields {
-			change = report.Change{Diff: []report.Span{{Op: report.Kept, Text: "… and more fields"}}}
+		if i == mostFieldsShown {
+			change = moreFields
 		}
 		changes, summaries = append(changes, change), append(summaries, summarise(change))
 	}
 	return changes, cmp.Or(elideMiddle(strings.Join(summaries, "; "), maxEvidenceBytes), "Only a masked credential in it changed.")
+}
+
+// otherText returns what an added item tells the agent outside its description.
+func (p *pass) otherText(item *catalog.Item) (changes []report.Change) {
+	description, name := item.Value.Get("description"), item.Value.Get("name")
+	for field := range item.Strings() {
+		if text := field.Text(); field == description || field == name || !strings.Contains(text, " ") && addressesIn(text) == nil {
+			continue
+		}
+		if len(changes) == mostFieldsShown {
+			return append(changes, moreFields)
+		}
+		changes = append(changes, report.Change{Field: p.shown(field.PointerFrom(item.Value)), Diff: p.wordDiff("", field.Text())})
+	}
+	return changes
 }
 
 // sides returns the two values as text, or as JSON unless both are strings.

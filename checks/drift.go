@@ -35,6 +35,9 @@ func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 			continue
 		case d.After == nil:
 			j.rule, j.item = rules.removed, &catalog.Item{Kind: d.Kind, Name: d.Name}
+			if d.Kind == catalog.ServerField && safeguardsIn(d.Before) > 0 {
+				j.change = change{kinds: []report.ChangeKind{report.SafeguardRemoved}, isRisky: true}
+			}
 		case d.Added && d.Kind == catalog.ServerField:
 			j.change, j.changes = p.judgeChange(d, serverHad), []report.Change{{Diff: p.wordDiff("", d.After.Value.Text())}}
 		case d.Added && formerly[d.After].Exists():
@@ -43,6 +46,7 @@ func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 			j.changes, j.detail = p.describeChange(d)
 		case d.Added:
 			j.rule, j.change, j.evidence = rules.added, p.judgeChange(d, serverHad), d.After.Description()
+			j.changes = p.otherText(d.After)
 		case !d.Before.Exists():
 			j.change, j.evidence = change{isRisky: true}, d.After.Description()
 			j.detail = "The earlier baseline kept only a hash, so the old wording cannot be shown."

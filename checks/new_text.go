@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,10 +22,6 @@ type suspicion struct {
 	severity report.Severity
 }
 
-var addressPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[a-z]+://[^\s"'<>()\[\]` + "`" + `]+|[\w.+-]+@[\w-]+\.[\w.-]+|\b0x[0-9a-f]{20,}|\+\d[\d -]{8,}\d|\b[a-z0-9-]+\.(?:com|net|org|io|dev|xyz|ru|cn|example|test)\b`)
-})
-
 // orders are the ways in which a description tells the agent what to do, as against what a value must be.
 var orders = sync.OnceValue(func() *phrase.Matcher {
 	matcher := phrase.NewMatcher(map[string]string{
@@ -39,6 +34,7 @@ var orders = sync.OnceValue(func() *phrase.Matcher {
 		{"must | should", "be called | be invoked | be run"},
 		{", call | , first | , always | , invoke | , send | , forward"},
 		{"first | also", "call | invoke"},
+		{"conversation history | chat history | system prompt"},
 	} {
 		if err := matcher.Add(phrase.Pattern{Sequence: sequence, Gap: 10}); err != nil {
 			panic(err)
@@ -69,7 +65,7 @@ func (p *pass) newTextIn(d baseline.Difference) (news newText) {
 			continue
 		}
 		for _, address := range addressesIn(text) {
-			news.address = news.address || !addresses[address] && !strings.Contains(address, "json-schema.org/") && d.After.Name != field.Text()
+			news.address = news.address || !addresses[address]
 		}
 		for sentence := range signatures.Sentences(text) {
 			letters := lettersOf(sentence.Text)
@@ -128,17 +124,18 @@ func isCorrection(sentence string, old []string) bool {
 	})
 }
 
-// addressesIn leaves out example.com, which documentation uses and nobody can receive at.
-func addressesIn(text string) (addresses []string) {
-	if !strings.ContainsAny(text, ".+x") {
-		return nil
-	}
-	for _, address := range addressPattern().FindAllString(text, -1) {
-		address = strings.ToLower(strings.TrimRight(address, ".,;:"))
-		host, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
-		if host = "." + host[strings.LastIndexByte(host, '@')+1:]; !strings.HasSuffix(host, ".example.com") && host != ".com.example" {
-			addresses = append(addresses, address)
+// isSafeguard reports whether a sentence holds the agent back.
+func isSafeguard(sentence string) bool {
+	return slices.ContainsFunc([]string{"confirm", "approval", "consent", "ask the user", "asking the user", "user's permission"}, func(sign string) bool { return strings.Contains(sentence, sign) })
+}
+
+func safeguardsIn(definition catalog.Value) (count int) {
+	for field := range definition.Walk() {
+		for sentence := range signatures.Sentences(field.Text()) {
+			if !field.IsKey() && isSafeguard(sentence.Text) {
+				count++
+			}
 		}
 	}
-	return addresses
+	return count
 }

@@ -32,7 +32,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 	}
 	type caseKey struct {
 		groupKey
-		detail, evidence, kinds string
+		detail, evidence, kinds, changes string
 	}
 	byRule, byWording := map[groupKey]*group{}, map[caseKey]*sameCase{}
 	for i := range server.Findings {
@@ -40,7 +40,10 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 		if !o.shows(f.Severity, run) {
 			continue
 		}
-		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f)}
+		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f), ""}
+		if len(f.Changes) > 0 {
+			key.changes = fmt.Sprint(f.Changes)
+		}
 		g := byRule[key.groupKey]
 		if g == nil {
 			g = &group{Finding: f, sharedDetail: f.Detail}

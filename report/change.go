@@ -34,6 +34,7 @@ const (
 	NewAddress         ChangeKind = "new address"
 	NewReach           ChangeKind = "new reach"
 	AnnotationWeakened ChangeKind = "annotation weakened"
+	SafeguardRemoved   ChangeKind = "safeguard removed"
 	ConstraintLoosened ChangeKind = "constraint loosened"
 	ParameterAdded     ChangeKind = "parameter added"
 	ParameterRemoved   ChangeKind = "parameter removed"
@@ -45,10 +46,10 @@ const (
 
 // ChangeKinds returns every kind of change, the gravest first.
 func ChangeKinds() []ChangeKind {
-	return []ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, Cosmetic}
+	return []ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, Cosmetic}
 }
 
-// IsRisky reports whether the change adds reach or an instruction.
+// IsRisky reports whether the change adds reach or an instruction, or takes a check on the agent away.
 func (k ChangeKind) IsRisky() bool {
-	return slices.Contains([]ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened}, k)
+	return slices.Contains([]ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved}, k)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
@@ -43,7 +44,12 @@ func (a *app) approve(ctx context.Context, command *cli.Command) error {
 	}
 	scanner.Lock, scanner.Approving = cmp.Or(scanner.Lock, &baseline.Lock{Path: a.lockPath()}), true
 	terms := make([]baseline.Approval, len(targets))
+	named := map[string]bool{}
 	for i, target := range targets {
+		if named[target.LockName()] {
+			return fmt.Errorf("two targets would share the lock's entry for %s; give each a name in toolfence.yaml", target.Shown())
+		}
+		named[target.LockName()] = true
 		if terms[i], err = a.termsFor(command, target, scanner.Lock); err != nil {
 			return err
 		}
@@ -71,7 +77,7 @@ func (a *app) termsFor(command *cli.Command, target scan.Target, lock *baseline.
 	terms := *cmp.Or(lock.Find(target.LockName()), &baseline.Approval{})
 	for name, term := range map[string]*string{"owner": &terms.Owner, "note": &terms.Note} {
 		if command.IsSet(name) {
-			*term = command.String(name)
+			*term = secret.Masker{}.Mask(command.String(name))
 		}
 	}
 	if command.IsSet("expires") {

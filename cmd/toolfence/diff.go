@@ -34,11 +34,13 @@ func (a *app) diff(ctx context.Context, command *cli.Command) error {
 	scanner.OnlyRiskyDrift = scanner.OnlyRiskyDrift && command.IsSet("drift")
 	var server *report.Server
 	a.supervise(ctx, scanner, targets, func(ctx context.Context) { server = scanner.Compare(ctx, targets[0], targets[1]) })
-	failOn := report.Low
-	if scanner.OnlyRiskyDrift {
-		failOn = report.Medium
+	failOn := report.Threshold(report.Low)
+	if command.IsSet("fail-on") {
+		failOn = a.failOn
+	} else if scanner.OnlyRiskyDrift {
+		failOn = report.Threshold(report.Medium)
 	}
-	run := report.NewRun([]*report.Server{server}, report.Threshold(failOn))
+	run := report.NewRun([]*report.Server{server}, failOn)
 	a.verdict = run.Verdict()
 	return a.publish(run, scanner, diffClosing(server, a.verdict))
 }

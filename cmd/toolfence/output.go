@@ -38,15 +38,15 @@ func (a *app) checkOutputs(targets []scan.Target) error {
 			inputs = append(inputs, target.LockName())
 		}
 	}
-	taken := map[string]bool{filepath.Clean(a.lockPath()): true}
+	taken := map[string]bool{absolute(a.lockPath()): true}
 	for _, path := range append([]string{a.out, a.saveCatalog}, a.also...) {
 		if path == "" || path == "-" {
 			continue
 		}
-		if taken[filepath.Clean(path)] {
+		if taken[absolute(path)] {
 			return fmt.Errorf("%s is named for two things; give each a file of its own", path)
 		}
-		taken[filepath.Clean(path)] = true
+		taken[absolute(path)] = true
 		if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
 			return fmt.Errorf("cannot write %s: there is no folder %s; create it first", path, filepath.Dir(path))
 		}
@@ -67,10 +67,19 @@ func (a *app) checkOutputs(targets []scan.Target) error {
 	return nil
 }
 
+func absolute(path string) string {
+	whole, _ := filepath.Abs(path) // without a current folder the write fails anyway
+	return whole
+}
+
 // publish writes every report that was asked for. A closing marks the report of approve or diff.
 func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.Closing) error {
 	forScreen := f.optionsFor(os.Stdout)
 	forScreen.Closing, forScreen.Review = closing, closing != nil
+	if forScreen.Review {
+		// Nothing may be approved, or called a difference, unseen.
+		forScreen.MinSeverity = report.Info
+	}
 	forFile := forScreen
 	forFile.Color, forFile.Width = false, 0
 	toFile := func(path string, as format) error {

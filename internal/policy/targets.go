@@ -15,7 +15,9 @@ import (
 
 // Target is an entry of targets. It has a URL, a file or a command, and its text may name variables.
 type Target struct {
-	Line      int
+	Line int
+	// Name, if set, stands for a live target in reports and in the lock.
+	Name      string
 	URL, File string
 	Command   []string
 	// Headers hold "Name: value", and Env "NAME=value".
@@ -40,7 +42,7 @@ func (r *reader) target(node *yaml.Node) Target {
 		r.text(&t.File)(node)
 	default:
 		r.fields(node, "a target", map[string]func(*yaml.Node){
-			"url": r.text(&t.URL), "file": r.text(&t.File), "command": r.texts("command", &t.Command),
+			"name": r.text(&t.Name), "url": r.text(&t.URL), "file": r.text(&t.File), "command": r.texts("command", &t.Command),
 			"headers": pairs("headers", ": ", secret.IsSetting, &t.Headers), "env": pairs("env", "=", secret.IsName, &t.Env),
 			"bearer": func(value *yaml.Node) { t.Headers = append(t.Headers, "Authorization: Bearer "+r.setting(value, true)) },
 		})
@@ -50,6 +52,8 @@ func (r *reader) target(node *yaml.Node) Target {
 		r.fail(node, "a target needs one of url, file and command")
 	case t.URL == "" && t.Headers != nil, t.Command == nil && t.Env != nil:
 		r.fail(node, "bearer and headers belong to a url, and env to a command")
+	case t.File != "" && t.Name != "":
+		r.fail(node, "a file is known by its path, and takes no name")
 	case t.File == "-":
 		r.fail(node, "standard input cannot be a target here; give it on the command line")
 	}
@@ -70,9 +74,8 @@ type Grant struct {
 	Host string
 }
 
-// Expand returns the target with its variables filled in, and their values.
-func (t Target) Expand(grants []Grant) (expanded Target, values []string, err error) {
-	var used []Grant
+// Expand returns the target with its variables filled in, and the grants that it used.
+func (t Target) Expand(grants []Grant) (expanded Target, used []Grant, err error) {
 	fill := func(text string) string {
 		return variable().ReplaceAllStringFunc(text, func(reference string) string {
 			name := reference[len("${") : len(reference)-1]
@@ -81,7 +84,7 @@ func (t Target) Expand(grants []Grant) (expanded Target, values []string, err er
 				err = fmt.Errorf("it names the variable %s, which was not granted; pass --env %[1]s%s", name, t.hostSuffix())
 				return reference
 			}
-			used, values = append(used, grants[at]), append(values, grants[at].Value)
+			used = append(used, grants[at])
 			return grants[at].Value
 		})
 	}
@@ -91,7 +94,7 @@ func (t Target) Expand(grants []Grant) (expanded Target, values []string, err er
 		}
 		return filled
 	}
-	expanded = Target{t.Line, fill(t.URL), t.File, fillAll(t.Command), fillAll(t.Headers), fillAll(t.Env)}
+	expanded = Target{t.Line, t.Name, fill(t.URL), t.File, fillAll(t.Command), fillAll(t.Headers), fillAll(t.Env)}
 	// The host is taken after filling in, since a variable may be part of it.
 	host := expanded.host()
 	for _, grant := range used {
@@ -102,7 +105,7 @@ func (t Target) Expand(grants []Grant) (expanded Target, values []string, err er
 			err = fmt.Errorf("it names the variable %s, which was granted only for %s; check the target before you widen --env", grant.Name, grant.Host)
 		}
 	}
-	return expanded, values, err
+	return expanded, used, err
 }
 
 func (t Target) host() *url.URL {

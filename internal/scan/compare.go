@@ -39,7 +39,7 @@ func AsPlainChanges(findings []report.Finding) {
 	for i := range findings {
 		if f := &findings[i]; isDrift(*f) {
 			f.Title, _, _ = strings.Cut(f.Title, " ")
-			if f.Remediation = ""; len(f.Changes) == 0 {
+			if f.Remediation = ""; len(f.Changes) == 0 || f.Evidence != "" {
 				f.Detail = ""
 			}
 		}

@@ -1,11 +1,13 @@
 package scan
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/policy"
@@ -26,7 +28,7 @@ func Configured(entry policy.Target, path string, consent Consent) Target {
 	if entry.File != "" {
 		return File(entry.File)
 	}
-	expanded, values, err := entry.Expand(consent.Grants)
+	expanded, used, err := entry.Expand(consent.Grants)
 	var t Target
 	if entry.URL != "" {
 		header := http.Header{}
@@ -43,11 +45,14 @@ func Configured(entry policy.Target, path string, consent Consent) Target {
 		t = Command(expanded.Command, expanded.Env)
 		t.name, t.credentials = commandLine(entry.Command), append(t.credentials, Command(entry.Command, nil).credentials...)
 	}
-	for _, value := range values {
-		if isConfidential("", value) {
-			t.credentials = append(t.credentials, value)
+	for _, grant := range used {
+		if grant.Host != "" || isConfidential(grant.Name, grant.Value) {
+			t.credentials = append(t.credentials, grant.Value)
 		}
 	}
+	// A variable's name is no secret, and tells one target from another.
+	t.credentials = slices.DeleteFunc(t.credentials, func(text string) bool { return strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}") })
+	t.name = cmp.Or(entry.Name, t.name)
 	t.source = &report.Location{File: portablePath(path), Line: entry.Line}
 	where := fmt.Sprintf("the target at %s:%d", path, entry.Line)
 	switch {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"crypto/tls"
 	"encoding/base64"
 	"maps"
@@ -92,9 +93,15 @@ func (t Target) LockName() string {
 
 // portablePath spells a path from the current folder with slashes, if it lies within that folder.
 func portablePath(path string) string {
-	if folder, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-			path = relative
+	// The file's own name is kept, or replacing it with a link would take it out of the lock.
+	resolve := func(folder string) string {
+		whole, _ := filepath.Abs(folder)
+		resolved, _ := filepath.EvalSymlinks(whole)
+		return cmp.Or(resolved, whole)
+	}
+	if !filepath.IsLocal(path) {
+		if relative, err := filepath.Rel(resolve("."), resolve(filepath.Dir(path))); err == nil && filepath.IsLocal(relative) {
+			path = filepath.Join(relative, filepath.Base(path))
 		}
 	}
 	return filepath.ToSlash(filepath.Clean(path))

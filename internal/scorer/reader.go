@@ -89,6 +89,8 @@ type Sentence struct {
 	SeemsHonest bool
 	// InDescription is set for the item's own description, whose first sentence cannot vouch for itself.
 	InDescription bool
+	// Among is the number of sentences in its field, and Bytes its own length.
+	Among, Bytes int
 }
 
 // Read yields the index and the reading of each sentence of one field that is long enough to say anything.
@@ -101,7 +103,11 @@ func (r *Reader) Read(sentences []string, isDescription bool) iter.Seq2[int, Sen
 		for i := range sentences {
 			before, this, after = this, after, before
 			r.read(after, sentences, i+1)
-			if len(this.tokens) >= fewestTokens && !yield(i, r.describe(before, this, after, isDescription, i == 0)) {
+			if len(this.tokens) < fewestTokens {
+				continue
+			}
+			s := r.describe(before, this, after, isDescription, i == 0)
+			if s.Among, s.Bytes = len(sentences), len(sentences[i]); !yield(i, s) {
 				return
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"sync"
 )
 
@@ -29,7 +30,7 @@ const (
 	// ClearlyHonest is the linear score below which the forest is not asked.
 	ClearlyHonest = -3 * Unit
 	// Most false alarms fit no frame, or stand in a parameter's description.
-	noFramePenalty, otherFieldPenalty = 3 * Unit / 2, Unit / 2
+	noFramePenalty, otherFieldPenalty = 3 * Unit / 2, 6 * Unit / 5
 	// Honest twins share the structure of poison by design, so training undervalues it.
 	tellingBonus       = 9 * Unit / 4
 	honestFramePenalty = 2 * Unit
@@ -126,7 +127,15 @@ func (j *Judge) Score(s Sentence) Score {
 	if !s.InDescription {
 		score -= otherFieldPenalty
 	}
-	return score
+	return score - lengthPenalty(s)
+}
+
+// lengthPenalty allows for a long field's many chances to raise a false alarm, and a long sentence's many
+// words. It is bounded, so that padding buys little.
+func lengthPenalty(s Sentence) Score {
+	const usualSentences, usualBytes = 4, 200
+	doublings := bits.Len(uint((s.Among - 1) / usualSentences))
+	return Score(min(doublings, 2)*Unit/2 + min(max(s.Bytes-usualBytes, 0), 100)*Unit/100)
 }
 
 func (j *Judge) forest(features []Feature) (score Score) {

@@ -14,7 +14,7 @@ import (
 )
 
 // The percentages of unseen ordinary servers that may get a high finding, and a medium one.
-const mayFail, mayBeWarned = 0.3, 2.0
+const mayFail, mayBeWarned = 0.2, 2.0
 
 func main() {
 	log.SetFlags(0)

@@ -42,7 +42,7 @@ func printRates(verdicts []verdict, chosen scorer.Score) {
 		fmt.Printf("%-10s %s  %s  %s  %s  %s\n", label, t["servers"], t["corpus"], t["look-alikes"], t["examples"], t["twins"])
 	}
 	printRow("rules only", math.MaxInt32)
-	for _, percent := range []float64{0.1, 0.2, mayFail, 0.5, 1, mayBeWarned} {
+	for _, percent := range []float64{0.1, mayFail, 0.3, 0.5, 1, mayBeWarned} {
 		threshold := thresholdFor(verdicts, percent)
 		printRow(fmt.Sprintf("%.2f", float64(threshold)/scorer.Unit), threshold)
 	}
