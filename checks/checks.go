@@ -23,7 +23,7 @@ type check struct {
 // all lists the checks. Findings of equal severity are reported in this order, and drift draws on
 // what the text checks before it found.
 var all = []*check{
-	&promptInjection, &knownBadSignatures, &unicodeHygiene, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
+	&promptInjection, &knownBadSignatures, &unicodeHygiene, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
 	&authPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
 	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit,
 }
@@ -59,6 +59,8 @@ type Input struct {
 	// Approval is the target's entry in the lock. NeedsApproval makes its absence a finding.
 	Approval      *baseline.Approval
 	NeedsApproval bool
+	// ShownToScanner is set if Catalog is what another client was shown.
+	ShownToScanner *baseline.Baseline
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
 	OnlyRiskyDrift bool
 	// Partial is set if some of the catalog could not be read.

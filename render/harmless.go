@@ -88,6 +88,9 @@ func codeSpan(visible string) string {
 	return fence + visible + fence
 }
 
+// withoutPipes is for a table, whose cells are cut apart before code spans are found.
+func withoutPipes(text string) string { return strings.ReplaceAll(text, "|", "<U+007C>") }
+
 func longestRun(text string, c byte) (longest int) {
 	run := 0
 	for i := range len(text) {

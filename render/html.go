@@ -53,6 +53,10 @@ func HTML(run *report.Run, o Options) []byte {
 		}
 	}
 	p.put("</nav>\n")
+	p.problems(run.Errors)
+	if rows := summaryOf(run); rows != nil && !o.Review {
+		p.summary(rows)
+	}
 	for _, server := range run.Servers {
 		p.server(server, run, everything)
 	}
@@ -73,13 +77,7 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 		facts = slices.Insert(facts, 0, identity)
 	}
 	p.put("<section>\n<h2>%s</h2>\n<p class=\"soft\">%s</p>\n", server.Target, strings.Join(facts, " · "))
-	for _, problem := range server.Errors {
-		p.put("<div class=\"problem incomplete\"><p><span class=\"level\">NOT SCANNED</span> %s</p>\n", sentence(problem.Message))
-		for line := range strings.Lines(problem.Output) {
-			p.put("<blockquote>%s</blockquote>\n", line)
-		}
-		p.put("<p><b>Next:</b> %s</p></div>\n", problem.Remediation)
-	}
+	p.problems(server.Errors)
 	for _, g := range groupsOf(server, run, o) {
 		p.group(g)
 	}
@@ -133,4 +131,14 @@ func (p *page) tools(tools []report.Tool) {
 			tool.Name, reachOf(tool), words.Number(tool.Tokens), fmt.Sprint(100*tool.Tokens/max(tools[0].Tokens, 1)))
 	}
 	p.put("</table>\n")
+}
+
+func (p *page) problems(problems []report.Problem) {
+	for _, problem := range problems {
+		p.put("<div class=\"problem incomplete\"><p><span class=\"level\">NOT SCANNED</span> %s</p>\n", sentence(problem.Message))
+		for line := range strings.Lines(problem.Output) {
+			p.put("<blockquote>%s</blockquote>\n", line)
+		}
+		p.put("<p><b>Next:</b> %s</p></div>\n", problem.Remediation)
+	}
 }

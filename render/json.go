@@ -9,13 +9,15 @@ import (
 
 // JSON returns the report for programs. A run of one target is that target's report by itself.
 func JSON(run *report.Run) ([]byte, error) {
-	if len(run.Servers) != 1 {
+	if len(run.Servers) != 1 || run.IsFleet {
 		return indented(run)
 	}
 	return indented(struct {
 		*report.Server
-		Notices []string `json:"notices"`
-	}{run.Servers[0], run.Notices})
+		FailOn   report.Threshold `json:"failOn"`
+		MinScore int              `json:"minScore,omitzero"`
+		Notices  []string         `json:"notices"`
+	}{run.Servers[0], run.FailOn, run.MinScore, run.Notices})
 }
 
 func indented(document any) ([]byte, error) {

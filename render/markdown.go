@@ -27,7 +27,7 @@ type markdown struct {
 
 // Markdown returns the report for a pull request: the verdict first, details folded, and short enough for a comment.
 func Markdown(run *report.Run, o Options) []byte {
-	servers := slices.SortedStableFunc(slices.Values(run.Servers), func(a, b *report.Server) int {
+	servers := slices.SortedStableFunc(slices.Values(detailed(run, o)), func(a, b *report.Server) int {
 		return cmp.Compare(concern(b, run), concern(a, run))
 	})
 	groups := make([][]*group, len(servers))
@@ -56,6 +56,9 @@ func concern(server *report.Server, run *report.Run) int {
 	if !server.Complete {
 		return 2
 	}
+	if server.Score != nil && *server.Score < run.MinScore {
+		return 1
+	}
 	return min(server.Counts.Failing(run.FailOn), 1)
 }
 
@@ -71,6 +74,12 @@ func (m *markdown) add(block string) bool {
 func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 	closing := closingOf(m.run, m.Options)
 	m.add(fmt.Sprintf("## toolfence: %s\n\n%s\n", closing.Word, markdownProse(closing.Rest)))
+	for _, problem := range m.run.Errors {
+		m.add(markdownProblem(problem))
+	}
+	if rows := summaryOf(m.run); rows != nil && !m.Review {
+		m.add(m.summary(rows))
+	}
 	for i, server := range servers {
 		heading := markdownHeading(server)
 		for _, problem := range server.Errors {
@@ -249,8 +258,7 @@ func (m *markdown) tools(tools []report.Tool) string {
 			fmt.Fprintf(&out, "| and %d more | | |\n", len(tools)-i)
 			break
 		}
-		// A table's cells are cut apart before code spans are found.
-		name := codeSpan(strings.ReplaceAll(Visible(tool.Name), "|", "<U+007C>"))
+		name := codeSpan(withoutPipes(Visible(tool.Name)))
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", name, words.Number(tool.Tokens), reachOf(tool))
 	}
 	return folded("Tools", out.String(), false)

@@ -106,6 +106,9 @@ func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, erro
 			notify("error", sarifProse(server.Target+": "+sentence(problem.Message)+" "+problem.Remediation))
 		}
 	}
+	for _, problem := range run.Errors {
+		notify("error", sarifProse(sentence(problem.Message)+" "+problem.Remediation))
+	}
 	for _, notice := range run.Notices {
 		notify("note", sarifProse(notice))
 	}
@@ -127,6 +130,9 @@ func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, erro
 	for _, f := range all {
 		// Severity belongs to the rule here, so one at another severity needs an id of its own.
 		rule, id := rules[f.RuleID], f.RuleID
+		if rule.ID == "" {
+			rule = report.Rule{Severity: f.Severity, Title: sarifProse(f.Title), Remedy: sarifProse(f.Remediation)}
+		}
 		if f.Severity != rule.Severity {
 			id += "/" + f.Severity.String()
 		}

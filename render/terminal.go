@@ -20,7 +20,7 @@ type terminal struct {
 // Terminal returns the report for a terminal: worst first, and the verdict on the last line.
 func Terminal(run *report.Run, o Options) []byte {
 	t := terminal{newScreen(o), o, run.FailOn}
-	for _, server := range run.Servers {
+	for _, server := range detailed(run, o) {
 		t.heading(server)
 		t.findings(groupsOf(server, run, o))
 		t.waived(server)
@@ -31,6 +31,13 @@ func Terminal(run *report.Run, o Options) []byte {
 			t.problem(problem)
 			t.blank()
 		}
+	}
+	if rows := summaryOf(run); rows != nil && !o.Review {
+		t.summary(rows)
+	}
+	for _, problem := range run.Errors {
+		t.problem(problem)
+		t.blank()
 	}
 	for _, notice := range run.Notices {
 		t.paragraph(piece{"NOTE", yellow}, piece{text: "  "}, piece{text: "  " + flowing(notice)})
@@ -53,6 +60,9 @@ func Terminal(run *report.Run, o Options) []byte {
 // Problems returns why a run is incomplete, for when its report goes somewhere that nobody is looking at.
 func Problems(run *report.Run, o Options) []byte {
 	t := terminal{newScreen(o), o, run.FailOn}
+	for _, problem := range run.Errors {
+		t.problem(problem)
+	}
 	for _, server := range run.Servers {
 		if len(server.Errors) > 0 {
 			t.indented(0, piece{"toolfence: " + Visible(server.Target), bold})
@@ -230,5 +240,5 @@ func (t terminal) problem(problem report.Problem) {
 	for line := range strings.Lines(problem.Output) {
 		t.quoted(piece{text: Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))})
 	}
-	t.labelled("Next:", problem.Remediation)
+	t.labelled("Next:", flowing(problem.Remediation))
 }

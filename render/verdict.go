@@ -68,7 +68,7 @@ func incompleteReason(run *report.Run, counts string) string {
 			unread++
 		}
 	}
-	if len(run.Servers) > 1 {
+	if len(run.Servers) > 1 && unread > 0 {
 		reason = fmt.Sprintf("%d of %d targets %s", unread, len(run.Servers), reason)
 	}
 	if counts != "" {

@@ -98,6 +98,12 @@ type Run struct {
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.
 	MinScore int `json:"minScore,omitzero"`
+	// Errors are about the run as a whole, such as a missing shard.
+	Errors []Problem `json:"errors"`
+	// Shard is set if the run is one part of a fleet's.
+	Shard *Shard `json:"shard,omitempty"`
+	// IsFleet keeps the JSON in the shape for several targets, however few there turned out to be.
+	IsFleet bool `json:"-"`
 	// Notices point out what fails nothing but needs tidying, such as an unused waiver.
 	Notices []string `json:"notices"`
 }

@@ -114,7 +114,7 @@ func suggestsLegacy(err error) bool {
 // open does one handshake on a connection of its own, as go-sdk gives a connection up after most errors.
 func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, stateless bool) (*httpSession, error) {
 	s := &httpSession{session: session{client: client, fault: &fault{}, repliesInPlace: wire == catalog.StreamableHTTP}, wire: wire}
-	s.guard = &guard{origin: o, fault: s.fault, userAgent: "toolfence/" + client.implementation().Version}
+	s.guard = &guard{origin: o, fault: s.fault, userAgent: client.implementation().Name + "/" + client.implementation().Version}
 	httpClient := &http.Client{Transport: s.guard}
 	var carrier mcp.Transport = &mcp.StreamableClientTransport{
 		Endpoint: o.url.String(), HTTPClient: httpClient, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: catalog.MaxServerBytes,

@@ -69,7 +69,7 @@ func (a *app) approve(ctx context.Context, command *cli.Command) error {
 		}
 	}
 	a.verdict = closing.Verdict
-	return errors.Join(a.publish(run, scanner, &closing), a.keepCatalog(outcomes[0].Catalog))
+	return errors.Join(a.publish(run, scanner, &closing), a.keepCatalog(outcomes))
 }
 
 // termsFor returns the owner, note and expiry that a target will have: those given, or else those it had.
@@ -107,7 +107,7 @@ func keepForReview(run *report.Run) (objections int) {
 		server.Finish()
 		server.Score, server.Grade, server.Approval = nil, nil, ""
 	}
-	*run = *report.NewRun(run.Servers, report.Threshold(report.High))
+	run.Counts, run.FailOn = report.NewRun(run.Servers, 0).Counts, report.Threshold(report.High)
 	return objections
 }
 

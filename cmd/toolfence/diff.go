@@ -23,7 +23,7 @@ func (a *app) diffCommand() *cli.Command {
 }
 
 func (a *app) diff(ctx context.Context, command *cli.Command) error {
-	if given := command.NArg() + min(len(a.child), 1); given != 2 {
+	if given := command.NArg() + min(len(a.child), 1); given != 2 || a.targetList != "" || a.shard.part != nil {
 		return errors.New("diff compares two catalogs: toolfence diff OLD NEW")
 	}
 	targets, scanner, err := a.prepare(command)

@@ -26,6 +26,10 @@ type flags struct {
 	configPath, lock string
 	minScore         score
 	drift            driftMode
+	targetList       string
+	asClients        []string
+	jobs             jobCount
+	shard            shardFlag
 	runStdio         bool
 	expires          expiry
 }
@@ -58,6 +62,10 @@ func (f *flags) definitions() []cli.Flag {
 		text(connecting, "client-key", "the `FILE` with that certificate's key", &f.clientKey),
 		list(connecting, "env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &f.env),
 		toggle(connecting, "run-stdio", "start the commands in toolfence.yaml", &f.runStdio),
+		list(connecting, "as-client", "list again as the client `NAME`, and compare", &f.asClients),
+		text(connecting, "targets", "scan the targets in `FILE`, one a line", &f.targetList),
+		parsed(connecting, "jobs", "scan `N` targets at once (default 32)", &f.jobs),
+		parsed(connecting, "shard", "scan only part `I/N` of the targets", &f.shard),
 		parsed(connecting, "timeout", "the `TIME` that each server has (default 30s)", (*deadline)(&f.timeout)),
 
 		parsed(judging, "fail-on", "exit 1 from this `LEVEL` up (default high), or off", &f.failOn),

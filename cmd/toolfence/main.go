@@ -36,7 +36,7 @@ type app struct {
 }
 
 func run(args []string) int {
-	a := &app{}
+	a := &app{config: &policy.Config{}}
 	// The parser would take the child's flags for ours.
 	if at := slices.Index(args, "--stdio"); at >= 0 {
 		args, a.child = args[:at], args[at+1:]
@@ -56,7 +56,7 @@ func (a *app) command() *cli.Command {
 		Usage:    "tells what an agent inherits by connecting to an MCP server",
 		Flags:    a.definitions(),
 		Action:   a.scan,
-		Commands: []*cli.Command{a.scanCommand(), a.approveCommand(), a.diffCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
+		Commands: []*cli.Command{a.scanCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
 		// Errors come back to run, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}

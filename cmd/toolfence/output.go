@@ -27,12 +27,12 @@ func (a *app) checkOutputs(targets []scan.Target) error {
 	switch {
 	case err != nil:
 		return err
-	case a.saveCatalog != "" && len(targets) > 1:
+	case a.saveCatalog != "" && (len(targets) > 1 || a.shard.part != nil):
 		return errors.New("--save-catalog keeps one catalog; scan one target with it")
 	case a.saveCatalog == "-":
 		return errors.New("--save-catalog needs a file; standard output is the report's")
 	}
-	inputs := []string{a.config.Path, a.lockPath()}
+	inputs := []string{a.config.Path, a.lockPath(), a.targetList}
 	for _, target := range targets {
 		if !target.IsLive() {
 			inputs = append(inputs, target.LockName())
@@ -106,10 +106,11 @@ func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.
 	return errors.Join(append(failures, err, write(os.Stdout, data))...)
 }
 
-func (f *flags) keepCatalog(data []byte) error {
+func (f *flags) keepCatalog(outcomes []scan.Outcome) error {
 	if f.saveCatalog == "" {
 		return nil
 	}
+	data := outcomes[0].Catalog
 	if data == nil {
 		return fmt.Errorf("%s was not written, because the scan is incomplete", f.saveCatalog)
 	}

@@ -27,7 +27,7 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 		return nil, nil, err
 	}
 	scanner := &scan.Scanner{
-		Timeout: a.timeout, OnlyRiskyDrift: a.drift.onlyRisky, KeepCatalog: a.saveCatalog != "", Version: version(),
+		Timeout: a.timeout, Jobs: int(a.jobs), AsClients: a.asClients, OnlyRiskyDrift: a.drift.onlyRisky, KeepCatalog: a.saveCatalog != "", Version: version(),
 		Signatures: sync.OnceValues(func() (*signatures.Set, error) { return signatures.Load(a.signatureDirs...) }),
 	}
 	go func() { _, _ = scanner.Signatures() }()
@@ -37,6 +37,9 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 	}
 	if err := a.checkOutputs(targets); err != nil {
 		return nil, nil, err
+	}
+	if a.shard.part != nil {
+		targets = slices.DeleteFunc(targets, func(t scan.Target) bool { return !t.InShard(*a.shard.part) })
 	}
 	if len(a.signatureDirs) == 0 && a.config.Path == "" {
 		return targets, scanner, nil
@@ -83,6 +86,10 @@ func (a *app) judge(outcomes []scan.Outcome) *report.Run {
 	}
 	notices := a.config.Apply(servers, time.Now())
 	run := report.NewRun(servers, a.failOn)
-	run.MinScore, run.Notices = int(a.minScore), notices
+	run.MinScore, run.Shard, run.IsFleet = int(a.minScore), a.shard.part, a.shard.part != nil || a.targetList != ""
+	// A waiver that one shard does not use may be another's.
+	if run.Shard == nil {
+		run.Notices = notices
+	}
 	return run
 }

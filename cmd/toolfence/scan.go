@@ -38,7 +38,7 @@ func (a *app) scan(ctx context.Context, command *cli.Command) error {
 	if err := a.publish(run, scanner, nil); err != nil {
 		return err
 	}
-	failures := []error{a.keepCatalog(outcomes[0].Catalog)}
+	failures := []error{a.keepCatalog(outcomes)}
 	for _, outcome := range outcomes {
 		if err := outcome.SaveBaseline(); err != nil {
 			failures = append(failures, fmt.Errorf("%w; choose another folder with --baseline-dir, or pass --no-baseline", err))

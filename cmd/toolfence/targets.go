@@ -44,6 +44,13 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "") {
 		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, --header and --client-cert")
 	}
+	if a.targetList != "" {
+		listed, err := scan.Listed(a.targetList, &tls.Config{RootCAs: config.RootCAs})
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, listed...)
+	}
 	if a.child != nil {
 		target, err := a.childTarget()
 		return append(targets, target), err

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/toolfence/toolfence/report"
 )
 
 // deadline is a positive duration. A bare number is seconds.
@@ -32,6 +34,26 @@ func (s *score) UnmarshalText(text []byte) error {
 	}
 	*s = score(number)
 	return nil
+}
+
+type jobCount int
+
+func (j *jobCount) UnmarshalText(text []byte) error {
+	number, err := strconv.Atoi(string(text))
+	if err != nil || number < 1 || number > 1000 {
+		return errors.New("give a number from 1 to 1000")
+	}
+	*j = jobCount(number)
+	return nil
+}
+
+// shardFlag holds nil unless the flag was given.
+type shardFlag struct{ part *report.Shard }
+
+func (s *shardFlag) UnmarshalText(text []byte) error {
+	shard, err := report.ParseShard(string(text))
+	s.part = &shard
+	return err
 }
 
 type driftMode struct{ onlyRisky bool }

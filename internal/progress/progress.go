@@ -4,6 +4,7 @@ package progress
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -67,7 +68,9 @@ func (l *Line) draw(frame int, elapsed time.Duration) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.total > 1 {
-		return fmt.Sprintf("%c %ds · %d of %d targets scanned", spinner[frame%len(spinner)], int(elapsed.Seconds()), l.done, l.total)
+		const barWidth = 24
+		filled := barWidth * l.done / l.total
+		return fmt.Sprintf("%s%s %d of %d targets · %ds", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), l.done, l.total, int(elapsed.Seconds()))
 	}
 	return fmt.Sprintf("%c %ds · %s", spinner[frame%len(spinner)], int(elapsed.Seconds()), l.text)
 }

@@ -40,6 +40,8 @@ func Configured(entry policy.Target, path string, consent Consent) Target {
 		t.name, t.credentials = entry.URL, append(t.credentials, URL(entry.URL, nil, nil).inURL...)
 		if address, parseErr := url.Parse(expanded.URL); err == nil && (parseErr != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
 			err = errors.New("its url is not an http or https URL")
+			// A password that broke the URL cannot be told from the rest of it.
+			t.name = t.name[strings.LastIndexByte(t.name, '@')+1:]
 		}
 	} else {
 		t = Command(expanded.Command, expanded.Env)

@@ -4,10 +4,8 @@ package scan
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
@@ -18,13 +16,14 @@ import (
 	"github.com/toolfence/toolfence/transport"
 )
 
-// serversAtOnce is for live targets, whose time goes into waiting.
-const serversAtOnce = 16
-
 // Scanner holds what the scans of one run share.
 type Scanner struct {
 	// Timeout is the deadline for each server.
 	Timeout time.Duration
+	// Jobs is the most targets to scan at once. It has a default.
+	Jobs int
+	// AsClients are other client names to list each server under.
+	AsClients []string
 	// Baselines is nil if drift is not tracked.
 	Baselines *baseline.Store
 	// Lock, if set, takes the place of the baselines.
@@ -53,26 +52,6 @@ type Outcome struct {
 	SaveBaseline func() error
 }
 
-// All scans the targets side by side, and returns their outcomes in the same order.
-func (s *Scanner) All(ctx context.Context, targets []Target) []Outcome {
-	outcomes := make([]Outcome, len(targets))
-	servers, files := make(chan struct{}, serversAtOnce), make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
-	for i, target := range targets {
-		slots := files
-		if target.IsLive() {
-			slots = servers
-		}
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() { <-slots }()
-			outcomes[i] = s.one(ctx, target)
-		})
-	}
-	running.Wait()
-	return outcomes
-}
-
 // observe reads a target, and returns the beginnings of its report and all that the checks need.
 func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks.Input) {
 	server := &report.Server{Target: t.Shown(), Transport: t.transport, Source: t.source, ScannedAt: time.Now().UTC().Truncate(time.Millisecond)}
@@ -81,7 +60,7 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks
 	case t.refusal != nil:
 		in.Catalog, in.TargetCredentials, server.Errors = &catalog.Catalog{}, nil, []report.Problem{*t.refusal}
 	case t.IsLive():
-		in.Catalog, server.Errors = s.list(ctx, t, server.Target)
+		in.Catalog, server.Errors = s.list(ctx, t, server.Target, "")
 	default:
 		if in.Catalog, server.Errors = readFile(t.name); t.name != "-" {
 			in.File = portablePath(t.name)
@@ -108,6 +87,9 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 		s.holdToLock(t, &in)
 	}
 	result := checks.Run(in)
+	if t.IsLive() && !in.Partial && len(s.AsClients) > 0 {
+		s.listAsOthers(ctx, t, server, in, &result)
+	}
 	fill(server, in.Catalog, result)
 	if s.Lock != nil {
 		s.placeInLock(t, server)
@@ -128,10 +110,10 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	return outcome
 }
 
-func (s *Scanner) list(ctx context.Context, t Target, shown string) (*catalog.Catalog, []report.Problem) {
+func (s *Scanner) list(ctx context.Context, t Target, shown, client string) (*catalog.Catalog, []report.Problem) {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
-	c, failures := t.server.List(ctx, transport.Client{Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
+	c, failures := t.server.List(ctx, transport.Client{Name: client, Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
 	problems := make([]report.Problem, len(failures))
 	for i, failure := range failures {
 		problems[i] = report.Problem{Code: failure.Code, Message: failure.Message, Output: failure.Output, Remediation: failure.Remedy}

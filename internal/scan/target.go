@@ -23,6 +23,8 @@ type Target struct {
 	// name is the target as it was given, credentials and all.
 	name      string
 	transport string
+	// origin is the scheme and host of a URL.
+	origin string
 	// server is nil for a file.
 	server      transport.Server
 	baselineKey baseline.Key
@@ -42,7 +44,11 @@ func URL(address string, header http.Header, config *tls.Config) Target {
 			t.credentials = append(t.credentials, header[name]...)
 		}
 	}
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+	parsed, err := url.Parse(address)
+	if err == nil {
+		t.origin = parsed.Scheme + "://" + strings.ToLower(parsed.Host)
+	}
+	if err == nil && parsed.User != nil {
 		password, _ := parsed.User.Password()
 		t.credentials = append(t.credentials, base64.StdEncoding.EncodeToString([]byte(parsed.User.Username()+":"+password)))
 	}

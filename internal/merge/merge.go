@@ -1,0 +1,65 @@
+// Package merge joins JSON reports, such as those of a fleet's shards.
+package merge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/report"
+)
+
+// Files returns one run made of the reports in the files. It is held to the strictest of their thresholds,
+// and is incomplete if one of their shards is missing.
+func Files(paths []string) (*report.Run, error) {
+	var parts []*report.Run
+	var servers []*report.Server
+	for _, path := range paths {
+		part, err := read(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		parts, servers = append(parts, part), append(servers, part.Servers...)
+	}
+	merged := report.NewRun(servers, 0)
+	merged.IsFleet = len(parts) > 1 || parts[0].IsFleet
+	for _, part := range parts {
+		if part.FailOn != 0 && (merged.FailOn == 0 || part.FailOn < merged.FailOn) {
+			merged.FailOn = part.FailOn
+		}
+		merged.MinScore, merged.Errors = max(merged.MinScore, part.MinScore), append(merged.Errors, part.Errors...)
+		merged.Notices = append(merged.Notices, part.Notices...)
+	}
+	slices.Sort(merged.Notices)
+	merged.Notices = slices.Compact(merged.Notices)
+	missing, err := missingShards(parts, paths)
+	if len(missing) > 0 {
+		merged.Errors = append(merged.Errors, report.Problem{
+			Code: "missing-shard", Message: "no report was given for shard " + strings.Join(missing, ", "), Remediation: "Run each missing shard, and merge all the reports.",
+		})
+	}
+	merged.Complete = merged.Complete && len(merged.Errors) == 0
+	return merged, err
+}
+
+func missingShards(parts []*report.Run, paths []string) (missing []string, err error) {
+	count, from := 0, map[int]string{}
+	for i, part := range parts {
+		switch shard := part.Shard; {
+		case shard == nil:
+		case count != 0 && shard.Count != count:
+			return nil, errors.New("the reports come from runs with different numbers of shards; merge those of one run")
+		case from[shard.Index] != "":
+			return nil, fmt.Errorf("%s and %s are both shard %s; give each shard once", from[shard.Index], paths[i], shard)
+		default:
+			count, from[shard.Index] = shard.Count, paths[i]
+		}
+	}
+	for index := 1; index <= count; index++ {
+		if from[index] == "" {
+			missing = append(missing, report.Shard{Index: index, Count: count}.String())
+		}
+	}
+	return missing, nil
+}
