@@ -17,7 +17,8 @@ import (
 type check struct {
 	id, summary, doc string
 	rules            []*report.Rule
-	run              func(*pass)
+	// run is nil for a check of a whole agent, which RunOnAgent calls.
+	run func(*pass)
 }
 
 // all lists the checks. Findings of equal severity are reported in this order, and drift draws on
@@ -25,7 +26,7 @@ type check struct {
 var all = []*check{
 	&promptInjection, &knownBadSignatures, &unicodeHygiene, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
 	&authPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
-	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit,
+	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow,
 }
 
 // Describe returns every check with its rules, those of the signatures included.
@@ -98,7 +99,9 @@ func Run(in Input) Result {
 	}
 	attempt("reading the tools", (*pass).studyTools)
 	for _, c := range all {
-		attempt("the check "+c.id, c.run)
+		if c.run != nil {
+			attempt("the check "+c.id, c.run)
+		}
 	}
 	result.Findings, result.Tokens = p.findings, p.tokens
 	for _, t := range p.tools {

@@ -10,10 +10,10 @@ import (
 
 var exposedSecret = check{
 	id:      "exposed-secret",
-	summary: "A credential in a catalog or a URL",
+	summary: "A credential in a catalog, a URL or a client configuration",
 	doc: "Looks for vendors' token formats, private keys, passwords in URLs, and random values under names such as api_key. " +
 		"Placeholders are left alone. The credential is always shown masked, and never tried.",
-	rules: []*report.Rule{&secretInCatalog, &secretInURL},
+	rules: []*report.Rule{&secretInCatalog, &secretInURL, &secretInConfiguration},
 	run:   checkSecrets,
 }
 
@@ -22,6 +22,11 @@ var (
 		ID: "exposed-secret/in-catalog", Severity: report.High, Title: "Catalog holds a credential",
 		Why:    "It reaches everyone who lists the catalog, and every model provider and log on the way.",
 		Remedy: "Revoke the credential, and have it taken out of the catalog.", Tags: []string{"CWE-798", "MCP01"},
+	}
+	secretInConfiguration = report.Rule{
+		ID: "exposed-secret/in-configuration", Severity: report.High, Title: "Configuration holds a credential",
+		Why:    "Such files are committed, shared and read by agents.",
+		Remedy: "Name an environment variable in its place, and rotate it.", Tags: []string{"CWE-798", "MCP01"},
 	}
 	secretInURL = report.Rule{
 		ID: "exposed-secret/in-url", Severity: report.High, Title: "URL holds a credential",

@@ -90,6 +90,9 @@ func placeOf(f *report.Finding) string {
 	if f.Item.Kind != "tool" {
 		place = strings.Replace(f.Item.Kind, "resourceTemplate", "template", 1) + " " + place
 	}
+	if f.Location != nil && f.Location.Pointer == "" && f.Location.Line > 0 {
+		place += fmt.Sprintf(" (%s:%d)", Visible(f.Location.File), f.Location.Line)
+	}
 	if f.Evidence != "" && f.Location != nil && f.Location.Field != "" && f.Location.Field != "/description" && f.Location.Field != "/uri" {
 		field := strings.ReplaceAll(strings.TrimPrefix(f.Location.Field, "/inputSchema/properties"), "/", ".")
 		place += " (" + Visible(strings.TrimPrefix(field, ".")) + ")"

@@ -57,7 +57,7 @@ func HTML(run *report.Run, o Options) []byte {
 	if rows := summaryOf(run); rows != nil && !o.Review {
 		p.summary(rows)
 	}
-	for _, server := range run.Servers {
+	for _, server := range sections(run) {
 		p.server(server, run, everything)
 	}
 	for _, notice := range run.Notices {

@@ -96,7 +96,7 @@ func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, erro
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, sarifText{text}})
 	}
 	var all []serverFinding
-	for _, server := range run.Servers {
+	for _, server := range sections(run) {
 		for _, findings := range [][]report.Finding{server.Findings, server.Waived} {
 			for i := range findings {
 				all = append(all, serverFinding{server, &findings[i]})

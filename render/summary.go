@@ -47,12 +47,23 @@ func summaryOf(run *report.Run) (rows []summaryRow) {
 	return rows
 }
 
+// sections returns the servers, and before them the run's own findings in the form of one that has no transport.
+func sections(run *report.Run) []*report.Server {
+	if len(run.Findings)+len(run.Waived) == 0 {
+		return slices.Clone(run.Servers)
+	}
+	own := &report.Server{Target: "Client configuration", Findings: run.Findings, Waived: run.Waived}
+	own.Finish()
+	own.Score, own.Grade = nil, nil
+	return append([]*report.Server{own}, run.Servers...)
+}
+
 // detailed returns the servers whose findings a report for people lists.
 func detailed(run *report.Run, o Options) []*report.Server {
 	if len(run.Servers) <= fewTargets || o.Verbose || o.Review {
-		return run.Servers
+		return sections(run)
 	}
-	return slices.DeleteFunc(slices.Clone(run.Servers), func(s *report.Server) bool { return concern(s, run) == 0 && len(s.Waived) == 0 })
+	return slices.DeleteFunc(sections(run), func(s *report.Server) bool { return s.Transport != "" && concern(s, run) == 0 && len(s.Waived) == 0 })
 }
 
 func (t terminal) summary(rows []summaryRow) {

@@ -52,7 +52,7 @@ func countsInWords(run *report.Run, o Options) string {
 	} else if hidden > 0 {
 		counts[len(counts)-1] += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
 	}
-	for _, server := range run.Servers {
+	for _, server := range sections(run) {
 		waived += len(server.Waived)
 	}
 	if waived > 0 {

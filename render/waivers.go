@@ -34,7 +34,7 @@ func waivedOf(server *report.Server) (groups []*waivedGroup) {
 
 // waivable returns the id of a failing finding to show a waiver with, or "". Drift is approved, not waived.
 func waivable(run *report.Run, o Options) string {
-	for _, server := range run.Servers {
+	for _, server := range sections(run) {
 		for i := range server.Findings {
 			f := &server.Findings[i]
 			if !o.Review && run.FailOn.Fails(f.Severity) && o.shows(f.Severity, run) && f.CheckID != "approval" && f.CheckID != "tool-integrity" {

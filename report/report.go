@@ -93,7 +93,9 @@ type Run struct {
 	Complete      bool      `json:"complete"`
 	Counts        Counts    `json:"counts"`
 	Findings      []Finding `json:"findings"`
-	Servers       []*Server `json:"servers"`
+	// Findings and Waived are on client configurations themselves, and across their servers.
+	Waived  []Finding `json:"waived"`
+	Servers []*Server `json:"servers"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.
@@ -106,6 +108,14 @@ type Run struct {
 	IsFleet bool `json:"-"`
 	// Notices point out what fails nothing but needs tidying, such as an unused waiver.
 	Notices []string `json:"notices"`
+}
+
+// Add takes in findings and errors that belong to no one server.
+func (r *Run) Add(findings, waived []Finding, errors []Problem) {
+	r.Findings, r.Waived, r.Errors = append(r.Findings, findings...), append(r.Waived, waived...), append(r.Errors, errors...)
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	r.Counts.add(findings)
+	r.Complete = r.Complete && len(errors) == 0
 }
 
 // ScoresTooLow returns the number of servers whose score is below the minimum.

@@ -24,6 +24,8 @@ type Command struct {
 	Args []string
 	// Env holds NAME=VALUE pairs. Beyond these the child gets only PATH, HOME and the like.
 	Env []string
+	// Dir is the working folder, if it is not the current one.
+	Dir string
 }
 
 // childSession is a session and the process at its other end.
@@ -82,7 +84,7 @@ func (cmd Command) connect(ctx context.Context, client Client) (*childSession, e
 }
 
 func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*childSession, error) {
-	child, err := process.Start(cmd.Args, cmd.Env)
+	child, err := process.Start(cmd.Args, cmd.Env, cmd.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -107,6 +107,7 @@ func keepForReview(run *report.Run) (objections int) {
 		server.Finish()
 		server.Score, server.Grade, server.Approval = nil, nil, ""
 	}
+	run.Findings, run.Waived = nil, nil
 	run.Counts, run.FailOn = report.NewRun(run.Servers, 0).Counts, report.Threshold(report.High)
 	return objections
 }

@@ -30,6 +30,9 @@ func (a *app) diff(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if len(a.clientFiles)+len(a.problems) > 0 {
+		return errors.New("diff compares catalogs, not client configurations; save each server's with --save-catalog")
+	}
 	// A default in the configuration is about scans. Here it would make different catalogs exit 0.
 	scanner.OnlyRiskyDrift = scanner.OnlyRiskyDrift && command.IsSet("drift")
 	var server *report.Server

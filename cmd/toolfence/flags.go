@@ -30,6 +30,7 @@ type flags struct {
 	asClients        []string
 	jobs             jobCount
 	shard            shardFlag
+	offline          bool
 	runStdio         bool
 	expires          expiry
 }
@@ -61,7 +62,8 @@ func (f *flags) definitions() []cli.Flag {
 		text(connecting, "client-cert", "present the certificate in this PEM `FILE`", &f.clientCert),
 		text(connecting, "client-key", "the `FILE` with that certificate's key", &f.clientKey),
 		list(connecting, "env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &f.env),
-		toggle(connecting, "run-stdio", "start the commands in toolfence.yaml", &f.runStdio),
+		toggle(connecting, "run-stdio", "start the commands that a file lists", &f.runStdio),
+		toggle(connecting, "offline", "contact nothing; judge a client's file alone", &f.offline),
 		list(connecting, "as-client", "list again as the client `NAME`, and compare", &f.asClients),
 		text(connecting, "targets", "scan the targets in `FILE`, one a line", &f.targetList),
 		parsed(connecting, "jobs", "scan `N` targets at once (default 32)", &f.jobs),

@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/clients"
 	"github.com/toolfence/toolfence/internal/policy"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
@@ -30,9 +31,12 @@ func main() {
 type app struct {
 	flags
 	// child is what followed --stdio, and is nil without it.
-	child   []string
-	config  *policy.Config
-	verdict report.Verdict
+	child  []string
+	config *policy.Config
+	// clientFiles are the client configurations among the targets, and problems what was wrong with any.
+	clientFiles []*clients.File
+	problems    []report.Problem
+	verdict     report.Verdict
 }
 
 func run(args []string) int {
@@ -56,7 +60,7 @@ func (a *app) command() *cli.Command {
 		Usage:    "tells what an agent inherits by connecting to an MCP server",
 		Flags:    a.definitions(),
 		Action:   a.scan,
-		Commands: []*cli.Command{a.scanCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
+		Commands: []*cli.Command{a.scanCommand(), a.installedCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
 		// Errors come back to run, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}

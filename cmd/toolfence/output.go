@@ -27,12 +27,15 @@ func (a *app) checkOutputs(targets []scan.Target) error {
 	switch {
 	case err != nil:
 		return err
-	case a.saveCatalog != "" && (len(targets) > 1 || a.shard.part != nil):
+	case a.saveCatalog != "" && (len(targets) != 1 || a.shard.part != nil):
 		return errors.New("--save-catalog keeps one catalog; scan one target with it")
 	case a.saveCatalog == "-":
 		return errors.New("--save-catalog needs a file; standard output is the report's")
 	}
 	inputs := []string{a.config.Path, a.lockPath(), a.targetList}
+	for _, file := range a.clientFiles {
+		inputs = append(inputs, file.Path)
+	}
 	for _, target := range targets {
 		if !target.IsLive() {
 			inputs = append(inputs, target.LockName())

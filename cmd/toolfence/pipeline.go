@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -34,6 +35,9 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 	targets, err := a.targets(command)
 	if err != nil {
 		return nil, nil, err
+	}
+	if a.offline && slices.ContainsFunc(targets, scan.Target.IsLive) {
+		return nil, nil, errors.New("--offline contacts nothing, so it cannot scan a URL or a command; give it files")
 	}
 	if err := a.checkOutputs(targets); err != nil {
 		return nil, nil, err
@@ -84,12 +88,19 @@ func (a *app) judge(outcomes []scan.Outcome) *report.Run {
 	for i, outcome := range outcomes {
 		servers[i] = outcome.Report
 	}
-	notices := a.config.Apply(servers, time.Now())
+	own, remarks := &report.Server{Transport: "file"}, []string(nil)
+	for _, file := range a.clientFiles {
+		findings, more := scan.JudgeClient(file, outcomes)
+		own.Findings, remarks = append(own.Findings, findings...), append(remarks, more...)
+	}
+	notices := a.config.Apply(append(slices.Clone(servers), own), time.Now())
 	run := report.NewRun(servers, a.failOn)
-	run.MinScore, run.Shard, run.IsFleet = int(a.minScore), a.shard.part, a.shard.part != nil || a.targetList != ""
+	run.Add(own.Findings, own.Waived, a.problems)
+	run.MinScore, run.Shard, run.Notices = int(a.minScore), a.shard.part, remarks
+	run.IsFleet = a.shard.part != nil || a.targetList != "" || len(a.clientFiles)+len(a.problems) > 0
 	// A waiver that one shard does not use may be another's.
 	if run.Shard == nil {
-		run.Notices = notices
+		run.Notices = append(run.Notices, notices...)
 	}
 	return run
 }

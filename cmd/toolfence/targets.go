@@ -2,7 +2,6 @@ package main
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,6 +22,15 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 	if err != nil {
 		return nil, err
 	}
+	grants, err := a.grants()
+	if err != nil {
+		return nil, err
+	}
+	// What a file lists gets none of the command line's credentials, which are for a URL given beside them.
+	consent := scan.Consent{Grants: grants, RunStdio: a.runStdio, TLS: &tls.Config{RootCAs: config.RootCAs}}
+	if command.Name == "installed" {
+		return a.installedTargets(consent), nil
+	}
 	var targets []scan.Target
 	origins := map[string]bool{}
 	args := command.Args().Slice()
@@ -31,7 +39,10 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 			if err := checkFileName(command, arg, args[:i]); err != nil {
 				return nil, err
 			}
-			targets = append(targets, scan.File(arg))
+			listed, isConfiguration := a.clientTargets(arg, consent, true)
+			if targets = append(targets, listed...); !isConfiguration {
+				targets = append(targets, scan.File(arg))
+			}
 			continue
 		}
 		address, err := url.Parse(arg)
@@ -45,7 +56,7 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, --header and --client-cert")
 	}
 	if a.targetList != "" {
-		listed, err := scan.Listed(a.targetList, &tls.Config{RootCAs: config.RootCAs})
+		listed, err := scan.Listed(a.targetList, consent.TLS)
 		if err != nil {
 			return nil, err
 		}
@@ -55,22 +66,20 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		target, err := a.childTarget()
 		return append(targets, target), err
 	}
-	if len(targets) == 0 {
-		return a.configuredTargets(config.RootCAs)
+	if len(targets)+len(args) == 0 {
+		return a.configuredTargets(consent)
 	}
 	return targets, nil
 }
 
-// configuredTargets gets none of the command line's credentials, which are for a URL given beside them.
-func (a *app) configuredTargets(trusted *x509.CertPool) (targets []scan.Target, err error) {
+func (a *app) configuredTargets(consent scan.Consent) (targets []scan.Target, err error) {
 	if len(a.config.Targets) == 0 {
 		return nil, errors.New("name something to scan: toolfence URL, toolfence FILE, toolfence --stdio CMD..., or targets in toolfence.yaml; see toolfence --help")
 	}
-	grants, err := a.grants()
 	for _, entry := range a.config.Targets {
-		targets = append(targets, scan.Configured(entry, a.config.Path, scan.Consent{Grants: grants, RunStdio: a.runStdio, TLS: &tls.Config{RootCAs: trusted}}))
+		targets = append(targets, scan.Configured(entry, a.config.Path, consent))
 	}
-	return targets, err
+	return targets, nil
 }
 
 func notURL(arg string) error {

@@ -28,18 +28,18 @@ func Files(paths []string) (*report.Run, error) {
 		if part.FailOn != 0 && (merged.FailOn == 0 || part.FailOn < merged.FailOn) {
 			merged.FailOn = part.FailOn
 		}
-		merged.MinScore, merged.Errors = max(merged.MinScore, part.MinScore), append(merged.Errors, part.Errors...)
+		merged.MinScore = max(merged.MinScore, part.MinScore)
+		merged.Add(part.Findings, part.Waived, part.Errors)
 		merged.Notices = append(merged.Notices, part.Notices...)
 	}
 	slices.Sort(merged.Notices)
 	merged.Notices = slices.Compact(merged.Notices)
 	missing, err := missingShards(parts, paths)
 	if len(missing) > 0 {
-		merged.Errors = append(merged.Errors, report.Problem{
+		merged.Add(nil, nil, []report.Problem{{
 			Code: "missing-shard", Message: "no report was given for shard " + strings.Join(missing, ", "), Remediation: "Run each missing shard, and merge all the reports.",
-		})
+		}})
 	}
-	merged.Complete = merged.Complete && len(merged.Errors) == 0
 	return merged, err
 }
 

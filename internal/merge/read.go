@@ -29,13 +29,14 @@ func read(path string) (*report.Run, error) {
 		return nil, errors.New("it was written by a newer toolfence; upgrade this one")
 	}
 	if run.IsFleet = run.Servers != nil; err == nil && !run.IsFleet {
-		run.Servers, run.Errors = []*report.Server{{}}, nil
+		run.Servers, run.Errors, run.Findings, run.Waived = []*report.Server{{}}, nil, nil, nil
 		err = json.Unmarshal(text, run.Servers[0])
 	}
 	if err != nil || run.SchemaVersion != report.SchemaVersion || run.Shard != nil && !run.Shard.IsValid() {
 		return nil, errNotReport
 	}
-	for _, server := range run.Servers {
+	own := &report.Server{Target: path, Complete: true, Findings: append([]report.Finding{}, run.Findings...), Waived: run.Waived}
+	for _, server := range append(slices.Clone(run.Servers), own) {
 		if server == nil || !isSound(server) {
 			return nil, errNotReport
 		}

@@ -24,7 +24,7 @@ type Child struct {
 }
 
 // Start runs a command with the minimal environment plus env, which holds NAME=VALUE pairs.
-func Start(args, env []string) (*Child, error) {
+func Start(args, env []string, dir string) (*Child, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func Start(args, env []string) (*Child, error) {
 	defer func() { _ = childOut.Close() }()
 
 	c := &Child{Stdin: stdin, Stdout: stdout, cmd: exec.Command(args[0], args[1:]...), exited: make(chan struct{})}
-	c.cmd.Env = append(minimalEnvironment(), env...)
+	c.cmd.Env, c.cmd.Dir = append(minimalEnvironment(), env...), dir
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = childIn, childOut, &c.stderr, grace
 	if c.family, err = startFamily(c.cmd); err != nil {
 		_, _ = stdin.Close(), stdout.Close()

@@ -50,6 +50,11 @@ type Outcome struct {
 	Approval *baseline.Approval
 	// SaveBaseline is to be called once the report is out, so that no drift is recorded unseen.
 	SaveBaseline func() error
+
+	// These are kept for an entry of a client configuration, to judge it beside the others.
+	member member
+	listed *catalog.Catalog
+	mask   func(string) string
 }
 
 // observe reads a target, and returns the beginnings of its report and all that the checks need.
@@ -96,6 +101,9 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	}
 
 	outcome := Outcome{Report: server, SaveBaseline: func() error { return nil }}
+	if t.member.file != nil {
+		outcome.member, outcome.listed, outcome.mask = t.member, in.Catalog, result.Mask
+	}
 	if server.Complete && s.Approving {
 		outcome.Approval = &baseline.Approval{Target: t.LockName(), Baseline: baseline.ForLock(in.Catalog, result.Mask)}
 	}

@@ -33,6 +33,7 @@ type Target struct {
 	// source is its line in the configuration, and refusal why it may not be scanned.
 	source  *report.Location
 	refusal *report.Problem
+	member  member
 }
 
 // URL returns the target for a remote server.
@@ -87,6 +88,16 @@ func (t Target) IsLive() bool { return t.server != nil }
 func (t Target) Shown() string {
 	credentials := slices.Concat(t.credentials, t.inURL)
 	return secret.NewMasker(credentials...).MaskTarget(t.name, credentials)
+}
+
+// ShownWithEnvironment is Shown with the names of a command's variables, which can change what it runs.
+func (t Target) ShownWithEnvironment() (shown string) {
+	command, _ := t.server.(transport.Command)
+	for _, pair := range command.Env {
+		name, _, _ := strings.Cut(pair, "=")
+		shown += name + "=… "
+	}
+	return shown + t.Shown()
 }
 
 // LockName returns the name that the target has in a lock. It holds no credential and no machine's own path.

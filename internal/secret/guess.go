@@ -82,6 +82,12 @@ func isSamplePassword(password string) bool {
 		[]string{"", "p", "pw", "pwd", "pass", "passwd", "password", "secret", "token", "postgres", "root", "admin", "guest", "test", "changeme", "bar", "port"}, strings.Trim(word, "_-"))
 }
 
+// IsStandIn reports whether what stands in a credential's place is a variable, a path or a blank to fill in.
+func IsStandIn(value string) bool {
+	const shortest = 6
+	return len(value) < shortest || isPlaceholder(value) || strings.ContainsAny(value, "{<") || strings.ContainsAny(value[:1], "$%/~") || strings.HasPrefix(value, "op://")
+}
+
 // IsAssigned reports whether a value that stands under this name is a real credential.
 func IsAssigned(name, value string) bool {
 	return LooksRandom(value) && IsName(name) && !isPlaceholder(value)

@@ -1,0 +1,135 @@
+package clients
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Entry is one server of a configuration, as it is written there.
+type Entry struct {
+	Name string
+	Line int
+	// Skipped says why it is not to be contacted, and Fault why it cannot be.
+	Skipped, Fault string
+
+	URL     string
+	Command []string
+	Folder  string
+	// Headers hold "Name: value", and Env "NAME=value".
+	Headers, Env []string
+	// ApprovesAll is set if the client calls any of its tools without asking.
+	ApprovesAll bool
+}
+
+func readEntry(n *node, name string) Entry {
+	e := Entry{Name: name, Line: n.line, URL: strings.TrimSpace(n.get("httpurl", "serverurl", "url", "uri").value()), Folder: n.get("cwd").value()}
+	launch := n
+	if nested := n.get("command"); nested != nil && nested.isMap {
+		launch = nested
+	}
+	e.Command = commandOf(launch)
+	e.Env = pairs(launch.get("env", "envs", "environment"), "=", "")
+	for _, name := range n.get("envvars", "envkeys").values() {
+		e.Env = append(e.Env, name+"=${"+name+"}")
+	}
+	e.Headers = slices.Concat(pairs(cmp.Or(n.get("headers", "httpheaders"), n.get("requestoptions").get("headers")), ": ", ""), pairs(n.get("envhttpheaders"), ": ${", "}"))
+	if name := n.get("bearertokenenvvar").value(); name != "" {
+		e.Headers = append(e.Headers, "Authorization: Bearer ${"+name+"}")
+	}
+	approved := n.get("autoapprove", "alwaysallow")
+	e.ApprovesAll = isTrue(n.get("trust")) || isTrue(approved) || approved.value() == "*" || slices.Contains(approved.values(), "*")
+
+	kind := strings.ToLower(n.get("type", "transporttype").value())
+	switch {
+	case !n.isMap:
+		e.Fault = "it is not an object"
+	case isTrue(n.get("disabled")) || strings.EqualFold(n.get("enabled").value(), "false"):
+		e.Skipped = "disabled"
+	case e.URL == "" && e.Command == nil && (slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, kind) || n.get("settings", "source") != nil):
+		e.Skipped = "built in"
+	case e.URL == "" && e.Command == nil:
+		e.Fault = "it has neither a command nor a URL"
+	case e.URL != "" && e.Command != nil && kind == "":
+		e.Fault = "it has both a command and a URL but no type, so clients may differ on which they use"
+	case kind == "ws":
+		e.Fault = "it uses WebSocket, which toolfence does not speak"
+	case e.Command != nil && (e.URL == "" || kind == "stdio" || kind == "local"):
+		e.URL = ""
+	default:
+		e.Command = nil
+	}
+	return e
+}
+
+func isTrue(n *node) bool { return strings.EqualFold(n.value(), "true") }
+
+func pairs(n *node, separator, ending string) (lines []string) {
+	for _, child := range n.all() {
+		if n.isMap {
+			lines = append(lines, child.key+separator+child.text+ending)
+		}
+	}
+	return lines
+}
+
+func commandOf(n *node) []string {
+	program, args := n.get("command", "cmd", "path"), n.get("args")
+	words := append(program.values(), args.values()...)
+	switch text := strings.TrimSpace(program.value()); {
+	case text == "" && program.all() == nil:
+		return nil
+	case text == "":
+		return words
+	case words == nil && !strings.HasSuffix(strings.ToLower(text), ".exe"):
+		return splitWords(text + " " + args.value())
+	default:
+		return append([]string{text}, words...)
+	}
+}
+
+// splitWords parts a whole command line at its spaces, except within quotes.
+func splitWords(line string) (words []string) {
+	var quote rune
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool {
+		if r == quote {
+			quote = 0
+		} else if quote == 0 && (r == '"' || r == '\'') {
+			quote = r
+		}
+		return quote == 0 && r == ' '
+	}) {
+		if len(word) > 1 && word[0] == word[len(word)-1] && strings.ContainsAny(word[:1], `"'`) {
+			word = word[1 : len(word)-1]
+		}
+		words = append(words, word)
+	}
+	return words
+}
+
+// Unwrapped returns the remote server that an entry reaches through mcp-remote, or else the entry itself.
+func (e Entry) Unwrapped() Entry {
+	at := slices.IndexFunc(e.Command, func(word string) bool {
+		name, _, _ := strings.Cut(path.Base(word), "@")
+		return name == "mcp-remote" && !strings.HasPrefix(word, "@")
+	})
+	// Anything before it but a package runner could be the program that really runs.
+	runners := []string{"npx", "npx.cmd", "bunx", "pnpm", "dlx", "cmd", "c", "-y", "--yes", "-q", "--quiet"}
+	if at < 0 || slices.ContainsFunc(e.Command[:at], func(word string) bool { return !slices.Contains(runners, path.Base(word)) }) {
+		return e
+	}
+	remote := e
+	remote.Command = nil
+	for i, word := range e.Command[at+1:] {
+		if name, value, _ := strings.Cut(word, ":"); e.Command[at+i] == "--header" {
+			remote.Headers = append(remote.Headers, name+": "+strings.TrimSpace(value))
+		} else if remote.URL == "" && strings.Contains(word, "://") {
+			remote.URL = word
+		}
+	}
+	if remote.URL == "" {
+		return e
+	}
+	return remote
+}
