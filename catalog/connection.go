@@ -53,4 +53,8 @@ type HTTPFacts struct {
 	ForeignOrigin Outcome
 	// SessionIDInvalid is set if the session id held anything but visible ASCII.
 	SessionIDInvalid bool
+	// Challenges are the WWW-Authenticate headers of a 401, and nil if there was no 401.
+	Challenges []string
+	// OAuth is nil unless the server shows signs of using it.
+	OAuth *OAuthFacts
 }

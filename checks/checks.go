@@ -25,7 +25,7 @@ type check struct {
 // what the text checks before it found.
 var all = []*check{
 	&promptInjection, &knownBadSignatures, &unicodeHygiene, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
-	&authPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
+	&authPosture, &oauthPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
 	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow,
 }
 

@@ -34,7 +34,7 @@ func (e Endpoint) observeDefences(ctx context.Context, s *httpSession, c *catalo
 			continue
 		}
 		if facts.AnonymousListing = catalog.Accepted; facts.SentCredentials {
-			facts.AnonymousListing = e.tryAnonymously(ctx, s.client, s.wire, stateless, kind)
+			facts.AnonymousListing = e.tryAnonymously(ctx, s, stateless, kind, facts)
 		}
 		break
 	}
@@ -59,7 +59,7 @@ func (s *httpSession) tryForeignOrigin(ctx context.Context) catalog.Outcome {
 // originOverride is the context key of an Origin header for one request.
 type originOverride struct{}
 
-func (e Endpoint) tryAnonymously(ctx context.Context, client Client, wire catalog.Wire, stateless bool, kind catalog.Kind) catalog.Outcome {
+func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, stateless bool, kind catalog.Kind, facts *catalog.HTTPFacts) catalog.Outcome {
 	anonymous := Endpoint{TLS: e.TLS.Clone()}
 	anonymous.URL, _ = secret.SplitURL(e.URL)
 	if anonymous.TLS != nil {
@@ -73,7 +73,12 @@ func (e Endpoint) tryAnonymously(ctx context.Context, client Client, wire catalo
 	}
 	o := newOrigin(anonymous, address)
 	defer o.transport.CloseIdleConnections()
-	s, err := o.open(ctx, client, wire, stateless)
+	defer func() {
+		if seen := o.observed(); seen != nil {
+			facts.Challenges = seen.Challenges
+		}
+	}()
+	s, err := o.open(ctx, like.client, like.wire, stateless)
 	if err != nil {
 		return outcomeOf(err)
 	}

@@ -65,9 +65,9 @@ func describeStatus(status *statusError, during string) *Error {
 	problem := &Error{Code: "http-status", Message: "the server answered " + status.Error() + during, Output: status.body, Remedy: remedyServer}
 	switch code := status.code; {
 	case code == http.StatusUnauthorized && status.sentCredentials:
-		problem.Code, problem.Remedy = "unauthorized", "The credentials were refused. Check that what you pass with --bearer or --header is current and meant for this server."
+		problem.Code, problem.Remedy = "unauthorized", "The credentials were refused. Check that what you pass with --bearer or --header is current and meant for this server, or run toolfence login again."
 	case code == http.StatusUnauthorized:
-		problem.Code, problem.Remedy = "unauthorized", "The server wants credentials. Pass a token with --bearer or TOOLFENCE_BEARER, or a key with --header."
+		problem.Code, problem.Remedy = "unauthorized", "The server wants credentials. Pass a token with --bearer or TOOLFENCE_BEARER or a key with --header, or sign in with toolfence login."
 	case code == http.StatusForbidden:
 		problem.Code, problem.Remedy = "forbidden", "Pass credentials that may list tools with --bearer or --header, and check that this machine is allowed in."
 	case code == http.StatusProxyAuthRequired:

@@ -60,6 +60,9 @@ func (o *origin) observe(response *http.Response) {
 			o.facts.RateLimitHeaders = true
 		}
 	}
+	if response.StatusCode == http.StatusUnauthorized {
+		o.facts.Challenges = append([]string{}, response.Header.Values("WWW-Authenticate")...)
+	}
 	if !isVisibleASCII(response.Header.Get("Mcp-Session-Id")) {
 		o.facts.SessionIDInvalid = true
 	}

@@ -56,11 +56,12 @@ func run(args []string) int {
 
 func (a *app) command() *cli.Command {
 	root := &cli.Command{
-		Name:     "toolfence",
-		Usage:    "tells what an agent inherits by connecting to an MCP server",
-		Flags:    a.definitions(),
-		Action:   a.scan,
-		Commands: []*cli.Command{a.scanCommand(), a.installedCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
+		Name:   "toolfence",
+		Usage:  "tells what an agent inherits by connecting to an MCP server",
+		Flags:  a.definitions(),
+		Action: a.scan,
+		Commands: []*cli.Command{a.scanCommand(), a.installedCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.loginCommand(), logoutCommand(),
+			a.explainCommand(), a.signaturesCommand(), completionCommand()},
 		// Errors come back to run, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}

@@ -50,10 +50,10 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 			return nil, notURL(arg)
 		}
 		origins[originOf(address)] = true
-		targets = append(targets, scan.URL(arg, header, config))
+		targets = append(targets, scan.URL(arg, header, config).WithMachine(machine()))
 	}
-	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "") {
-		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, --header and --client-cert")
+	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "" || machine() != nil) {
+		return nil, errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, or without --bearer, TOOLFENCE_BEARER, TOOLFENCE_CLIENT_ID, --header and --client-cert")
 	}
 	if a.targetList != "" {
 		listed, err := scan.Listed(a.targetList, consent.TLS)

@@ -12,11 +12,11 @@ import (
 
 // Compare reports how one catalog differs from another, and nothing else.
 func (s *Scanner) Compare(ctx context.Context, before, after Target) *report.Server {
-	earlier, old := s.observe(ctx, before)
+	earlier, old := s.observe(ctx, s.authorised(ctx, before))
 	oldResult := checks.Run(old)
 	fill(earlier, old.Catalog, oldResult)
 
-	server, in := s.observe(ctx, after)
+	server, in := s.observe(ctx, s.authorised(ctx, after))
 	if earlier.Complete {
 		in.Baseline = baseline.Of(old.Catalog, oldResult.Mask)
 	}

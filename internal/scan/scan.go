@@ -11,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 	"github.com/toolfence/toolfence/transport"
@@ -24,6 +25,8 @@ type Scanner struct {
 	Jobs int
 	// AsClients are other client names to list each server under.
 	AsClients []string
+	// Tokens holds those of toolfence login. It may be nil.
+	Tokens *oauth.Store
 	// Baselines is nil if drift is not tracked.
 	Baselines *baseline.Store
 	// Lock, if set, takes the place of the baselines.
@@ -82,6 +85,7 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks
 }
 
 func (s *Scanner) one(ctx context.Context, t Target) Outcome {
+	t = s.authorised(ctx, t)
 	server, in := s.observe(ctx, t)
 	defer s.Progress(server.Target, "")
 	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
@@ -122,6 +126,9 @@ func (s *Scanner) list(ctx context.Context, t Target, shown, client string) (*ca
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	c, failures := t.server.List(ctx, transport.Client{Name: client, Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
+	if client == "" {
+		observeOAuth(ctx, t, c)
+	}
 	problems := make([]report.Problem, len(failures))
 	for i, failure := range failures {
 		problems[i] = report.Problem{Code: failure.Code, Message: failure.Message, Output: failure.Output, Remediation: failure.Remedy}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
@@ -34,6 +35,7 @@ type Target struct {
 	source  *report.Location
 	refusal *report.Problem
 	member  member
+	machine *oauth.Machine
 }
 
 // URL returns the target for a remote server.

@@ -1,0 +1,147 @@
+// Package oauth reads a server's OAuth metadata, signs in to it, and keeps the tokens.
+package oauth
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/secret"
+)
+
+const maxDocumentBytes = 1 << 20
+
+// Server is an MCP server as a protected resource.
+type Server struct {
+	// resource is its URL without credentials.
+	resource *url.URL
+	client   *http.Client
+}
+
+// NewServer returns the server at an http or https URL. config may hold a private CA.
+func NewServer(ctx context.Context, address string, config *tls.Config) (*Server, error) {
+	resource, err := resourceOf(address)
+	if err != nil {
+		return nil, err
+	}
+	return &Server{resource, newClient(ctx, resource.Hostname(), config)}, nil
+}
+
+func resourceOf(address string) (*url.URL, error) {
+	anonymous, _ := secret.SplitURL(address)
+	resource, err := url.Parse(anonymous)
+	if err != nil || resource.Host == "" || resource.Scheme != "http" && resource.Scheme != "https" {
+		return nil, errors.New("that is not an http or https URL; give one such as https://example.com/mcp")
+	}
+	return resource, nil
+}
+
+// Challenges asks the server without credentials, and returns its WWW-Authenticate headers.
+func (s *Server) Challenges(ctx context.Context) ([]string, error) {
+	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.resource.String(), strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	response, err := s.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	return response.Header.Values("WWW-Authenticate"), response.Body.Close()
+}
+
+// Discover returns the metadata as it was sent, or nil if the server shows no sign of using OAuth. go-sdk's
+// own discovery withholds the documents that it rejects, which are the ones to judge.
+func (s *Server) Discover(ctx context.Context, challenges []string) *catalog.OAuthFacts {
+	facts := &catalog.OAuthFacts{Resource: s.resource.String()}
+	origin, path := s.resource.Scheme+"://"+s.resource.Host, strings.TrimSuffix(s.resource.EscapedPath(), "/")
+	const wellKnown = "/.well-known/oauth-protected-resource"
+	candidates, isAnnounced := []string{origin + wellKnown + path, origin + wellKnown}, false
+	parsed, _ := oauthex.ParseWWWAuthenticate(challenges) // a malformed one announces nothing
+	for _, challenge := range parsed {
+		named := challenge.Params["resource_metadata"]
+		if facts.Scope == "" {
+			facts.Scope = challenge.Params["scope"]
+		}
+		if isAnnounced = isAnnounced || named != ""; strings.HasPrefix(named, origin+"/") && len(candidates) == 2 {
+			candidates = append([]string{named}, candidates...)
+		}
+	}
+	var err error
+	if facts.ResourceMetadata, err = s.firstDocument(ctx, candidates, "resource"); err != nil && !isAnnounced {
+		return nil
+	} else if err != nil {
+		facts.Fault = "its resource metadata cannot be read on its own origin: " + err.Error()
+		return facts
+	}
+	for issuer := range facts.ResourceMetadata.Get("authorization_servers").Elements() {
+		facts.Issuer = issuer.Text()
+		break
+	}
+	issuer, err := url.Parse(facts.Issuer)
+	if err != nil || issuer.Host == "" {
+		facts.Fault = "its resource metadata names no authorization server"
+		return facts
+	}
+	origin, path = issuer.Scheme+"://"+issuer.Host, strings.TrimSuffix(issuer.EscapedPath(), "/")
+	if facts.IssuerMetadata, err = s.firstDocument(ctx, []string{
+		origin + "/.well-known/oauth-authorization-server" + path, origin + "/.well-known/openid-configuration" + path, origin + path + "/.well-known/openid-configuration",
+	}, "issuer"); err != nil {
+		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, errSteered)
+	}
+	return facts
+}
+
+func (s *Server) firstDocument(ctx context.Context, addresses []string, key string) (document catalog.Value, err error) {
+	for _, address := range addresses {
+		if document, err = s.fetch(ctx, address); err == nil && (document.Get(key).Exists() || document.Get("authorization_servers").Exists()) {
+			return document, nil
+		} else if err == nil {
+			err = fmt.Errorf("the document has no %q", key)
+		}
+	}
+	return catalog.Value{}, err
+}
+
+func (s *Server) fetch(ctx context.Context, address string) (catalog.Value, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return catalog.Value{}, err
+	}
+	response, err := s.client.Do(request)
+	if err != nil {
+		return catalog.Value{}, errors.Unwrap(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return catalog.Value{}, fmt.Errorf("HTTP %d", response.StatusCode)
+	}
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxDocumentBytes))
+	if err != nil {
+		return catalog.Value{}, err
+	}
+	return catalog.Parse(data)
+}
+
+// trustedMetadata returns metadata that credentials may be exchanged by.
+func (s *Server) trustedMetadata(ctx context.Context) (*catalog.OAuthFacts, error) {
+	challenges, err := s.Challenges(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch facts := s.Discover(ctx, challenges); {
+	case facts == nil:
+		return nil, errors.New("the server publishes no OAuth metadata; if it takes a fixed token, pass that with --bearer")
+	case facts.Fault != "":
+		return nil, errors.New(facts.Fault)
+	case !facts.ResourceMatches() || facts.IssuerMetadata.Get("issuer").Text() != facts.Issuer:
+		return nil, errors.New("its metadata names another resource or issuer than its own, so a token could be meant for someone else")
+	default:
+		return facts, nil
+	}
+}
