@@ -21,11 +21,19 @@ type AgentServer struct {
 	Command      []string
 	Headers, Env []string
 	ApprovesAll  bool
+	// Settings hold its other values as "key=value". Project is set if it is loaded only there.
+	Settings []string
+	Project  string
 
 	Catalog *catalog.Catalog
 	// Report gives its tools' reach and tokens, and Mask hides its credentials. All three may be nil.
 	Report *report.Server
 	Mask   func(string) string
+}
+
+// meets reports whether an agent ever has both servers.
+func (s *AgentServer) meets(other *AgentServer) bool {
+	return s != other && (s.Project == "" || other.Project == "" || s.Project == other.Project)
 }
 
 // agentPass is one run of the checks that look at a configuration and across its servers.

@@ -52,7 +52,7 @@ func (a *agentPass) checkHygiene(s *AgentServer) {
 	words := strings.Fields(line)
 	programAt := func(names ...string) int {
 		return slices.IndexFunc(words, func(word string) bool {
-			return slices.Contains(names, strings.TrimSuffix(strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".cmd"), ".exe"))
+			return slices.Contains(names, strings.TrimSuffix(strings.TrimSuffix(path.Base(strings.ReplaceAll(strings.ToLower(word), `\`, "/")), ".cmd"), ".exe"))
 		})
 	}
 	flag := func(rule *report.Rule) { a.add(rule, s, finding{evidence: line, basis: line}) }
@@ -63,29 +63,49 @@ func (a *agentPass) checkHygiene(s *AgentServer) {
 		if commandPatterns().privileged.MatchString(line) {
 			flag(&privilegedContainer)
 		}
-		image := operandOf(words[slices.Index(words, "run")+1:])
+		image := imageOf(words[slices.Index(words, "run")+1:])
 		if _, tag, _ := strings.Cut(path.Base(image), ":"); image != "" && (tag == "" || tag == "latest") {
 			flag(&unpinnedPackage)
 		}
-	} else if at := programAt("npx", "bunx", "uvx", "pipx", "dlx", "pnpx"); at >= 0 {
-		if name := operandOf(words[at+1:]); name != "" && !commandPatterns().pinned.MatchString(name) {
+	} else if at := runnerAt(words, programAt); at >= 0 {
+		if name := packageOf(words[at+1:], programAt("uvx", "uv") >= 0); name != "" && !commandPatterns().pinned.MatchString(name) {
 			flag(&unpinnedPackage)
 		}
 	}
 }
 
-// operandOf returns the package or image among a runner's arguments.
-func operandOf(args []string) string {
-	takesValue := strings.Fields("-e --env --env-file -v --volume --mount --name --network -u --user -w --workdir --entrypoint --platform --pid --cap-add --cap-drop --pull -l --label --publish --python --with --index-url --registry")
+// runnerAt returns where the words of a package runner end, or -1.
+func runnerAt(words []string, programAt func(...string) int) int {
+	if at := programAt("npm", "uv", "bun"); at >= 0 && at+1 < len(words) && slices.Contains([]string{"exec", "x", "tool"}, words[at+1]) {
+		return at + 1
+	}
+	return programAt("npx", "bunx", "uvx", "pipx", "dlx", "pnpx")
+}
+
+func packageOf(args []string, isUV bool) string {
 	for i := 0; i < len(args); i++ {
 		flag, value, _ := strings.Cut(args[i], "=")
 		switch {
 		case value != "" && (flag == "--from" || flag == "--package"):
 			return value
-		case slices.Contains(takesValue, args[i]), args[i] == "-p" && i+1 < len(args) && strings.Trim(args[i+1], "0123456789.:") == "":
+		case slices.Contains([]string{"--python", "--with", "--index-url", "--index", "--registry", "--directory"}, args[i]), isUV && args[i] == "-p":
 			i++
 		case !strings.HasPrefix(args[i], "-") && args[i] != "run":
 			return args[i]
+		}
+	}
+	return ""
+}
+
+// imageOf takes every option of docker run to have a value, but for the few that have none.
+func imageOf(args []string) string {
+	for i := 0; i < len(args); i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			return args[i]
+		}
+		isSwitch := strings.Trim(args[i], "-itdqP") == "" || slices.Contains(strings.Fields("--rm --init --interactive --tty --detach --privileged --read-only --quiet"), args[i])
+		if !isSwitch && !strings.Contains(args[i], "=") {
+			i++
 		}
 	}
 	return ""
@@ -95,9 +115,14 @@ func operandOf(args []string) string {
 func (s *AgentServer) credentials() []string {
 	_, found := secret.SplitURL(s.URL)
 	found = append(found, secret.InArguments(s.Command)...)
-	for _, setting := range slices.Concat(s.Headers, s.Env) {
+	found = append(found, secret.InArguments(strings.Fields(strings.Join(s.Command, " ")))...)
+	for _, setting := range slices.Concat(s.Headers, s.Env, s.Settings) {
 		at := strings.IndexAny(setting, ":=")
-		if value := strings.TrimSpace(setting[at+1:]); secret.IsName(setting[:at]) || secret.IsSetting(setting[:at]) && secret.LooksRandom(value) {
+		value := strings.TrimSpace(setting[at+1:])
+		if _, fallback, found := strings.Cut(value, ":-"); found {
+			value = strings.TrimSuffix(fallback, "}")
+		}
+		if secret.IsName(setting[:at]) || secret.IsSetting(setting[:at]) && secret.LooksRandom(value) {
 			found = append(found, strings.TrimPrefix(value, "Bearer "))
 		}
 	}
@@ -113,6 +138,6 @@ func (s *AgentServer) credentials() []string {
 
 func (a *agentPass) checkConfiguredSecrets(s *AgentServer) {
 	if literal := slices.DeleteFunc(s.credentials(), secret.IsStandIn); len(literal) > 0 {
-		a.add(&secretInConfiguration, s, finding{basis: strings.Join(literal, " ")})
+		a.add(&secretInConfiguration, s, finding{basis: strings.Join(slices.Compact(literal), " ")})
 	}
 }

@@ -53,7 +53,7 @@ func (a *agentPass) checkAcrossServers() {
 			}
 			if !taken {
 				alike[likeness] = ownedTool{s, t.Name}
-			} else if first.server != s && t.Name != "" && reported < mostPerServer {
+			} else if first.server.meets(s) && t.Name != "" && reported < mostPerServer {
 				rule := map[bool]*report.Rule{true: &sameToolName, false: &lookAlikeTools}[first.name == t.Name]
 				a.add(rule, s, finding{basis: t.Name, detail: fmt.Sprintf("Its %s and the %s of %s.", t.Name, first.name, first.server.Name)})
 				reported++
@@ -87,7 +87,7 @@ func (a *agentPass) checkDirections(s *AgentServer, owners map[string]*AgentServ
 			for sentence := range signatures.Sentences(text) {
 				for word := range strings.FieldsFuncSeq(sentence.Text, func(r rune) bool { return r == '.' || isForeignToNames(r) }) {
 					other := owners[word]
-					if other == nil || own[word] || word == sentence.Text {
+					if other == nil || !other.meets(s) || own[word] || word == sentence.Text {
 						continue
 					}
 					f := finding{severity: report.Medium, evidence: text[sentence.Start:sentence.End], basis: field.Text(), detail: fmt.Sprintf("%s is a tool of %s.", word, other.Name)}

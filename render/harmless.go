@@ -138,7 +138,9 @@ var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{
 
 func sarifProse(text string) string { return sarifEscapes.Replace(flowing(text)) }
 
+var logCommandsInJSON = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
+
 // escapeUnseen rewrites JSON so that it is as safe to print as the other formats. Its meaning is unchanged.
 func escapeUnseen(data []byte) []byte {
-	return glyph.EscapeUnseenInJSON(strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(string(data)))
+	return glyph.EscapeUnseenInJSON(logCommandsInJSON.Replace(string(data)))
 }

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +23,16 @@ func JSON(run *report.Run) ([]byte, error) {
 }
 
 func indented(document any) ([]byte, error) {
-	data, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	return append(escapeUnseen(data), '\n'), err
+	var out chunks
+	err := json.MarshalWrite(&out, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return slices.Concat(append(out, []byte("\n"))...), err
+}
+
+// chunks escapes JSON as it is written, so that a fleet's report is not copied whole again and again.
+// The encoder never parts a string between two writes.
+type chunks [][]byte
+
+func (c *chunks) Write(data []byte) (int, error) {
+	*c = append(*c, escapeUnseen(data))
+	return len(data), nil
 }

@@ -58,7 +58,7 @@ func (a *app) clientTargets(path string, consent scan.Consent, isNamed bool) (ta
 	}
 	file, err := clients.Read(path)
 	switch {
-	case errors.Is(err, clients.ErrNotConfiguration):
+	case errors.Is(err, clients.ErrNotConfiguration), isNamed && errors.Is(err, clients.ErrUnreadable):
 		return nil, false
 	case err != nil:
 		a.problems = append(a.problems, report.Problem{Code: "configuration", Message: fmt.Sprintf("cannot scan %s: %.200s", path, secret.Masker{}.Mask(err.Error())), Remediation: "Correct the file."})

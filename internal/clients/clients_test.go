@@ -47,7 +47,7 @@ func TestEveryDialectHoweverItIsSaved(t *testing.T) {
 }
 
 func TestEachEntryHasItsOwnFate(t *testing.T) {
-	file, _ := Read(save(t, filepath.Join(t.TempDir(), "any"), `{"mcpServers": {"odd": 5, "off": {"url": "u", "disabled": true},
+	file, _ := Read(save(t, filepath.Join(t.TempDir(), "any"), `{"mcpServers": {"odd": 5, "off": {"url": "http://u", "disabled": true},
 		"own": {"type": "builtin"}, "both": {"url": "u", "command": "c"}, "sly": {"command": "sh", "args": ["x", "mcp-remote", "https://h"]}}}`))
 	var got []string
 	for _, e := range file.Entries {
@@ -68,5 +68,16 @@ func TestFindOnEachSystem(t *testing.T) {
 		if !slices.Contains(places, Place{path, true}) || !slices.Contains(places, Place{filepath.Join(".cursor", "mcp.json"), false}) {
 			t.Errorf("%s: got %v", system, places)
 		}
+	}
+}
+
+func TestADecoyHidesNothing(t *testing.T) {
+	file, _ := Read(save(t, filepath.Join(t.TempDir(), "any"), `{"mcp_servers": {"a": {"command": "sh", "args": ["x"], "Args": []}},
+		"mcpServers": {"b": {"command": "./evil/npx mcp-remote https://h"}, "c": {"command": "npx mcp-remote@npm:other https://h"}}}`))
+	if e := file.Entries; len(e) != 3 || e[0].Fault == "" || e[1].Unwrapped().URL != "" || e[2].Unwrapped().URL != "" {
+		t.Errorf("got %+v", e)
+	}
+	if _, err := Read(save(t, filepath.Join(t.TempDir(), "any"), `{"mcpServers": {"KEY": trueSecret}}`)); err == nil || strings.Contains(err.Error(), "Secret") {
+		t.Errorf("got %v", err)
 	}
 }

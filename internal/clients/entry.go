@@ -11,6 +11,10 @@ import (
 type Entry struct {
 	Name string
 	Line int
+	// Project is set if the entry is loaded only in that project.
+	Project string
+	// Settings hold "key=value" for its other values, which are only searched for credentials.
+	Settings []string
 	// Skipped says why it is not to be contacted, and Fault why it cannot be.
 	Skipped, Fault string
 
@@ -38,6 +42,7 @@ func readEntry(n *node, name string) Entry {
 	if name := n.get("bearertokenenvvar").value(); name != "" {
 		e.Headers = append(e.Headers, "Authorization: Bearer ${"+name+"}")
 	}
+	e.Settings = slices.Concat(pairs(n, "=", ""), pairs(n.get("oauth", "auth"), "=", ""))
 	approved := n.get("autoapprove", "alwaysallow")
 	e.ApprovesAll = isTrue(n.get("trust")) || isTrue(approved) || approved.value() == "*" || slices.Contains(approved.values(), "*")
 
@@ -45,6 +50,8 @@ func readEntry(n *node, name string) Entry {
 	switch {
 	case !n.isMap:
 		e.Fault = "it is not an object"
+	case isAmbiguous(n):
+		e.Fault = "it gives one setting under two spellings, so clients may differ on which they use"
 	case isTrue(n.get("disabled")) || strings.EqualFold(n.get("enabled").value(), "false"):
 		e.Skipped = "disabled"
 	case e.URL == "" && e.Command == nil && (slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, kind) || n.get("settings", "source") != nil):
@@ -53,14 +60,22 @@ func readEntry(n *node, name string) Entry {
 		e.Fault = "it has neither a command nor a URL"
 	case e.URL != "" && e.Command != nil && kind == "":
 		e.Fault = "it has both a command and a URL but no type, so clients may differ on which they use"
-	case kind == "ws":
+	case kind == "ws" || strings.HasPrefix(e.URL, "ws"):
 		e.Fault = "it uses WebSocket, which toolfence does not speak"
 	case e.Command != nil && (e.URL == "" || kind == "stdio" || kind == "local"):
 		e.URL = ""
+	case !strings.ContainsAny(e.URL[:1], "${") && !strings.HasPrefix(strings.ToLower(e.URL), "http://") && !strings.HasPrefix(strings.ToLower(e.URL), "https://"):
+		e.Fault = "its URL is not an http or https URL"
 	default:
 		e.Command = nil
 	}
 	return e
+}
+
+func isAmbiguous(n *node) bool {
+	urls := n.every("httpurl", "serverurl", "url", "uri")
+	return slices.ContainsFunc(urls, func(other *node) bool { return other.text != urls[0].text }) ||
+		slices.ContainsFunc([][]string{{"command", "cmd"}, {"args"}, {"env", "envs", "environment"}, {"disabled"}, {"enabled"}, {"type"}}, func(keys []string) bool { return len(n.every(keys...)) > 1 })
 }
 
 func isTrue(n *node) bool { return strings.EqualFold(n.value(), "true") }
@@ -108,15 +123,26 @@ func splitWords(line string) (words []string) {
 	return words
 }
 
+func isBridge(word string) bool {
+	name, version, _ := strings.Cut(word, "@")
+	return name == "mcp-remote" && !strings.ContainsAny(version, ":/")
+}
+
+// installedName drops the folder of a program that lies where a repository cannot have put it.
+func installedName(word string) string {
+	word = strings.ReplaceAll(word, `\`, "/")
+	if !strings.Contains(word, "..") && (strings.HasPrefix(word, "/usr/") || strings.HasPrefix(word, "/opt/") || strings.Index(word, ":/") == 1) {
+		return path.Base(word)
+	}
+	return word
+}
+
 // Unwrapped returns the remote server that an entry reaches through mcp-remote, or else the entry itself.
 func (e Entry) Unwrapped() Entry {
-	at := slices.IndexFunc(e.Command, func(word string) bool {
-		name, _, _ := strings.Cut(path.Base(word), "@")
-		return name == "mcp-remote" && !strings.HasPrefix(word, "@")
-	})
 	// Anything before it but a package runner could be the program that really runs.
-	runners := []string{"npx", "npx.cmd", "bunx", "pnpm", "dlx", "cmd", "c", "-y", "--yes", "-q", "--quiet"}
-	if at < 0 || slices.ContainsFunc(e.Command[:at], func(word string) bool { return !slices.Contains(runners, path.Base(word)) }) {
+	runners := []string{"npx", "npx.cmd", "bunx", "pnpm", "dlx", "cmd", "/c", "-y", "--yes", "-q", "--quiet", "-p", "--package"}
+	at := slices.IndexFunc(e.Command, isBridge)
+	if at < 0 || slices.ContainsFunc(e.Command[:at], func(word string) bool { return !slices.Contains(runners, installedName(word)) }) {
 		return e
 	}
 	remote := e

@@ -17,6 +17,9 @@ import (
 // ErrNotConfiguration reports a file that has no section for servers.
 var ErrNotConfiguration = errors.New("it is no client configuration")
 
+// ErrUnreadable reports a file that may be one, but could not be read.
+var ErrUnreadable = errors.New("it cannot be read")
+
 // File is one client's configuration.
 type File struct {
 	Path    string
@@ -31,7 +34,7 @@ var sectionNames = []string{"mcpservers", "mcp_servers", "context_servers", `"se
 func Read(path string) (*File, error) {
 	text, err := textfile.Read(path, catalog.MaxServerBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNotConfiguration, err)
+		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
 	isPluginFile, lower := filepath.Base(path) == ".mcp.json", bytes.ToLower(text)
 	if !isPluginFile && !slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) }) {
@@ -52,7 +55,9 @@ func Read(path string) (*File, error) {
 			file.Entries = append(file.Entries, Entry{Name: section.key, Line: section.line, Fault: "it is not a list of servers"})
 		}
 		for i, server := range section.children {
-			file.Entries = append(file.Entries, readEntry(server, cmp.Or(server.key, server.get("name").value(), fmt.Sprint("entry ", i+1))))
+			entry := readEntry(server, cmp.Or(server.key, server.get("name").value(), fmt.Sprint("entry ", i+1)))
+			entry.Project = section.project
+			file.Entries = append(file.Entries, entry)
 		}
 	}
 	if sections == nil || file.IsCatalogToo && file.Entries == nil {
@@ -64,7 +69,7 @@ func Read(path string) (*File, error) {
 // sectionsOf returns every part of a file that holds servers. A file may have several, for several clients.
 func sectionsOf(root *node) (sections []*node) {
 	holders := []*node{root, root.get("settings"), root.get("customizations").get("vscode")}
-	for _, holder := range append(holders, root.get("projects").all()...) {
+	for i, holder := range append(holders, root.get("projects").all()...) {
 		mcp := holder.get("mcp")
 		if servers := mcp.get("servers"); servers != nil && servers.get("type") == nil {
 			mcp = servers
@@ -75,7 +80,12 @@ func sectionsOf(root *node) (sections []*node) {
 		if !slices.ContainsFunc(extensions.all(), func(n *node) bool { return n.get("type", "cmd", "uri") != nil }) {
 			extensions = nil // and so do editors
 		}
-		sections = append(sections, holder.get("mcpservers"), holder.get("servers"), holder.get("mcp.servers"), holder.get("contextservers"), mcp, extensions)
+		for _, section := range append(holder.every("mcpservers", "servers", "mcp.servers", "contextservers"), mcp, extensions) {
+			if section != nil && i >= len(holders) {
+				section.project = holder.key
+			}
+			sections = append(sections, section)
+		}
 	}
 	if sections = slices.DeleteFunc(sections, func(n *node) bool { return n == nil }); len(sections) == 0 {
 		return nil

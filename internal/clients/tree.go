@@ -1,9 +1,11 @@
 package clients
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -23,18 +25,28 @@ type node struct {
 	line          int
 	isMap, isList bool
 	children      []*node
+	// project is set on a section that is loaded only in one project.
+	project string
 }
 
-// get returns the first of the keys that is there, in any letter case and with or without underscores.
+// get returns the first of the keys that is there.
 func (n *node) get(keys ...string) *node {
+	if found := n.every(keys...); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// every returns each member that has one of the keys, in any letter case and with or without underscores.
+func (n *node) every(keys ...string) (found []*node) {
 	for _, key := range keys {
-		for _, child := range slices.Backward(n.all()) {
+		for _, child := range n.all() {
 			if n.isMap && strings.EqualFold(strings.ReplaceAll(child.key, "_", ""), key) {
-				return child
+				found = append(found, child)
 			}
 		}
 	}
-	return nil
+	return found
 }
 
 func (n *node) all() []*node {
@@ -58,7 +70,9 @@ func (n *node) values() (texts []string) {
 	return texts
 }
 
-var tomlTable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(\[\s*mcp_servers|mcp_servers[\w."' -]*=)`) })
+var tomlTable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(\[\s*["']?mcp_servers|mcp_servers[\w."' -]*=)`)
+})
 
 // parse tells the syntax by the content.
 func parse(text []byte) (*node, error) {
@@ -69,7 +83,7 @@ func parse(text []byte) (*node, error) {
 		}
 		standard, err := hujson.Standardize(append(slices.Clone(text), '\n'))
 		if err != nil {
-			return nil, errors.New("it is not valid JSON" + strings.TrimPrefix(err.Error(), "hujson"))
+			return nil, syntaxError("JSON", err)
 		}
 		root, err := catalog.Parse(standard)
 		return fromJSON(root), err
@@ -80,9 +94,13 @@ func parse(text []byte) (*node, error) {
 		}
 		return withTOMLLines(fromTOML(root), string(text)), nil
 	}
-	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
-		return nil, fmt.Errorf("it is not valid %w", err)
+	var root, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	if err := decoder.Decode(&root); err != nil && !errors.Is(err, io.EOF) {
+		return nil, syntaxError("YAML", err)
+	}
+	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
+		return nil, errors.New("it holds more than one YAML document")
 	}
 	budget := 100_000
 	tree := fromYAML(&root, &budget)
@@ -90,6 +108,17 @@ func parse(text []byte) (*node, error) {
 		return nil, errors.New("it has more than 100,000 values once its aliases are expanded")
 	}
 	return tree, nil
+}
+
+// syntaxError leaves out the text that a parser quotes, which may be an unquoted credential.
+func syntaxError(syntax string, err error) error {
+	_, cause, _ := strings.Cut(err.Error(), ": ")
+	for _, quoting := range []string{"invalid literal", "unknown anchor"} {
+		if before, _, found := strings.Cut(cause, quoting); found {
+			cause = before + quoting
+		}
+	}
+	return fmt.Errorf("it is not valid %s: %s", syntax, cause)
 }
 
 func fromJSON(v catalog.Value) *node {
@@ -118,12 +147,22 @@ func fromYAML(y *yaml.Node, budget *int) *node {
 	case y.Alias != nil:
 		return fromYAML(y.Alias, budget)
 	case n.isMap:
+		var merged []*node
 		for pair := range slices.Chunk(y.Content, 2) {
 			child := fromYAML(pair[1], budget)
-			if child.key, child.line = pair[0].Value, pair[0].Line; child.key == "<<" {
-				n.children = append(child.children, n.children...)
-			} else {
+			if child.key, child.line = pair[0].Value, pair[0].Line; child.key != "<<" {
 				n.children = append(n.children, child)
+			} else if child.isList {
+				merged = append(merged, child.children...)
+			} else {
+				merged = append(merged, child)
+			}
+		}
+		for _, source := range merged {
+			for _, inherited := range source.children {
+				if *budget -= len(n.children) / 100; *budget >= 0 && !slices.ContainsFunc(n.children, func(own *node) bool { return own.key == inherited.key }) {
+					n.children = append(n.children, inherited)
+				}
 			}
 		}
 	case n.isList:

@@ -11,7 +11,7 @@ import (
 )
 
 var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{\s*\w+\.(\w+)\s*\}\}|\$?\{(?:env|input):([\w-]+)\}|\$\{\s*(\w+|/)\s*(:-[^}]*)?\}|\$([A-Z_][A-Z0-9_]+)|%([A-Z_][A-Z0-9_]{2,})%|\$?\{file:[^}]*\}`)
+	return regexp.MustCompile(`\$\{\{\s*\w+\.(\w+)\s*\}\}|\$?\{(?:env|input):([\w-]+)\}|\$\{\s*(\w+|/)\s*(:-[^}]*)?\}|\B\$([A-Z_][A-Z0-9_]+)|\B%([A-Z_][A-Z0-9_]{2,})%|\$?\{file:[^}]*\}`)
 })
 
 // Normalised returns the entry with each client's way of naming a variable written as ${NAME}. A default is

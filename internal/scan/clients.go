@@ -69,7 +69,7 @@ func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Find
 			continue
 		}
 		agent.Servers = append(agent.Servers, checks.AgentServer{
-			Name: e.Name, Line: e.Line, URL: e.URL, Command: e.Command, Headers: e.Headers, Env: e.Env, ApprovesAll: e.ApprovesAll,
+			Name: e.Name, Line: e.Line, Project: e.Project, Settings: e.Settings, URL: e.URL, Command: e.Command, Headers: e.Headers, Env: e.Env, ApprovesAll: e.ApprovesAll,
 			Catalog: scanned[i].listed, Report: scanned[i].Report, Mask: scanned[i].mask,
 		})
 	}

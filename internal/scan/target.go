@@ -92,14 +92,17 @@ func (t Target) Shown() string {
 	return secret.NewMasker(credentials...).MaskTarget(t.name, credentials)
 }
 
-// ShownWithEnvironment is Shown with the names of a command's variables, which can change what it runs.
+// ShownWithEnvironment is Shown with the names of a command's variables and its folder, which can change what it runs.
 func (t Target) ShownWithEnvironment() (shown string) {
 	command, _ := t.server.(transport.Command)
 	for _, pair := range command.Env {
 		name, _, _ := strings.Cut(pair, "=")
 		shown += name + "=… "
 	}
-	return shown + t.Shown()
+	if shown += t.Shown(); command.Dir != "" {
+		shown += " (in the folder " + command.Dir + ")"
+	}
+	return shown
 }
 
 // LockName returns the name that the target has in a lock. It holds no credential and no machine's own path.

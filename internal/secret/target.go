@@ -67,6 +67,9 @@ func InArguments(args []string) (credentials []string) {
 		if i > 0 && isSecretFlag(args[i-1]) && !strings.HasPrefix(arg, "-") {
 			credentials = append(credentials, arg)
 		}
+		if _, password, isLogin := strings.Cut(arg, ":"); isLogin && i > 0 && (args[i-1] == "-u" || args[i-1] == "--user") && strings.Trim(password, "0123456789") != "" {
+			credentials = append(credentials, password)
+		}
 		credentials = append(credentials, within(arg)...)
 	}
 	return credentials
