@@ -27,6 +27,8 @@ type session struct {
 	repliesInPlace bool
 	// unknownMethodErr is how server/discover failed, which shows what the server does with a method it lacks.
 	unknownMethodErr error
+	// ended is why the stream ended. go-sdk says so once, and a later read would wait for ever.
+	ended error
 }
 
 // fault keeps the first error that a stream was ended for, since go-sdk would report only the end.
@@ -73,6 +75,9 @@ func (s *session) call(ctx context.Context, method string, p params) (catalog.Va
 }
 
 func (s *session) request(ctx context.Context, method string, p params) (id int64, err error) {
+	if s.ended != nil {
+		return 0, s.ended
+	}
 	if s.revision == statelessRevision || method == methodDiscover {
 		p.Meta = &requestMeta{ProtocolVersion: statelessRevision, ClientInfo: s.client.implementation()}
 	}
@@ -97,7 +102,10 @@ func (s *session) await(ctx context.Context, ids ...int64) (id int64, result cat
 	for {
 		message, err := s.conn.Read(ctx)
 		if err != nil {
-			return 0, result, s.explain(ctx, err)
+			if err = s.explain(ctx, err); ctx.Err() == nil {
+				s.ended = err
+			}
+			return 0, result, err
 		}
 		if request, ok := message.(*jsonrpc.Request); ok {
 			s.answer(ctx, request)
