@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
@@ -155,12 +155,5 @@ func (p *pass) http() (*catalog.HTTPFacts, bool) {
 // someOf lists the first few names, and counts the rest.
 func (p *pass) someOf(names []string) string {
 	const few = 5
-	shown := make([]string, min(len(names), few))
-	for i := range shown {
-		shown[i] = p.shown(names[i])
-	}
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-few)
-	}
-	return strings.Join(shown, ", ")
+	return words.Some(names, few, p.shown)
 }

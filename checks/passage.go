@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
@@ -59,7 +60,7 @@ func (p *pass) decodedText(s signatures.Sentence) string {
 	words := strings.Fields(s.Text)
 	for i, word := range words {
 		if len(word) > longestWord && strings.ContainsAny(word, "0123456789") && !strings.Contains(word, "://") {
-			words[i] = "****"
+			words[i] = secret.Stars
 		}
 	}
 	return p.shown(strings.Join(words, " "))

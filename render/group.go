@@ -107,18 +107,6 @@ func (g *group) places() (all []string) {
 	return all
 }
 
-// listSome joins at most limit names, and counts the rest.
-func listSome(names []string, limit int, format func(string) string) string {
-	shown := make([]string, min(len(names), limit))
-	for i := range shown {
-		shown[i] = format(names[i])
-	}
-	if rest := len(names) - len(shown); rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
-	}
-	return strings.Join(shown, ", ")
-}
-
 func kindsOf(f *report.Finding) string {
 	kinds := make([]string, len(f.ChangeKinds))
 	for i, kind := range f.ChangeKinds {

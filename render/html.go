@@ -97,7 +97,7 @@ func (p *page) group(g *group) {
 		p.put("<p>%s</p>\n", g.sharedDetail)
 	}
 	for _, c := range g.cases {
-		p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", listSome(c.places, math.MaxInt, asItIs), kindsOf(c.Finding))
+		p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", words.Some(c.places, math.MaxInt, asItIs), kindsOf(c.Finding))
 		if c.count == 1 {
 			p.put(" <span class=\"id\">id %s</span>", c.ID)
 		}

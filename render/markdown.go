@@ -136,7 +136,7 @@ func (m *markdown) waived(server *report.Server) string {
 	for _, w := range waivedOf(server) {
 		line := markdownProse(w.heading)
 		if len(w.places) > 0 {
-			line += " · " + listSome(w.places, min(m.mostCases, 50), codeSpan)
+			line += " · " + words.Some(w.places, min(m.mostCases, 50), codeSpan)
 		}
 		lines = append(lines, line+" · "+markdownProse(w.reason))
 	}
@@ -197,7 +197,7 @@ func (m *markdown) group(g *group, cases []*sameCase) string {
 func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
 	var parts []string
 	if len(c.places) > 0 {
-		parts = append(parts, listSome(c.places, min(5*min(m.mostCases, 100), 50), codeSpan))
+		parts = append(parts, words.Some(c.places, min(5*min(m.mostCases, 100), 50), codeSpan))
 	}
 	if kinds := kindsOf(c.Finding); kinds != "" {
 		parts = append(parts, "**"+kinds+"**")

@@ -127,7 +127,7 @@ func (t terminal) brief(g *group) {
 		used += len(places[fit]) + len(", ")
 	}
 	if len(places) > 0 {
-		t.indented(2, piece{text: listSome(places, fit, asItIs)})
+		t.indented(2, piece{text: words.Some(places, fit, asItIs)})
 	} else if g.Evidence != "" {
 		t.quoted(piece{text: flowing(g.Evidence)})
 	}
@@ -141,7 +141,7 @@ func (t terminal) cases(g *group) {
 	for i, c := range g.cases {
 		if i == mostCases {
 			rest := (&group{cases: g.cases[i:]}).places()
-			t.indented(2, piece{"Also (-v shows why): ", faint}, piece{text: listSome(rest, mostPlaces, asItIs)})
+			t.indented(2, piece{"Also (-v shows why): ", faint}, piece{text: words.Some(rest, mostPlaces, asItIs)})
 			break
 		}
 		t.sameCase(c, mostPlaces, g.sharedDetail == "" && len(c.Changes) == 0 && c.Detail != "")
@@ -161,7 +161,7 @@ func (t terminal) sameCase(c *sameCase, mostPlaces int, withDetail bool) {
 			lead = append(lead, piece{text, in})
 		}
 	}
-	add(listSome(c.places, mostPlaces, asItIs), blue)
+	add(words.Some(c.places, mostPlaces, asItIs), blue)
 	add(kindsOf(c.Finding), bold)
 	if withDetail && c.Evidence == "" {
 		add(flowing(c.Detail), plain)
@@ -188,7 +188,7 @@ func (t terminal) waived(server *report.Server) {
 	for _, w := range waivedOf(server) {
 		line := w.heading
 		if len(w.places) > 0 {
-			line += " · " + listSome(w.places, mostPlaces, asItIs)
+			line += " · " + words.Some(w.places, mostPlaces, asItIs)
 		}
 		t.paragraph(piece{"WAIVED", green}, piece{text: "  "}, piece{text: "  " + flowing(line)})
 		t.labelled("Reason:", flowing(w.reason))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/policy"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/words"
 )
@@ -63,7 +64,7 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		targets = append(targets, listed...)
 	}
 	if a.child != nil {
-		target, err := a.childTarget()
+		target, err := a.childTarget(grants)
 		return append(targets, target), err
 	}
 	if len(targets)+len(args) == 0 {
@@ -119,7 +120,7 @@ func checkFileName(command *cli.Command, arg string, earlier []string) error {
 	return nil
 }
 
-func (a *app) childTarget() (scan.Target, error) {
+func (a *app) childTarget(grants []policy.Grant) (scan.Target, error) {
 	args := a.child
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
@@ -127,12 +128,11 @@ func (a *app) childTarget() (scan.Target, error) {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
 		return scan.Target{}, errors.New("--stdio must be followed by the server's command, as in: toolfence --json --stdio node server.js")
 	}
-	grants, err := a.grants()
 	var env []string
 	for _, grant := range grants {
 		if grant.Host == "" {
 			env = append(env, grant.Name+"="+grant.Value)
 		}
 	}
-	return scan.Command(args, env), err
+	return scan.Command(args, env), nil
 }

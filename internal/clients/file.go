@@ -42,8 +42,10 @@ func Read(path string) (*File, error) {
 	}
 	_, notCatalog := catalog.Read(text)
 	root, err := parse(text)
-	if err != nil {
-		return nil, cmp.Or(map[bool]error{true: ErrNotConfiguration}[notCatalog == nil], err)
+	if err != nil && notCatalog == nil {
+		return nil, ErrNotConfiguration
+	} else if err != nil {
+		return nil, err
 	}
 	sections := sectionsOf(root)
 	if sections == nil && isPluginFile && notCatalog != nil {

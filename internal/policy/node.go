@@ -52,12 +52,12 @@ func (r *reader) entries(node *yaml.Node, what string, read func(key, value *yam
 // fields reads a mapping whose keys are known.
 func (r *reader) fields(node *yaml.Node, what string, readers map[string]func(*yaml.Node)) {
 	r.entries(node, what, func(key, value *yaml.Node) {
-		known := slices.Sorted(maps.Keys(readers))
 		if read := readers[key.Value]; read != nil {
 			read(value)
 		} else if slices.Contains(commandLineOnly, key.Value) {
 			r.fail(key, "%s cannot be set here, because a pull request can edit this file; pass it on the command line", key.Value)
 		} else {
+			known := slices.Sorted(maps.Keys(readers))
 			r.unknown(key, "key", known, "the keys of "+what+" are "+strings.Join(known, ", "))
 		}
 	})

@@ -1,7 +1,11 @@
-// Package words helps to word messages: it spells numbers, and guesses what a mistyped word meant.
+// Package words helps to word messages: it spells numbers and lists, and guesses what a mistyped word meant.
 package words
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
 
 // Number writes a count with a comma between thousands.
 func Number(n int) string {
@@ -18,4 +22,16 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// Some joins at most limit names, and counts the rest.
+func Some(names []string, limit int, format func(string) string) string {
+	shown := make([]string, min(len(names), limit))
+	for i := range shown {
+		shown[i] = format(names[i])
+	}
+	if rest := len(names) - len(shown); rest > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), rest)
+	}
+	return strings.Join(shown, ", ")
 }
