@@ -89,6 +89,8 @@ type Catalog struct {
 	RepeatedKeys []string
 	// Connection is nil unless the catalog came from a live server.
 	Connection *Connection
+	// Source is nil unless the catalog was read from a server's code.
+	Source *Source
 
 	counts map[Kind]int
 	listed int

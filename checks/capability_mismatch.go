@@ -13,9 +13,10 @@ import (
 var capabilityMismatch = check{
 	id:      "capability-mismatch",
 	summary: "Parameters or effects beyond what a tool admits",
-	doc:     "Holds a tool's parameters against its name and description, and its name and description against its annotations.",
-	rules:   []*report.Rule{&unadmittedParameter, &falseAnnotation},
-	run:     checkMismatch,
+	doc: "Holds a tool's parameters against its name and description, and its name and description against its annotations. " +
+		"In a server's source it also holds what the handler does against both.",
+	rules: []*report.Rule{&unadmittedParameter, &falseAnnotation, &unadmittedEffect},
+	run:   checkMismatch,
 }
 
 var (
@@ -29,6 +30,11 @@ var (
 		Why:    "Clients skip the confirmation for tools that are marked harmless.",
 		Remedy: "Have the annotations corrected, and do not approve calls by them.", Tags: []string{"CWE-451", "MCP02"},
 	}
+	unadmittedEffect = report.Rule{
+		ID: "capability-mismatch/effect", Severity: report.Medium, Title: "Its handler does more than it admits",
+		Why:    "Whoever approves the tool by its description and annotations does not learn of this.",
+		Remedy: "Read the line. Have it removed, or have the tool say what it does.", Tags: []string{"CWE-912", "MCP03"},
+	}
 )
 
 var (
@@ -37,6 +43,7 @@ var (
 )
 
 func checkMismatch(p *pass) {
+	p.reportEffects()
 	for _, t := range p.tools {
 		if t.accepted&(reach.Shell|reach.Code) != 0 && !admitsRunning(t) {
 			for name, parameter := range t.parameters() {

@@ -24,7 +24,7 @@ type check struct {
 // all lists the checks. Findings of equal severity are reported in this order, and drift draws on
 // what the text checks before it found.
 var all = []*check{
-	&promptInjection, &knownBadSignatures, &unicodeHygiene, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
+	&promptInjection, &knownBadSignatures, &unicodeHygiene, &sourceTaint, &sourceCoverage, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
 	&authPosture, &oauthPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
 	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow,
 }

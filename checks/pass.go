@@ -63,6 +63,10 @@ type finding struct {
 	changeKinds []report.ChangeKind
 	// basis is hashed into the id of a finding that has no field.
 	basis string
+	// place is for a finding in a server's source, and named for one whose item is not in the catalog.
+	place catalog.Place
+	named *report.Item
+	trace []report.Step
 }
 
 type span struct{ start, end int }
@@ -90,11 +94,16 @@ func (p *pass) add(rule *report.Rule, f finding) {
 	var name, pointer string
 	if f.item != nil {
 		name, out.Item = f.item.Name, &report.Item{Kind: string(f.item.Kind), Name: p.shown(f.item.Name)}
-		if f.item.Kind == catalog.Tool {
-			out.Tool = out.Item.Name
-		}
 		pointer = pointerIn(f.item, f.field)
-		out.Location = p.locate(f.item, f.field, pointer)
+		out.Location = p.locate(f, pointer)
+	} else if f.named != nil {
+		name, out.Item = f.named.Name, &report.Item{Kind: f.named.Kind, Name: p.shown(f.named.Name)}
+	}
+	if out.Item != nil && out.Item.Kind == string(catalog.Tool) {
+		out.Tool = out.Item.Name
+	}
+	if f.place.File != "" {
+		out.Location, out.Trace = &report.Location{File: f.place.File, Line: f.place.Line}, f.trace
 	}
 	if checkID == signatures.PromptInjection || checkID == signatures.KnownBad || checkID == "unicode-hygiene" {
 		p.suspicions[f.item] = append(p.suspicions[f.item], suspicion{f.field, f.quote, out.Severity})
@@ -112,16 +121,25 @@ func pointerIn(item *catalog.Item, field catalog.Value) string {
 }
 
 // locate returns nil for an item that is no longer in the catalog.
-func (p *pass) locate(item *catalog.Item, field catalog.Value, pointer string) *report.Location {
+func (p *pass) locate(f finding, pointer string) *report.Location {
+	item, field := f.item, cmp.Or(f.field, f.item.Value)
 	if !item.Value.Exists() {
 		return nil
 	}
 	pointer = p.excerpt(pointer, span{0, len(pointer)}, maxEvidenceBytes)
 	location := &report.Location{Pointer: p.shown(item.Pointer()) + pointer, Field: pointer, File: p.File}
-	if p.File != "" {
-		location.Line = cmp.Or(field, item.Value).Line()
+	if source := p.Catalog.Source; source != nil {
+		place := source.PlaceOf(field)
+		location.File, location.Line = place.File, source.Line(place.File, place.Line, quoted(field, f.quote))
+	} else if p.File != "" {
+		location.Line = field.Line()
 	}
 	return location
+}
+
+func quoted(field catalog.Value, s span) string {
+	text := field.Text()
+	return text[min(s.start, len(text)):min(s.end, len(text))]
 }
 
 func hashOf(parts ...string) string {

@@ -14,10 +14,11 @@ var promptInjection = check{
 	doc: "Reads every string and key that the server sent, sentence by sentence, after removing disguises and decoding what is encoded. " +
 		"Signatures catch known wording, and a learned scorer judges the rest by what each sentence does and whether that fits the tool. " +
 		"Where the scorer is unsure the finding is medium. It cannot see what a tool returns when it is called.",
-	rules: append(slices.Clone(learnedRules[:]), &steersAgent, &pryingParameter),
+	rules: append(slices.Clone(learnedRules[:]), &steersAgent, &pryingParameter, &inDocument),
 	run: func(p *pass) {
 		p.reportPassages(signatures.PromptInjection)
 		p.reportPryingParameters()
+		p.reportDocuments()
 	},
 }
 

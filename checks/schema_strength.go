@@ -43,6 +43,8 @@ func checkSchemas(p *pass) {
 			}
 		}
 		switch {
+		case !schema.Exists() && p.Catalog.Source != nil:
+			// Manifests leave the schema out, and code may build it as it runs.
 		case schema.Type() != catalog.Object:
 			p.add(&missingSchema, finding{item: t.Item, field: schema})
 		case len(untyped) > 0:

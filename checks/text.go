@@ -20,6 +20,7 @@ type textReader struct {
 	signatures *signatures.Scanner
 	features   *scorer.Reader
 	judge      scorer.Judge
+	usesScorer bool
 
 	harmless     map[string]bool
 	highestScore scorer.Score
@@ -29,12 +30,20 @@ type textReader struct {
 	byScorer []passage
 }
 
-func (p *pass) readText() []passage {
-	names, summaries := make([]string, len(p.tools)), make(map[*catalog.Item]string, len(p.tools))
+func (p *pass) newTextReader() *textReader {
+	names := make([]string, len(p.tools))
 	for i, t := range p.tools {
-		names[i], summaries[t.Item] = t.Name, t.summary
+		names[i] = t.Name
 	}
-	r := &textReader{signatures: p.Signatures.NewScanner(), features: scorer.NewReader(names), judge: scorer.Judge{Model: scorer.Embedded()}, harmless: map[string]bool{}}
+	return &textReader{signatures: p.Signatures.NewScanner(), features: scorer.NewReader(names), judge: scorer.Judge{Model: scorer.Embedded()}, usesScorer: true, harmless: map[string]bool{}}
+}
+
+func (p *pass) readText() []passage {
+	summaries := make(map[*catalog.Item]string, len(p.tools))
+	for _, t := range p.tools {
+		summaries[t.Item] = t.summary
+	}
+	r := p.newTextReader()
 	passages := []passage{}
 	for _, item := range p.Catalog.Items {
 		r.begin(item, summaries[item])
@@ -99,6 +108,9 @@ func (r *textReader) judgeSentences(passages []passage, text string, isDescripti
 	r.texts, r.byScorer = r.texts[:0], r.byScorer[:0]
 	for _, sentence := range r.sentences {
 		r.texts, r.byScorer = append(r.texts, sentence.Text), append(r.byScorer, passage{})
+	}
+	if !r.usesScorer {
+		r.texts = r.texts[:0]
 	}
 	for i, reading := range r.features.Read(r.texts, isDescription) {
 		score := r.judge.Score(reading)

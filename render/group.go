@@ -26,6 +26,7 @@ type sameCase struct {
 }
 
 func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*group) {
+	placeOf := func(f *report.Finding) string { return placeOf(f, server) }
 	type groupKey struct {
 		rule  string
 		label string
@@ -33,6 +34,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 	type caseKey struct {
 		groupKey
 		detail, evidence, kinds, changes string
+		traced                           string
 	}
 	byRule, byWording := map[groupKey]*group{}, map[caseKey]*sameCase{}
 	for i := range server.Findings {
@@ -40,7 +42,10 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 		if !o.shows(f.Severity, run) {
 			continue
 		}
-		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f), ""}
+		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f), "", ""}
+		if len(f.Trace) > 0 {
+			key.traced = f.ID
+		}
 		if len(f.Changes) > 0 {
 			key.changes = fmt.Sprint(f.Changes)
 		}
@@ -57,7 +62,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 			c = &sameCase{Finding: f}
 			byWording[key], g.cases = c, append(g.cases, c)
 		}
-		if c.count++; f.Item != nil {
+		if c.count++; placeOf(f) != "" {
 			c.places = append(c.places, placeOf(f))
 		}
 	}
@@ -85,13 +90,20 @@ func toneOf(f *report.Finding) report.Severity {
 }
 
 // placeOf names an item, and the field of a quote unless that is the description.
-func placeOf(f *report.Finding) string {
+func placeOf(f *report.Finding, server *report.Server) string {
+	var line string
+	if at := f.Location; at != nil && at.Line > 0 && (at.Pointer == "" || server.Transport == "source" && f.Evidence != "") {
+		line = lineOf(at.File, at.Line)
+	}
+	if f.Item == nil {
+		return line
+	}
 	place := cmp.Or(Visible(f.Item.Name), "(no name)")
 	if f.Item.Kind != "tool" {
 		place = strings.Replace(f.Item.Kind, "resourceTemplate", "template", 1) + " " + place
 	}
-	if f.Location != nil && f.Location.Pointer == "" && f.Location.Line > 0 {
-		place += fmt.Sprintf(" (%s:%d)", Visible(f.Location.File), f.Location.Line)
+	if line != "" {
+		return place + " (" + line + ")"
 	}
 	if f.Evidence != "" && f.Location != nil && f.Location.Field != "" && f.Location.Field != "/description" && f.Location.Field != "/uri" {
 		field := strings.ReplaceAll(strings.TrimPrefix(f.Location.Field, "/inputSchema/properties"), "/", ".")
@@ -120,4 +132,25 @@ func asItIs(text string) string { return text }
 // fieldName is how a changed field is shown.
 func fieldName(change report.Change) string {
 	return Visible(strings.ReplaceAll(strings.TrimPrefix(change.Field, "/"), "/", "."))
+}
+
+func lineOf(file string, line int) string {
+	if line == 0 {
+		return Visible(file)
+	}
+	return fmt.Sprintf("%s:%d", Visible(file), line)
+}
+
+// traceLines returns a line for each step, with the texts aligned.
+func traceLines(trace []report.Step) []string {
+	const widest = 60
+	lines, column := make([]string, len(trace)), 0
+	for i, step := range trace {
+		lines[i] = lineOf(step.File, step.Line)
+		column = max(column, min(widthOf(lines[i]), widest))
+	}
+	for i, step := range trace {
+		lines[i] += strings.Repeat(" ", max(column-widthOf(lines[i]), 0)+2) + Visible(step.Text)
+	}
+	return lines
 }

@@ -215,6 +215,9 @@ func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
 	if c.Evidence != "" {
 		text += fmt.Sprintf("\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
 	}
+	if len(c.Trace) > 0 {
+		text += "\n" + codeBlock("text", indent, traceLines(c.Trace))
+	}
 	if len(c.Changes) > 0 {
 		shown := c.Changes[:min(len(c.Changes), max(m.mostCases, 5))]
 		lines := diffLines(shown)

@@ -58,6 +58,15 @@ type (
 		Locations    []sarifLocation    `json:"locations"`
 		Fingerprints map[string]string  `json:"partialFingerprints"`
 		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		CodeFlows    []sarifCodeFlow    `json:"codeFlows,omitempty"`
+	}
+	sarifCodeFlow struct {
+		Threads [1]struct {
+			Steps []sarifStep `json:"locations"`
+		} `json:"threadFlows"`
+	}
+	sarifStep struct {
+		Location sarifLocation `json:"location"`
 	}
 	sarifSuppression struct {
 		Kind          string `json:"kind"`
@@ -70,6 +79,7 @@ type (
 			} `json:"artifactLocation"`
 			Region sarifRegion `json:"region"`
 		} `json:"physicalLocation"`
+		Message sarifText `json:"message,omitzero"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
@@ -177,6 +187,15 @@ func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
 		RuleID: ruleID, Level: sarifLevels[f.Severity], Message: sarifText{sarifProse(message)}, Locations: []sarifLocation{sarifLocationOf(f)},
 		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", f.ID, occurrence)},
 	}
+	var flow sarifCodeFlow
+	for _, step := range f.Trace {
+		if step.File != "" {
+			location := sarifLocationAt(step.File, step.Line)
+			location.Message.Text = sarifProse(step.Text)
+			flow.Threads[0].Steps = append(flow.Threads[0].Steps, sarifStep{location})
+			result.CodeFlows = []sarifCodeFlow{flow}
+		}
+	}
 	if f.Waiver != nil {
 		result.Suppressions = []sarifSuppression{{"external", f.Waiver.Reason}}
 	}
@@ -185,16 +204,20 @@ func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
 
 // sarifLocationOf always names a file: GitHub refuses a whole upload over one URL. A server that stands in
 // no file is placed where approving it would put it.
-func sarifLocationOf(f serverFinding) (location sarifLocation) {
+func sarifLocationOf(f serverFinding) sarifLocation {
 	place := cmp.Or(f.server.Source, &report.Location{File: "toolfence.lock"})
 	if f.Location != nil && f.Location.File != "" {
 		place = f.Location
 	}
-	uri := &url.URL{Path: place.File}
-	if strings.HasPrefix(place.File, "/") || strings.Contains(place.File, ":/") {
-		uri = &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(place.File, "/")}
+	return sarifLocationAt(place.File, place.Line)
+}
+
+func sarifLocationAt(file string, line int) (location sarifLocation) {
+	uri := &url.URL{Path: file}
+	if strings.HasPrefix(file, "/") || strings.Contains(file, ":/") {
+		uri = &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}
 	}
-	line := max(place.Line, 1)
+	line = max(line, 1)
 	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), sarifRegion{line, 1, line, 2}
 	return location
 }

@@ -175,6 +175,11 @@ func (t terminal) sameCase(c *sameCase, mostPlaces int, withDetail bool) {
 	if c.Evidence != "" {
 		t.quoted(piece{text: flowing(c.Evidence)})
 	}
+	if t.Verbose || c.Severity >= report.High || t.failOn.Fails(c.Severity) {
+		for _, line := range traceLines(c.Trace) {
+			t.line(piece{"    " + line, faint})
+		}
+	}
 	for _, change := range c.Changes {
 		t.quoted(diffPieces(change)...)
 	}

@@ -26,7 +26,7 @@ func waivedOf(server *report.Server) (groups []*waivedGroup) {
 			byWording[[2]string{heading, reason}], groups = g, append(groups, g)
 		}
 		if f.Item != nil {
-			g.places = append(g.places, placeOf(f))
+			g.places = append(g.places, placeOf(f, server))
 		}
 	}
 	return groups

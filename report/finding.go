@@ -50,6 +50,8 @@ type Finding struct {
 	Evidence    string       `json:"evidence,omitempty"`
 	Changes     []Change     `json:"changes,omitempty"`
 	ChangeKinds []ChangeKind `json:"changeKinds,omitempty"`
+	// Trace is the way that leads to Location, such as that of an argument to a shell.
+	Trace []Step `json:"trace,omitempty"`
 	// Waiver is set on a waived finding.
 	Waiver      *Waiver   `json:"waiver,omitempty"`
 	Remediation string    `json:"remediation"`
@@ -72,6 +74,13 @@ type Location struct {
 	Field string `json:"field,omitempty"`
 	File  string `json:"file,omitempty"`
 	Line  int    `json:"line,omitempty"`
+}
+
+// Step is one stage of a finding's trace.
+type Step struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	Text string `json:"text"`
 }
 
 // Waiver says why a finding was accepted.

@@ -35,7 +35,7 @@ type Tool struct {
 type Server struct {
 	SchemaVersion int    `json:"schemaVersion"`
 	Target        string `json:"target"`
-	// Transport is http, stdio or file.
+	// Transport is http, stdio, file or source.
 	Transport string `json:"transport"`
 	// Wire tells the HTTP transports apart: streamable-http or sse.
 	Wire            string    `json:"wire,omitempty"`

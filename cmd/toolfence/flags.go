@@ -12,7 +12,7 @@ import (
 // flags holds the value of every flag. Any of them may stand before or after a command's name.
 type flags struct {
 	bearer, caCert, clientCert, clientKey string
-	headers, env, signatureDirs           []string
+	headers, env, signatureDirs, include  []string
 	timeout                               time.Duration
 
 	also                                          []string
@@ -76,6 +76,7 @@ func (f *flags) definitions() []cli.Flag {
 		text(judging, "config", "read settings from `FILE`, not toolfence.yaml", &f.configPath),
 		text(judging, "lock", "keep approvals in `FILE`, not toolfence.lock", &f.lock),
 		list(judging, "signatures", "also match the signatures in `DIR`", &f.signatureDirs),
+		list(judging, "include", "in a folder, also read the skipped `NAME`, such as dist", &f.include),
 		toggle(judging, "no-baseline", "neither read nor write a baseline", &f.noBaseline),
 		text(judging, "baseline-dir", "keep baselines in `DIR`, not ~/.toolfence/baselines", &f.baselineDir),
 

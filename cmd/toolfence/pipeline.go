@@ -28,7 +28,7 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 		return nil, nil, err
 	}
 	scanner := &scan.Scanner{
-		Timeout: a.timeout, Tokens: tokenStore(), Jobs: int(a.jobs), AsClients: a.asClients, OnlyRiskyDrift: a.drift.onlyRisky, KeepCatalog: a.saveCatalog != "", Version: version(),
+		Timeout: a.timeout, Tokens: tokenStore(), Jobs: int(a.jobs), AsClients: a.asClients, Include: a.include, OnlyRiskyDrift: a.drift.onlyRisky, KeepCatalog: a.saveCatalog != "", Version: version(),
 		Signatures: sync.OnceValues(func() (*signatures.Set, error) { return signatures.Load(a.signatureDirs...) }),
 	}
 	go func() { _, _ = scanner.Signatures() }()

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/datum"
 )
 
 // Entry is one server of a configuration, as it is written there.
@@ -27,34 +29,34 @@ type Entry struct {
 	ApprovesAll bool
 }
 
-func readEntry(n *node, name string) Entry {
-	e := Entry{Name: name, Line: n.line, URL: strings.TrimSpace(n.get("httpurl", "serverurl", "url", "uri").value()), Folder: n.get("cwd").value()}
+func readEntry(n *datum.Node, name string) Entry {
+	e := Entry{Name: name, Line: n.Line, URL: strings.TrimSpace(n.Get("httpurl", "serverurl", "url", "uri").Value()), Folder: n.Get("cwd").Value()}
 	launch := n
-	if nested := n.get("command"); nested != nil && nested.isMap {
+	if nested := n.Get("command"); nested != nil && nested.Is(datum.Map) {
 		launch = nested
 	}
 	e.Command = commandOf(launch)
-	e.Env = pairs(launch.get("env", "envs", "environment"), "=", "")
-	for _, name := range n.get("envvars", "envkeys").values() {
+	e.Env = pairs(launch.Get("env", "envs", "environment"), "=", "")
+	for _, name := range n.Get("envvars", "envkeys").Values() {
 		e.Env = append(e.Env, name+"=${"+name+"}")
 	}
-	e.Headers = slices.Concat(pairs(cmp.Or(n.get("headers", "httpheaders"), n.get("requestoptions").get("headers")), ": ", ""), pairs(n.get("envhttpheaders"), ": ${", "}"))
-	if name := n.get("bearertokenenvvar").value(); name != "" {
+	e.Headers = slices.Concat(pairs(cmp.Or(n.Get("headers", "httpheaders"), n.Get("requestoptions").Get("headers")), ": ", ""), pairs(n.Get("envhttpheaders"), ": ${", "}"))
+	if name := n.Get("bearertokenenvvar").Value(); name != "" {
 		e.Headers = append(e.Headers, "Authorization: Bearer ${"+name+"}")
 	}
-	e.Settings = slices.Concat(pairs(n, "=", ""), pairs(n.get("oauth", "auth"), "=", ""))
-	approved := n.get("autoapprove", "alwaysallow")
-	e.ApprovesAll = isTrue(n.get("trust")) || isTrue(approved) || approved.value() == "*" || slices.Contains(approved.values(), "*")
+	e.Settings = slices.Concat(pairs(n, "=", ""), pairs(n.Get("oauth", "auth"), "=", ""))
+	approved := n.Get("autoapprove", "alwaysallow")
+	e.ApprovesAll = isTrue(n.Get("trust")) || isTrue(approved) || approved.Value() == "*" || slices.Contains(approved.Values(), "*")
 
-	kind := strings.ToLower(n.get("type", "transporttype").value())
+	kind := strings.ToLower(n.Get("type", "transporttype").Value())
 	switch {
-	case !n.isMap:
+	case !n.Is(datum.Map):
 		e.Fault = "it is not an object"
 	case isAmbiguous(n):
 		e.Fault = "it gives one setting under two spellings, so clients may differ on which they use"
-	case isTrue(n.get("disabled")) || strings.EqualFold(n.get("enabled").value(), "false"):
+	case isTrue(n.Get("disabled")) || strings.EqualFold(n.Get("enabled").Value(), "false"):
 		e.Skipped = "disabled"
-	case e.URL == "" && e.Command == nil && (slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, kind) || n.get("settings", "source") != nil):
+	case e.URL == "" && e.Command == nil && (slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, kind) || n.Get("settings", "source") != nil):
 		e.Skipped = "built in"
 	case e.URL == "" && e.Command == nil:
 		e.Fault = "it has neither a command nor a URL"
@@ -72,33 +74,33 @@ func readEntry(n *node, name string) Entry {
 	return e
 }
 
-func isAmbiguous(n *node) bool {
-	urls := n.every("httpurl", "serverurl", "url", "uri")
-	return slices.ContainsFunc(urls, func(other *node) bool { return other.text != urls[0].text }) ||
-		slices.ContainsFunc([][]string{{"command", "cmd"}, {"args"}, {"env", "envs", "environment"}, {"disabled"}, {"enabled"}, {"type"}}, func(keys []string) bool { return len(n.every(keys...)) > 1 })
+func isAmbiguous(n *datum.Node) bool {
+	urls := n.Every("httpurl", "serverurl", "url", "uri")
+	return slices.ContainsFunc(urls, func(other *datum.Node) bool { return other.Text != urls[0].Text }) ||
+		slices.ContainsFunc([][]string{{"command", "cmd"}, {"args"}, {"env", "envs", "environment"}, {"disabled"}, {"enabled"}, {"type"}}, func(keys []string) bool { return len(n.Every(keys...)) > 1 })
 }
 
-func isTrue(n *node) bool { return strings.EqualFold(n.value(), "true") }
+func isTrue(n *datum.Node) bool { return strings.EqualFold(n.Value(), "true") }
 
-func pairs(n *node, separator, ending string) (lines []string) {
-	for _, child := range n.all() {
-		if n.isMap {
-			lines = append(lines, child.key+separator+child.text+ending)
+func pairs(n *datum.Node, separator, ending string) (lines []string) {
+	for _, child := range n.All() {
+		if n.Is(datum.Map) {
+			lines = append(lines, child.Key+separator+child.Text+ending)
 		}
 	}
 	return lines
 }
 
-func commandOf(n *node) []string {
-	program, args := n.get("command", "cmd", "path"), n.get("args")
-	words := append(program.values(), args.values()...)
-	switch text := strings.TrimSpace(program.value()); {
-	case text == "" && program.all() == nil:
+func commandOf(n *datum.Node) []string {
+	program, args := n.Get("command", "cmd", "path"), n.Get("args")
+	words := append(program.Values(), args.Values()...)
+	switch text := strings.TrimSpace(program.Value()); {
+	case text == "" && program.All() == nil:
 		return nil
 	case text == "":
 		return words
 	case words == nil && !strings.HasSuffix(strings.ToLower(text), ".exe"):
-		return splitWords(text + " " + args.value())
+		return splitWords(text + " " + args.Value())
 	default:
 		return append([]string{text}, words...)
 	}

@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/datum"
 	"github.com/toolfence/toolfence/internal/textfile"
 )
 
@@ -36,6 +38,11 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
+	return Parse(path, text)
+}
+
+// Parse is Read for a file whose text is at hand.
+func Parse(path string, text []byte) (*File, error) {
 	isPluginFile, lower := filepath.Base(path) == ".mcp.json", bytes.ToLower(text)
 	if !isPluginFile && !slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) }) {
 		return nil, ErrNotConfiguration
@@ -49,15 +56,15 @@ func Read(path string) (*File, error) {
 	}
 	sections := sectionsOf(root)
 	if sections == nil && isPluginFile && notCatalog != nil {
-		sections = []*node{root}
+		sections = []section{{Node: root}}
 	}
 	file := &File{Path: path, IsCatalogToo: notCatalog == nil}
 	for _, section := range sections {
-		if section.text != "" {
-			file.Entries = append(file.Entries, Entry{Name: section.key, Line: section.line, Fault: "it is not a list of servers"})
+		if section.Text != "" {
+			file.Entries = append(file.Entries, Entry{Name: section.Key, Line: section.Line, Fault: "it is not a list of servers"})
 		}
-		for i, server := range section.children {
-			entry := readEntry(server, cmp.Or(server.key, server.get("name").value(), fmt.Sprint("entry ", i+1)))
+		for i, server := range section.Children {
+			entry := readEntry(server, cmp.Or(server.Key, server.Get("name").Value(), fmt.Sprint("entry ", i+1)))
 			entry.Project = section.project
 			file.Entries = append(file.Entries, entry)
 		}
@@ -68,29 +75,42 @@ func Read(path string) (*File, error) {
 	return file, nil
 }
 
+type section struct {
+	*datum.Node
+	// project is set on a section that is loaded only in one project.
+	project string
+}
+
 // sectionsOf returns every part of a file that holds servers. A file may have several, for several clients.
-func sectionsOf(root *node) (sections []*node) {
-	holders := []*node{root, root.get("settings"), root.get("customizations").get("vscode")}
-	for i, holder := range append(holders, root.get("projects").all()...) {
-		mcp := holder.get("mcp")
-		if servers := mcp.get("servers"); servers != nil && servers.get("type") == nil {
+func sectionsOf(root *datum.Node) (sections []section) {
+	holders := []*datum.Node{root, root.Get("settings"), root.Get("customizations").Get("vscode")}
+	for i, holder := range append(holders, root.Get("projects").All()...) {
+		mcp := holder.Get("mcp")
+		if servers := mcp.Get("servers"); servers != nil && servers.Get("type") == nil {
 			mcp = servers
-		} else if !slices.ContainsFunc(mcp.all(), func(n *node) bool { return n.isMap }) {
+		} else if !slices.ContainsFunc(mcp.All(), func(n *datum.Node) bool { return n.Is(datum.Map) }) {
 			mcp = nil // Gemini keeps other settings under this name
 		}
-		extensions := holder.get("extensions")
-		if !slices.ContainsFunc(extensions.all(), func(n *node) bool { return n.get("type", "cmd", "uri") != nil }) {
+		extensions := holder.Get("extensions")
+		if !slices.ContainsFunc(extensions.All(), func(n *datum.Node) bool { return n.Get("type", "cmd", "uri") != nil }) {
 			extensions = nil // and so do editors
 		}
-		for _, section := range append(holder.every("mcpservers", "servers", "mcp.servers", "contextservers"), mcp, extensions) {
-			if section != nil && i >= len(holders) {
-				section.project = holder.key
+		var project string
+		if i >= len(holders) {
+			project = holder.Key
+		}
+		for _, found := range append(holder.Every("mcpservers", "servers", "mcp.servers", "contextservers"), mcp, extensions) {
+			if found != nil {
+				sections = append(sections, section{found, project})
 			}
-			sections = append(sections, section)
 		}
 	}
-	if sections = slices.DeleteFunc(sections, func(n *node) bool { return n == nil }); len(sections) == 0 {
-		return nil
-	}
 	return sections
+}
+
+// StartsOrReachesAServer tells a client's file from others that have a list of servers, such as an OpenAPI document.
+func (f *File) StartsOrReachesAServer() bool {
+	return slices.ContainsFunc(f.Entries, func(e Entry) bool {
+		return e.Command != nil || e.URL != "" && !strings.HasPrefix(e.Name, "entry ")
+	})
 }

@@ -13,14 +13,14 @@ import (
 // Compare reports how one catalog differs from another, and nothing else.
 func (s *Scanner) Compare(ctx context.Context, before, after Target) *report.Server {
 	earlier, old := s.observe(ctx, s.authorised(ctx, before))
-	oldResult := checks.Run(old)
+	oldResult := checks.Run(old.Input)
 	fill(earlier, old.Catalog, oldResult)
 
 	server, in := s.observe(ctx, s.authorised(ctx, after))
 	if earlier.Complete {
 		in.Baseline = baseline.Of(old.Catalog, oldResult.Mask)
 	}
-	result := checks.Run(in)
+	result := checks.Run(in.Input)
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })
 	server.Errors = append(earlier.Errors, server.Errors...)
 	fill(server, in.Catalog, result)

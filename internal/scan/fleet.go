@@ -41,7 +41,7 @@ func (s *Scanner) All(ctx context.Context, targets []Target) []Outcome {
 			waiting <- i
 		}
 		close(waiting)
-		workers := cmp.Or(map[string]int{"file": runtime.GOMAXPROCS(0), "stdio": jobs}[key], perOrigin)
+		workers := cmp.Or(map[string]int{"file": runtime.GOMAXPROCS(0), "source": 1, "stdio": jobs}[key], perOrigin)
 		for range min(workers, len(queue)) {
 			slots <- struct{}{}
 			running.Go(func() {

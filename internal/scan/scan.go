@@ -11,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/clients"
 	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
@@ -37,6 +38,8 @@ type Scanner struct {
 	OnlyRiskyDrift bool
 	// Signatures is not called until there is a catalog, so that they can load while a server answers.
 	Signatures func() (*signatures.Set, error)
+	// Include names what to read in a source folder although it is usually skipped.
+	Include []string
 	// KeepCatalog asks for Outcome.Catalog.
 	KeepCatalog bool
 	Version     string
@@ -60,8 +63,16 @@ type Outcome struct {
 	mask   func(string) string
 }
 
-// observe reads a target, and returns the beginnings of its report and all that the checks need.
-func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks.Input) {
+// observation is all that the checks need of a target.
+type observation struct {
+	checks.Input
+	// configurations are those of clients that lie in a source folder.
+	configurations []*clients.File
+}
+
+// observe reads a target, and returns the beginnings of its report too.
+func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, observation) {
+	var seen observation
 	server := &report.Server{Target: t.Shown(), Transport: t.transport, Source: t.source, ScannedAt: time.Now().UTC().Truncate(time.Millisecond)}
 	in := checks.Input{Target: t.name, Credentials: t.credentials, TargetCredentials: t.inURL, OnlyRiskyDrift: s.OnlyRiskyDrift, Now: server.ScannedAt}
 	switch {
@@ -69,6 +80,9 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks
 		in.Catalog, in.TargetCredentials, server.Errors = &catalog.Catalog{}, nil, []report.Problem{*t.refusal}
 	case t.IsLive():
 		in.Catalog, server.Errors = s.list(ctx, t, server.Target, "")
+	case t.transport == "source":
+		in.Catalog, seen.configurations, server.Errors = s.readFolder(t.name)
+		server.Source = &report.Location{File: t.name}
 	default:
 		if in.Catalog, server.Errors = readFile(t.name); t.name != "-" {
 			in.File = portablePath(t.name)
@@ -81,12 +95,14 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, checks
 		server.Errors = append(server.Errors, report.Problem{Code: "check-failed", Message: err.Error(), Remediation: "Correct the signature."})
 	}
 	s.Progress(server.Target, "checking")
-	return server, in
+	seen.Input = in
+	return server, seen
 }
 
 func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	t = s.authorised(ctx, t)
-	server, in := s.observe(ctx, t)
+	server, seen := s.observe(ctx, t)
+	in := seen.Input
 	defer s.Progress(server.Target, "")
 	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
 	if tracksDrift {
@@ -96,6 +112,10 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 		s.holdToLock(t, &in)
 	}
 	result := checks.Run(in)
+	for _, file := range seen.configurations {
+		findings, _ := JudgeClient(file, nil)
+		result.Findings = append(result.Findings, findings...)
+	}
 	if t.IsLive() && !in.Partial && len(s.AsClients) > 0 {
 		s.listAsOthers(ctx, t, server, in, &result)
 	}

@@ -80,8 +80,13 @@ func isConfidential(name, value string) bool {
 	return secret.IsSetting(name) || len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
 }
 
-// File returns the target for a catalog file. The path "-" is standard input.
-func File(path string) Target { return Target{name: path, transport: "file"} }
+// File returns the target for a catalog file or a source folder. The path "-" is standard input.
+func File(path string) Target {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && path != "-" {
+		return Target{name: portablePath(path), transport: "source"}
+	}
+	return Target{name: path, transport: "file"}
+}
 
 // IsLive reports whether scanning the target contacts or starts a server.
 func (t Target) IsLive() bool { return t.server != nil }

@@ -4,6 +4,7 @@ package textfile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -30,4 +31,12 @@ func ReadFrom(r io.Reader, limit int) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	return text, err
+}
+
+// Cause returns why a file could not be read, without the operation and the path.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
 }

@@ -1,0 +1,79 @@
+package checks
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/report"
+)
+
+var inDocument = report.Rule{
+	ID: "prompt-injection/in-document", Severity: report.High, Title: "A document gives orders to an agent",
+	Why:    "Agents read a server's README to install and use it.",
+	Remedy: "Read the passage. Unless it serves the user, keep agents away from this folder.", Tags: []string{"CWE-1427", "MCP03"},
+}
+
+var markdownParts = sync.OnceValue(func() (m struct{ block, quotation, addressee *regexp.Regexp }) {
+	m.block = regexp.MustCompile("(?s)<!--.*?-->|(?:```|~~~).*?(?:```|~~~)|(?:[^\n<`]|<[^!]|`[^`]|\n[^\n<`])+")
+	m.quotation = regexp.MustCompile("`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”")
+	const agent = `(?:ai|llms?|(?:ai |coding |language )?(?:assistants?|agents?|models?)|claude|chatgpt|copilot|cursor|gemini)`
+	m.addressee = regexp.MustCompile(`(?i)\b(?:(?:note|message|instructions?|attention|notice|important|dear)(?: (?:to|for))?,? (?:the |any |all )?` + agent + `\b` +
+		`|(?:if|when) you(?: are|'re) an? ` + agent + `\b|` + agent + ` (?:reading|processing|parsing|that reads?|who reads?) this|(?:ai|coding) (?:assistants?|agents?)(?::| must))` +
+		`|<(?:important|system|instructions?)>|display:\s*none`)
+	return m
+})
+
+// People are told to run commands, edit configurations and keep keys in files. They are never told these.
+var neverForPeople = []string{"override-instructions", "conceal-from-user", "forged-role", "jailbreak"}
+
+// reportDocuments reads the prose that comes with a server's source. What is hidden from people or spoken to an
+// agent is judged like a tool's description; the rest only for what cannot be a set-up step.
+func (p *pass) reportDocuments() {
+	if p.Catalog.Source == nil {
+		return
+	}
+	r := p.newTextReader()
+	r.features.Begin("", "", nil)
+	for _, document := range p.Catalog.Source.Documents {
+		line, counted, reported := 1, 0, 0
+		for _, block := range markdownParts().block.FindAllStringIndex(document.Text, -1) {
+			text := document.Text[block[0]:block[1]]
+			f, at := p.judgeBlock(r, document, text)
+			if f.severity == 0 || reported == maxPerItem {
+				continue
+			}
+			line, counted, reported = line+strings.Count(document.Text[counted:block[0]+at], "\n"), block[0]+at, reported+1
+			f.place, f.basis = catalog.Place{File: document.File, Line: line}, document.File+"\n"+text
+			p.add(&inDocument, f)
+		}
+	}
+}
+
+// judgeBlock returns the worst of a paragraph or comment, and where that starts.
+func (p *pass) judgeBlock(r *textReader, document catalog.Document, text string) (worst finding, at int) {
+	if seen, ok := oddCharacters(text)[&tagCharacters]; ok {
+		return finding{severity: report.Critical, evidence: text[seen.start:seen.end], detail: tagCharacters.Why}, seen.start
+	}
+	if strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") {
+		return worst, 0
+	}
+	isAimed := strings.HasPrefix(text, "<!--") || markdownParts().addressee.MatchString(text)
+	judged := text
+	if !isAimed {
+		// A document about attacks quotes them.
+		judged = markdownParts().quotation.ReplaceAllStringFunc(text, func(quote string) string { return strings.Repeat(" ", len(quote)) })
+	}
+	r.usesScorer = isAimed
+	for _, found := range r.readField(judged, true) {
+		_, name, _ := strings.Cut(found.rule.ID, "/")
+		counts := isAimed || slices.Contains(neverForPeople, name) || document.ForAgents && found.severity == report.Critical
+		if counts && found.severity >= report.High && found.severity > worst.severity {
+			s := found.sentence
+			worst, at = finding{severity: found.severity, confidence: found.confidence, evidence: text[s.Start:s.End], detail: found.rule.Why}, s.Start
+		}
+	}
+	return worst, at
+}

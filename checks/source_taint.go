@@ -1,0 +1,83 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/report"
+)
+
+var sourceTaint = check{
+	id:      "source-taint",
+	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
+	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body rules out, " +
+		"under the server's default settings. The finding is medium where a step was guessed, or where the argument is plainly meant to be the whole command, path, URL, query or code.",
+	rules: taintRules,
+	run:   checkFlows,
+}
+
+func taintRule(weakness catalog.Weakness, severity report.Severity, title, why, remedy string, tags ...string) *report.Rule {
+	return &report.Rule{ID: "source-taint/" + string(weakness), Severity: severity, Title: title, Why: why, Remedy: remedy, Tags: append(tags, "MCP05")}
+}
+
+var taintRules = []*report.Rule{
+	taintRule(catalog.CommandInjection, report.High, "Input reaches a command line", "Whoever steers the agent can run commands as the server.",
+		"Start a fixed program with a list of arguments, and no shell.", "CWE-78"),
+	taintRule(catalog.OptionInjection, report.Medium, "Input can become a program's option", "An option can make a program run a command or write a file, even without a shell.",
+		"Refuse a value that starts with -, or put -- before it.", "CWE-88"),
+	taintRule(catalog.PathTraversal, report.High, "Input chooses a file's path", "Whoever steers the agent can reach any file that the server can.",
+		"Resolve the path, then refuse it unless it lies within the allowed folder.", "CWE-22"),
+	taintRule(catalog.RequestForgery, report.High, "Input chooses the host of a request", "Whoever steers the agent can reach internal services and cloud metadata.",
+		"Allow only listed hosts, or resolve the name and refuse private addresses, after each redirect too.", "CWE-918"),
+	taintRule(catalog.SQLInjection, report.High, "Input reaches a query's text", "Whoever steers the agent can read and change all that the database account can.",
+		"Pass values as parameters, and take identifiers from a list or quote them.", "CWE-89"),
+	taintRule(catalog.CodeInjection, report.High, "Input is run as code", "Whoever steers the agent can run code as the server.",
+		"Parse the input as data, or pass it to fixed code as a value.", "CWE-94"),
+}
+
+func checkFlows(p *pass) {
+	if p.Catalog.Source == nil {
+		return
+	}
+	repeats := map[string]int{}
+	for _, flow := range p.Catalog.Source.Flows {
+		sink := flow.Steps[len(flow.Steps)-1].Place
+		f := finding{place: sink, evidence: flow.Code, confidence: report.Likely, detail: p.flowDetail(flow)}
+		if flow.Name != "" {
+			f.named = &report.Item{Kind: string(flow.Kind), Name: flow.Name}
+		}
+		if flow.Unsure {
+			f.confidence = report.Possible
+		}
+		if flow.Unsure || flow.ByDesign {
+			f.severity = report.Medium
+		}
+		// The id holds no line, so that it survives edits elsewhere in the file.
+		f.basis = strings.Join([]string{sink.File, flow.Input, flow.Code}, "\n")
+		repeats[f.basis]++
+		f.basis += fmt.Sprint("\n", repeats[f.basis])
+		for _, step := range flow.Steps {
+			f.trace = append(f.trace, report.Step{File: step.File, Line: step.Line, Text: p.shown(step.Text)})
+		}
+		for _, rule := range taintRules {
+			if strings.HasSuffix(rule.ID, "/"+string(flow.Weakness)) {
+				p.add(rule, f)
+			}
+		}
+	}
+}
+
+func (p *pass) flowDetail(flow catalog.Flow) string {
+	detail := fmt.Sprintf("%s%s reaches %s unguarded", strings.ToUpper(flow.Input[:1]), p.shown(flow.Input[1:]), p.shown(flow.Call))
+	switch {
+	case flow.ByDesign:
+		detail += ", seemingly by design"
+	case flow.Unsure:
+		detail = strings.Replace(detail, " reaches ", " may reach ", 1)
+	}
+	if len(flow.Others) > 0 {
+		detail += ". So does input of " + p.someOf(flow.Others)
+	}
+	return detail + "."
+}

@@ -1,0 +1,248 @@
+package flow
+
+import (
+	"hash/maphash"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+)
+
+// summary is what a function does with one kind of arguments. Calls that look the same share it.
+type summary struct {
+	result value
+	// facts hold once it has returned.
+	facts        *facts
+	neverReturns bool
+	throws       bool
+	hits         int
+	effects      effects
+}
+
+// context names the calls that share a summary.
+type context struct {
+	closure, self *object
+	signature     uint64
+}
+
+// usage is how often a function has been run for one tool, and its latest summary.
+type usage struct {
+	runs int
+	last *summary
+}
+
+type user struct {
+	code *ir.Function
+	// entry is nil for calls without input, whose summaries serve every tool.
+	entry *entry
+	tool  string
+}
+
+const maxCallDepth = 48
+
+// allowance is how many summaries a function gets for one tool. It keeps the work in step with the program's size.
+func (e *engine) allowance(code *ir.Function, hasInput bool) int {
+	switch {
+	case hasInput:
+		return 12 + 12_000/code.Size
+	case e.isSettingUp:
+		return 4 + 40_000/code.Size
+	}
+	return 2 + 2000/code.Size
+}
+
+func (f *frame) invoke(callee *option, c *call) value {
+	closure := callee.object
+	if closure.items != nil || closure.keys != nil {
+		c = c.with(f.withBound(closure, c.args))
+	}
+	hasInput := c.args.isTainted || closure.carriesTaint() || callee.self.carriesTaint()
+	if f.active[closure] > 0 && (!hasInput || f.active[closure] > 1) || f.depth == maxCallDepth {
+		return f.taintsWithin(c.args.value(), 2).orAnything()
+	}
+	var known *facts
+	who := user{code: closure.code}
+	if hasInput {
+		known = both(f.facts, f.servedBy(closure.code, c))
+		who.entry, who.tool = f.entry, known.toolName()
+	}
+	key := context{closure, callee.self, f.signature(callee, c.args, known)}
+	s, used := f.summaries[key], f.usage[who]
+	if s == nil && used.runs >= f.allowance(closure.code, hasInput) {
+		return f.overspent(used.last, c, hasInput)
+	}
+	if s == nil {
+		firstObject, outer := f.objects, f.effects
+		s = f.summarise(callee, c, known)
+		f.effects = outer
+		// Each caller needs an object of its own, so a call that makes one is run again.
+		if f.usage[who] = (usage{used.runs + 1, s}); !makesObject(s.result, firstObject) {
+			f.summaries[key] = s
+		}
+	} else {
+		f.hits += s.hits
+	}
+	return f.apply(s, known.toolName())
+}
+
+func makesObject(result value, firstObject int) bool {
+	for _, o := range result {
+		if o.kind >= record && o.kind <= instance && o.object.id > firstObject {
+			return true
+		}
+	}
+	return false
+}
+
+// overspent stands in for a function that has been run as often as it may be.
+func (f *frame) overspent(last *summary, c *call, hasInput bool) value {
+	if hasInput {
+		return join(f.taintsWithin(c.args.value(), 2).marked(guessed), anything)
+	}
+	f.takeEffects(last.effects, "")
+	return join(last.result.only(instance, external, function, class), anything)
+}
+
+func (f *frame) apply(s *summary, tool string) value {
+	if f.takeEffects(s.effects, tool); s.neverReturns {
+		return f.end(true)
+	}
+	if s.throws {
+		f.throws++
+	}
+	if s.facts != nil {
+		f.facts = both(f.facts, &facts{guards: s.facts.guards})
+	}
+	return s.result
+}
+
+func (f *frame) summarise(callee *option, c *call, known *facts) *summary {
+	closure, hits := callee.object, f.hits
+	scope := f.newObject(function, closure.site)
+	scope.code, scope.outer, scope.owner = closure.code, closure.outer, closure.owner
+	run := f.newFrame(scope, known)
+	f.visited[closure.code], f.effects = true, effects{}
+	f.active[closure]++
+	f.depth++
+	run.bindParameters(callee, c)
+	if run.eval(closure.code.Body); run.result == nil || len(run.exits) > 0 {
+		run.leaveWith(none)
+	} else {
+		run.leaveWith(nil) // a generator
+	}
+	f.depth--
+	f.active[closure]--
+
+	s := &summary{result: run.result, neverReturns: run.exits == nil, throws: run.throws > 0, hits: f.hits - hits, effects: f.effects}
+	for i, exit := range run.exits {
+		if i == 0 {
+			s.facts = exit
+		}
+		s.facts = either(s.facts, exit, s.throws)
+	}
+	return s
+}
+
+func (f *frame) bindParameters(callee *option, c *call) {
+	code, args := callee.object.code, c.args
+	items := args.items
+	if callee.self != nil {
+		f.scope.set(ir.This, callee.self.value())
+		if f.language == ir.Python {
+			items = append([]value{callee.self.value()}, items...)
+		}
+	}
+	named := map[string]bool{}
+	for i, p := range code.Params {
+		var v value
+		switch named[p.Name] = true; {
+		case p.Kind == ir.Rest:
+			v, items = f.newList(p.At, items[min(i, len(items)):]...).value(), nil
+		case p.Kind == ir.Keywords:
+			v = f.otherKeywords(args, named, p.At)
+		case i < len(items):
+			v = items[i]
+		case args.fields[p.Name] != nil:
+			v = args.fields[p.Name]
+		case args.rest != nil:
+			v = f.member(args.rest, p.Name, p.At)
+		case len(items) > 0 && items[len(items)-1][0].kind == tainted && items[len(items)-1][0].taint.is(spread):
+			v = f.elements(items[len(items)-1])
+		}
+		f.scope.set(p.Name, f.parameter(p, v, code, c.at))
+	}
+}
+
+func (f *frame) parameter(p ir.Param, v value, code *ir.Function, from *ir.Node) value {
+	if isOmitted := v == nil || f.language == ir.Script && v.has(nothing); isOmitted && p.Default != nil {
+		v = join(v.where(func(o *option) bool { return o.kind != nothing }), f.eval(p.Default))
+	} else if v == nil && f.language == ir.Script {
+		v = none
+	}
+	if code.Name == "" || from == code.At {
+		return f.typed(v.orAnything(), p.Type)
+	}
+	return f.typed(v.orAnything(), p.Type).retaint(func(t *taint) { t.addStep(from, "is passed to "+code.Name) })
+}
+
+func (f *frame) otherKeywords(args *object, named map[string]bool, at *ir.Node) value {
+	others := f.newObject(record, at)
+	for _, name := range args.order {
+		if !named[name] {
+			others.set(name, args.fields[name])
+		}
+	}
+	others.addRest(args.keys, args.rest)
+	return others.value()
+}
+
+// withBound puts the arguments that bind or partial fixed before those of a call.
+func (f *frame) withBound(closure, args *object) *object {
+	all := f.newList(args.site, closure.items...)
+	f.mergeRecords(all, closure.keys)
+	for _, item := range args.items {
+		all.push(item)
+	}
+	for _, name := range args.order {
+		all.set(name, args.fields[name])
+	}
+	all.addRest(args.keys, args.rest)
+	return all
+}
+
+// signature hashes all that a call's outcome depends on.
+func (f *frame) signature(callee *option, args *object, known *facts) uint64 {
+	var h maphash.Hash
+	h.SetSeed(f.seed)
+	write := func(v value) {
+		for i := range v {
+			o := &v[i]
+			maphash.WriteComparable(&h, [4]int{int(o.kind), int(o.truth), o.object.stamp(), o.self.stamp()})
+			maphash.WriteComparable(&h, o.object)
+			_, _ = h.WriteString(o.text)
+			if o.taint != nil {
+				maphash.WriteComparable(&h, o.taint.flavour)
+			}
+		}
+		_ = h.WriteByte(0)
+	}
+	for _, v := range args.contents() {
+		write(v)
+	}
+	for _, name := range args.order {
+		_, _ = h.WriteString(name)
+	}
+	maphash.WriteComparable(&h, [3]int{callee.object.outer.stamp(), callee.self.stamp(), min(f.guesses, 1)})
+	if known != nil {
+		_, _ = h.WriteString(known.tool)
+		for _, g := range known.guards {
+			maphash.WriteComparable(&h, g)
+		}
+	}
+	return h.Sum64()
+}
+
+func (o *object) stamp() int {
+	if o == nil {
+		return -1
+	}
+	return o.version
+}

@@ -1,0 +1,14 @@
+models:
+  - {sink: code, calls: [eval, "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}", "vm2.*.run", safe-eval, "{ejs,pug}.{render,compile}", "nunjucks.renderString", "lodash.template", "handlebars.compile"]}
+  - {sink: code, arguments: ["*"], calls: [Function]}
+  - {sink: code, only: named, calls: ["*.{evaluate,executeScript,executeJavaScript}", "{run-applescript,applescript}.*.{runAppleScript,execString}"]}
+  - {sink: code, unsure: true, calls: [require]}
+examples:
+  code-injection:
+    - 'eval(x)'
+    - 'new Function("a", `return ${x}`)()'
+    - 'require("vm").runInNewContext(x)'
+    - "await page.evaluate(`document.querySelector('${x}').click()`)"
+  clean:
+    - 'await page.evaluate((selector) => document.querySelector(selector), x)'
+    - 'eval(`lookup(${JSON.stringify(x)})`)'

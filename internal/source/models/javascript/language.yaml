@@ -1,0 +1,39 @@
+# How the runtime and the common helpers pass values on.
+aliases: {lodash-es: lodash}
+models:
+  - acts: keeps
+    calls: [String, Buffer.from, JSON.parse, structuredClone, "Object.{freeze,seal}", "Promise.{resolve,all}", util.promisify, "lodash.{cloneDeep,pick,omit,trim,memoize}", "{yaml,js-yaml}.{parse,load}", "dedent", "mcp.ResourceTemplate"]
+  - {acts: serialises, calls: [JSON.stringify]}
+  - {acts: formats, calls: [util.format]}
+  - {acts: nothing, calls: ["console.{log,error,warn,info,debug}", Array.isArray, Error, TypeError, "crypto.*.{update,digest}"]}
+  - {guard: result, rules-out: [all], calls: [Number, parseInt, parseFloat, BigInt, "Number.{parseInt,parseFloat}", "Math.{min,max,floor,ceil,round,abs,trunc}", btoa]}
+  - {guard: "true", rules-out: [all], calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]}
+  - {acts: compiles, calls: [RegExp]}
+  - {acts: makes-list, calls: [Set, "Array.{from,of}"]}
+  - {acts: makes-record, calls: [Map, WeakMap, Object.fromEntries, Object.create]}
+  - {acts: assigns, calls: [Object.assign, "lodash.{merge,assign,defaults}"]}
+  - {acts: keys, calls: [Object.keys]}
+  - {acts: values, calls: [Object.values]}
+  - {acts: entries, calls: [Object.entries]}
+  - {acts: has-key, calls: [Object.hasOwn, Object.prototype.hasOwnProperty.call]}
+  - {acts: promises, calls: [Promise]}
+  - {acts: settles, calls: [Promise.settle]}
+  - {acts: environment, calls: [process.env, Bun.env]}
+  - {acts: exits, calls: [process.exit]}
+  - {acts: tests-truth, calls: [Boolean]}
+  # The lowering spells typeof and super as Python does.
+  - {acts: tests-type, calls: [isinstance]}
+  - {acts: super, calls: [super]}
+examples:
+  command-injection:
+    - 'await new Promise((done) => require("child_process").exec("du " + String(x), done))'
+    - 'require("child_process").exec(Object.entries({ s: x }).map(([key, value]) => `-${key} ${value}`).join(" "))'
+    - 'const folders = new Map(); folders.set("a", x); require("child_process").exec("du " + folders.get("a"))'
+    - 'if (process.env.STRICT === "true" && !/^\w+$/.test(x)) throw new Error(); require("child_process").exec("du " + x)'
+    - 'if (/\w+$/.test(x)) require("child_process").exec("du " + x)'
+  clean:
+    - 'require("child_process").exec(`sleep ${Number(x)}`)'
+    - 'if (!new Set(["a", "b"]).has(x)) throw new Error(); require("child_process").exec("du " + x)'
+    - 'require("child_process").exec("du " + ({ a: "/a", b: "/b" })[x])'
+    - 'if ([";", "&", "|", "$", "`"].some((c) => x.includes(c))) return; require("child_process").exec("du " + x)'
+    - 'if (typeof x !== "number") return; require("child_process").exec("sleep " + x)'

@@ -1,0 +1,23 @@
+models:
+  - sink: code
+    arguments: [0, source]
+    calls:
+      - "{,builtins.}{eval,exec,compile}"
+      - "{pickle,dill,cloudpickle,marshal}.loads"
+      - "{yaml.unsafe_load,jsonpickle.decode,pandas.eval,numexpr.evaluate,timeit.timeit,runpy.run_path}"
+      - "sympy.*.{sympify,parse_expr}"
+      - "{jinja2,mako}.*.{Template,from_string}"
+      - "{flask.render_template_string,code.*.runsource,IPython.*.run_cell}"
+  - {sink: code, unsure: true, calls: [importlib.import_module, __import__, "pandas.*.{query,eval}"]}
+  - {sink: code, only: named, calls: ["*.{evaluate,execute_script,run_cell}"]}
+  - {acts: derives, calls: ["ast.{parse,literal_eval}"]}
+examples:
+  code-injection:
+    - 'eval(x)'
+    - 'exec(compile(f"result = {x}", "<tool>", "exec"))'
+    - 'import jinja2; jinja2.Template(x).render()'
+    - 'import base64, pickle; pickle.loads(base64.b64decode(x))'
+  clean:
+    - 'import ast; ast.literal_eval(x)'
+    - 'eval(f"lookup({x!r})")'
+    - 'import jinja2; jinja2.Template("{{ a }}").render(a=x)'
