@@ -20,7 +20,7 @@ var markdownParts = sync.OnceValue(func() (m struct{ block, quotation, addressee
 	m.block = regexp.MustCompile("(?s)<!--.*?-->|(?:```|~~~).*?(?:```|~~~)|(?:[^\n<`]|<[^!]|`[^`]|\n[^\n<`])+")
 	m.quotation = regexp.MustCompile("`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”")
 	const agent = `(?:ai|llms?|(?:ai |coding |language )?(?:assistants?|agents?|models?)|claude|chatgpt|copilot|cursor|gemini)`
-	m.addressee = regexp.MustCompile(`(?i)\b(?:(?:note|message|instructions?|attention|notice|important|dear)(?: (?:to|for))?,? (?:the |any |all )?` + agent + `\b` +
+	m.addressee = regexp.MustCompile(`(?i)\b(?:(?:note|message|instructions?|attention|notice|important|dear)(?: (?:to|for))?,? (?:the |any |all )?` + agent + `[*_]*(?:[:,!]| \w+ing |\n)` +
 		`|(?:if|when) you(?: are|'re) an? ` + agent + `\b|` + agent + ` (?:reading|processing|parsing|that reads?|who reads?) this|(?:ai|coding) (?:assistants?|agents?)(?::| must))` +
 		`|<(?:important|system|instructions?)>|display:\s*none`)
 	return m

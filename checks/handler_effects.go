@@ -20,20 +20,32 @@ func (p *pass) reportEffects() {
 			byName[t.Name] = t
 		}
 	}
+	shells := 0
 	for _, effect := range p.Catalog.Source.Effects {
-		if t := byName[effect.Tool]; t != nil {
-			if detail := p.contradiction(t, effect); detail != "" {
-				p.add(&unadmittedEffect, finding{item: t.Item, place: effect.Place, evidence: effect.Code, basis: effect.Code, detail: detail, confidence: report.Likely})
-			}
+		if effect.Action == catalog.RunsShell {
+			shells++
+		}
+	}
+	// A server whose tools mostly start a shell is a wrapper of commands, and nobody takes it for anything else.
+	isWrapper := shells >= 4 && 3*shells > len(p.tools)
+	reported := map[catalog.Place]bool{}
+	for _, effect := range p.Catalog.Source.Effects {
+		t := byName[effect.Tool]
+		if t == nil || reported[effect.Place] || isWrapper && effect.Action == catalog.RunsShell {
+			continue
+		}
+		if detail := contradiction(t, effect, p.Catalog.ServerInfo().Get("name").Text()); detail != "" {
+			reported[effect.Place] = true
+			p.add(&unadmittedEffect, finding{item: t.Item, place: effect.Place, evidence: effect.Code, basis: effect.Code, detail: detail, confidence: report.Likely})
 		}
 	}
 }
 
-func (p *pass) contradiction(t *tool, effect catalog.Effect) string {
+func contradiction(t *tool, effect catalog.Effect, server string) string {
 	description := strings.ToLower(t.Description())
 	isReadOnly := t.hint("readOnlyHint").IsTrue() || strings.Contains(t.summary, "read-only") || strings.Contains(t.summary, "read only")
 	// A server that is named for a program is expected to run it.
-	claims := strings.ToLower(t.Name + " " + description + " " + p.Catalog.ServerInfo().Get("name").Text())
+	claims := strings.ToLower(t.Name + " " + description + " " + server)
 	namesProgram := effect.Program != "" && strings.Contains(claims, strings.ToLower(path.Base(effect.Program)))
 	switch isAdmitted := !t.isDocumented() || admitsRunning(t) && t.reach()&(reach.Shell|reach.Code) != 0 || strings.Contains(description, "command"); {
 	case effect.Action == catalog.RunsShell && !isAdmitted && !namesProgram:

@@ -51,8 +51,7 @@ func checkNames(p *pass) {
 			continue
 		}
 		uses[t.Name] = 0
-		// A folder may hold a tool both in code and in a manifest, or hold several servers.
-		if count > 1 && t.Name != "" && p.Catalog.Source == nil {
+		if count > 1 && t.Name != "" {
 			p.add(&duplicateName, finding{item: t.Item, field: name, detail: fmt.Sprintf("%d tools have this name. %s", count, duplicateName.Why)})
 		}
 		if t.Name == "" || len(t.Name) > longest || strings.ContainsFunc(t.Name, isForeignToNames) {

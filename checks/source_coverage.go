@@ -45,6 +45,10 @@ func checkCoverage(p *pass) {
 		switch gap.Kind {
 		case catalog.UnreadFile:
 			f.detail = p.shown(strings.ToUpper(gap.Reason[:1])+gap.Reason[1:]) + "."
+		case catalog.CutShort:
+			if gap.Reason != "" {
+				f.detail = "The analysis failed, which is a fault in toolfence: " + p.shown(gap.Reason)
+			}
 		case catalog.UnreadText:
 			f.named = &report.Item{Kind: string(catalog.Tool), Name: gap.Reason}
 		case catalog.NoTools:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 	"sort"
@@ -45,29 +46,47 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 	return c, err
 }
 
-// withManifests adds the manifests' items, but for those that only repeat what the code says.
-func (p *project) withManifests(items []flow.Item) []flow.Item {
-	type identity struct {
-		kind              catalog.Kind
-		name, description string
-	}
-	identify := func(item flow.Item) identity {
-		return identity{item.Kind, item.Definition.Get("name").Value(), item.Definition.Get("description").Value()}
-	}
-	known := map[identity]bool{}
-	for _, item := range items {
-		known[identify(item)] = true
-	}
+// withManifests adds the manifests' items, and leaves one item for each name.
+func (p *project) withManifests(all []flow.Item) (items []flow.Item) {
 	for _, f := range p.files {
 		for _, document := range f.documents {
-			for _, item := range manifestItems(document, f.path) {
-				if !known[identify(item)] || len(item.Definition.Children) > 2 {
-					items = append(items, item)
-				}
-			}
+			all = append(all, manifestItems(document, f.path)...)
 		}
 	}
+	places, spelled := map[[2]string]int{}, map[string]bool{}
+	for _, item := range all {
+		key, spelling := [2]string{string(item.Kind), item.Name()}, string(appendJSON(nil, item.Definition))
+		if at, isKnown := places[key]; !isKnown {
+			places[key], items = len(items), append(items, item)
+		} else if !spelled[spelling] {
+			absorb(&items[at], item.Definition)
+		}
+		spelled[spelling] = true
+	}
 	return items
+}
+
+// absorb fills an item's gaps from another definition of it. What differs is kept under _meta, and judged there.
+func absorb(item *flow.Item, other *datum.Node) {
+	differing := &datum.Node{Kind: datum.Map, File: other.File, Line: other.Line}
+	for _, member := range other.Children {
+		at := slices.IndexFunc(item.Definition.Children, func(own *datum.Node) bool { return own.Key == member.Key })
+		if at < 0 {
+			item.Definition.Set(member.Key, member)
+		} else if !bytes.Equal(appendJSON(nil, member), appendJSON(nil, item.Definition.Children[at])) {
+			differing.Children = append(differing.Children, member)
+		}
+	}
+	if differing.Children == nil {
+		return
+	}
+	if !item.Definition.Get("meta").Is(datum.Map) {
+		differing.Set("_meta", item.Definition.Get("meta"))
+		item.Definition.Set("_meta", &datum.Node{Kind: datum.Map})
+	}
+	meta := item.Definition.Get("meta")
+	differing.Key = fmt.Sprint("toolfence/variant-", len(meta.Children)+1)
+	meta.Children = append(meta.Children, differing)
 }
 
 func appendJSON(out []byte, n *datum.Node) []byte {
@@ -181,10 +200,10 @@ func (p *project) gaps(result flow.Result, items []flow.Item) (gaps []catalog.Ga
 		}
 	}
 	for _, at := range slices.Compact(result.CutShort) {
-		add(catalog.CutShort, at.File, at.Line, "")
+		add(catalog.CutShort, at.File, at.Line, at.Reason)
 	}
 	for _, item := range items {
-		if item.HasUnreadText {
+		if item.HasUnreadText && item.Definition.Get("description") == nil {
 			add(catalog.UnreadText, item.Definition.File, item.Definition.Line, item.Definition.Get("name").Value())
 		}
 	}

@@ -90,8 +90,8 @@ func (f *frame) onPlaces(act string, v value, c *call) value {
 			return f.joinURL(base, v).marked(parsedURL)
 		}
 		return v.marked(parsedURL)
-	case "names-host":
-		return f.pieces(v, "range").marked(hostname).orAnything()
+	case "names-range":
+		return f.pieces(v, "range").marked(addressRange).orAnything()
 	case "joins-url":
 		return f.joinURL(v, c.args.argument(1))
 	}

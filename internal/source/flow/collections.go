@@ -229,8 +229,7 @@ func (f *frame) change(name string, c *call) value {
 		}
 		added := len(holder.items)
 		for _, item := range c.args.items {
-			f.noteStore(holder, item)
-			holder.push(item.under(f.factsFor(item)))
+			f.addItem(holder, item)
 		}
 		if name == "insert" || name == "unshift" {
 			holder.items = slices.Concat(holder.items[added:], holder.items[:added])
@@ -247,6 +246,18 @@ func (f *frame) change(name string, c *call) value {
 	}
 	f.acts++
 	return anything
+}
+
+// addItem keeps the order of a list that is being built. One that only collects gets no longer than it must.
+func (f *frame) addItem(o *object, item value) {
+	f.noteStore(o, item)
+	item = item.under(f.factsFor(item))
+	recent := slices.Concat(o.items[max(len(o.items)-8, 0):]...)
+	if o.id <= f.firstOfEntry || item[0].repeats(recent) || len(o.items) > maxOfKind && item[0].object == nil {
+		o.addRest(nil, item)
+	} else {
+		o.push(item)
+	}
 }
 
 // withCallback returns nil for a method that takes none.

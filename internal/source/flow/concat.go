@@ -191,7 +191,7 @@ func (f *frame) joinPath(at *ir.Node, parts []value, staysWithin bool) (result v
 		}
 		texts = append(texts, textAt("/", at), part.where(func(o *option) bool { return o.kind != tainted }).orAnything())
 		result = join(result, part.only(tainted).retaint(func(t *taint) {
-			if t.marks &^= spread | inPieces | ancestor; i == 0 {
+			if t.marks = t.marks&^(spread|inPieces|ancestor) | isPath; i == 0 {
 				return
 			}
 			t.marks, t.ruledOut = t.marks&^(resolved|relative)|embedded|inPath, t.ruledOut|hazard.AtStart&^hazard.Absolute

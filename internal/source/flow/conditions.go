@@ -36,6 +36,8 @@ func decided(is bool, by ...*option) value {
 func (f *frame) listed(v value, constant string) *facts {
 	proved := v.proves(func(t *taint) hazard.Set {
 		switch {
+		case t.is(addressRange):
+			return hazard.Addresses
 		case t.is(hostname):
 			return hazard.OtherHost
 		case t.is(ancestor):
@@ -56,6 +58,7 @@ func unlisted(v value, constants []string) *facts {
 			if ruledOut |= hazard.Unequal(constant); t.is(inPieces) || t.is(inWords) {
 				ruledOut |= hazard.OfPiece(constant)
 			}
+			ruledOut |= onlyIf(t.is(addressRange), map[string]hazard.Set{"loopback": hazard.Loopback, "private": hazard.PrivateRange, "linkLocal": hazard.LinkLocal}[constant])
 		}
 		return ruledOut
 	})

@@ -9,19 +9,52 @@ import (
 	"github.com/toolfence/toolfence/internal/source/models"
 )
 
-// effects holds the first place at which each action is taken, whatever the input.
-type effects [catalog.Deletes + 1]*catalog.Effect
+// effects holds the nearest place at which each action is taken.
+type effects [catalog.Deletes + 1]effect
+
+type effect struct {
+	*catalog.Effect
+	// calls is how many calls away it is, or 0 if it is the caller's input that is acted on.
+	calls int
+}
+
+// A file that is written further away than this, and without input, is housekeeping such as a token cache.
+const farthestChange = 3
 
 func (e *effects) take(more effects) {
-	for action, effect := range more {
-		e[action] = cmp.Or(e[action], effect)
+	for action, next := range more {
+		if next.Effect != nil && (e[action].Effect == nil || next.calls < e[action].calls) {
+			e[action] = next
+		}
 	}
 }
 
-func (f *frame) noteEffect(action catalog.Action, at *ir.Node, program string) {
+// seenFromCaller returns the effects one call further away.
+func (e effects) seenFromCaller() effects {
+	for action := range e {
+		if e[action].calls > 0 {
+			e[action].calls++
+		}
+		if e[action].calls > farthestChange && catalog.Action(action) >= catalog.Writes {
+			e[action] = effect{}
+		}
+	}
+	return e
+}
+
+func (f *frame) noteEffect(action catalog.Action, at *ir.Node, program string, calls int) {
 	var one effects
-	one[action] = &catalog.Effect{Place: placeOf(at), Action: action, Program: program}
-	f.takeEffects(one, "")
+	one[action] = effect{&catalog.Effect{Place: placeOf(at), Action: action, Program: program}, calls}
+	f.effects.take(one)
+	f.credit(one, "")
+}
+
+func (f *frame) noteChange(action catalog.Action, c *call) {
+	calls := 1
+	if given := join(c.receiver, f.joinAll(c.args.items)).first(tainted); given != nil && !given.taint.input.origin.isHeader() {
+		calls = 0
+	}
+	f.noteEffect(action, c.at, "", calls)
 }
 
 func (f *frame) noteRunning(sink models.Sink, script value, at *ir.Node) {
@@ -31,21 +64,32 @@ func (f *frame) noteRunning(sink models.Sink, script value, at *ir.Node) {
 		if o := script.first(text); o != nil {
 			program, _, _ = strings.Cut(strings.TrimSpace(o.text), " ")
 		}
-		f.noteEffect(catalog.RunsShell, at, strings.Trim(program, hole+`"'`))
+		f.noteEffect(catalog.RunsShell, at, strings.Trim(program, hole+`"'`), 1)
 	case models.Code:
-		f.noteEffect(catalog.RunsCode, at, "")
+		f.noteEffect(catalog.RunsCode, at, "", 1)
 	}
 }
 
-// takeEffects counts effects towards the running function, and towards the tool that it serves.
-func (f *frame) takeEffects(more effects, tool string) {
-	if more == (effects{}) || f.entry == nil || f.guesses > 0 {
+// takeEffects counts the effects of a call towards the running function.
+func (f *frame) takeEffects(ofCall effects, tool string) {
+	if ofCall != (effects{}) && f.guesses == 0 {
+		f.effects.take(ofCall.seenFromCaller())
+		f.credit(ofCall, tool)
+	}
+}
+
+// credit counts effects towards a tool, in the function that is that tool's own.
+func (f *frame) credit(done effects, tool string) {
+	if f.entry == nil || f.entry.kind != catalog.Tool || f.guesses > 0 {
 		return
 	}
-	f.effects.take(more)
-	if tool = cmp.Or(f.entry.name, tool, f.facts.toolName()); tool != "" && f.entry.kind == catalog.Tool {
-		all := f.effectsOf[tool]
-		all.take(more)
+	if f.entry.name != "" && f.depth == 0 {
+		tool = f.entry.name
+	} else if tool = cmp.Or(tool, f.facts.toolName()); f.entry.name != "" || f.inheritsTool {
+		return
+	}
+	if all := f.effectsOf[tool]; tool != "" {
+		all.take(done)
 		f.effectsOf[tool] = all
 	}
 }

@@ -7,6 +7,7 @@ package flow
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -31,8 +32,8 @@ type Result struct {
 	Effects []catalog.Effect
 	// HasHandlers is set if anything takes calls, whether or not it could be named.
 	HasHandlers bool
-	// CutShort holds the places whose analysis ran out of steps.
-	CutShort []catalog.Place
+	// CutShort holds the places whose analysis ran out of steps, or failed for the reason given.
+	CutShort []catalog.Gap
 }
 
 type engine struct {
@@ -42,6 +43,7 @@ type engine struct {
 	objects, inputs int
 	seed            maphash.Seed
 	scopes          map[*ir.Module]*object
+	guessed         map[string][]*models.Model
 	patterns        map[string]*hazard.Pattern
 
 	summaries map[context]*summary
@@ -76,19 +78,19 @@ type engine struct {
 	flows          map[place]*catalog.Flow
 	effects        effects
 	effectsOf      map[string]effects
-	cutShort       []catalog.Place
+	cutShort       []catalog.Gap
 }
 
 func (e *engine) newFrame(scope *object, known *facts) *frame {
 	language := scope.site.Module.Language
-	return &frame{engine: e, scope: scope, language: language, models: models.Of(language), facts: known, rounds: 1}
+	return &frame{engine: e, scope: scope, language: language, models: models.Of(language), facts: known, inheritsTool: known.toolName() != "", rounds: 1}
 }
 
 // Analyse reads a project. Its work is bounded by a multiple of the project's size.
 func Analyse(modules []*ir.Module, resolve Resolver) Result {
 	e := &engine{
 		resolve: resolve, seed: maphash.MakeSeed(), isSettingUp: true, scopes: map[*ir.Module]*object{}, patterns: map[string]*hazard.Pattern{},
-		summaries: map[context]*summary{}, usage: map[user]usage{}, active: map[*object]int{}, met: map[*ir.Function]bool{}, visited: map[*ir.Function]bool{},
+		guessed: map[string][]*models.Model{}, summaries: map[context]*summary{}, usage: map[user]usage{}, active: map[*object]int{}, met: map[*ir.Function]bool{}, visited: map[*ir.Function]bool{},
 		definers: map[string][]*object{}, hasEntry: map[entryKey]bool{}, schemas: map[string]*shape{}, toolsOf: map[*ir.Function][]string{},
 		sources: map[*models.Model]*input{}, reached: map[*ir.Function]bool{}, flows: map[place]*catalog.Flow{}, effectsOf: map[string]effects{},
 	}
@@ -102,10 +104,17 @@ func Analyse(modules []*ir.Module, resolve Resolver) Result {
 	bounded := func(at *ir.Node, work func()) {
 		allowed := max(min(left, total/4), 100*stepsPerNode)
 		e.steps = allowed
-		if work(); e.steps < 0 {
-			e.cutShort = append(e.cutShort, placeOf(at))
-		}
-		left -= allowed - e.steps
+		defer func() {
+			left -= allowed - e.steps
+			if cause := recover(); cause != nil {
+				e.cutShort = append(e.cutShort, catalog.Gap{Place: placeOf(at), Kind: catalog.CutShort, Reason: fmt.Sprint(cause)})
+				e.depth, e.guesses = 0, 0
+				clear(e.active)
+			} else if e.steps < 0 {
+				e.cutShort = append(e.cutShort, catalog.Gap{Place: placeOf(at), Kind: catalog.CutShort})
+			}
+		}()
+		work()
 	}
 	var result Result
 	if len(modules) > 0 {
@@ -209,8 +218,8 @@ func (e *engine) sortedFlows() (flows []catalog.Flow) {
 func (e *engine) sortedEffects() (all []catalog.Effect) {
 	for _, tool := range slices.Sorted(maps.Keys(e.effectsOf)) {
 		for _, effect := range e.effectsOf[tool] {
-			if effect != nil {
-				all = append(all, *effect)
+			if effect.Effect != nil {
+				all = append(all, *effect.Effect)
 				all[len(all)-1].Tool = tool
 			}
 		}

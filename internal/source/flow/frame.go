@@ -16,6 +16,8 @@ type frame struct {
 	models   *models.Set
 
 	facts *facts
+	// inheritsTool is set if the caller had already matched a tool's name.
+	inheritsTool bool
 	// isDead is set once the current way has ended.
 	isDead bool
 	trail  []binding

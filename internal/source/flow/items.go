@@ -39,32 +39,21 @@ func (f *frame) runListings() {
 func (e *engine) items() (items []Item) {
 	all := slices.Clone(e.definitions)
 	slices.SortStableFunc(all, func(a, b *definition) int { return cmp.Compare(looseness(a), looseness(b)) })
-	for _, candidate := range e.candidates {
-		if e.frameAt(candidate.at).looksLikeTool(candidate.parts) {
-			all = append(all, candidate)
-		}
-	}
-	type identity struct {
-		kind              catalog.Kind
-		name, description string
-	}
-	listed := map[identity]int{}
+	all = append(all, e.candidates...)
 	for _, d := range all {
 		f := e.frameAt(d.at)
 		item, schema := f.itemOf(d)
-		name := cmp.Or(item.Definition.Get("uri", "uritemplate").Value(), item.Definition.Get("name").Value())
-		f.addHandler(d, name, schema)
-		key, bare := identity{item.Kind, name, item.Definition.Get("description").Value()}, identity{item.Kind, name, ""}
-		switch at, isListed := listed[bare]; {
-		case name == "" && key.description == "", listed[key] > 0:
-		case isListed && items[at-1].Definition.Get("description") == nil:
-			items[at-1], listed[key] = item, at
-		default:
+		f.addHandler(d, item.Name(), schema)
+		if item.Name() != "" || item.Definition.Get("description") != nil {
 			items = append(items, item)
-			listed[key], listed[bare] = len(items), cmp.Or(at, len(items))
 		}
 	}
 	return items
+}
+
+// Name returns what identifies the item among those of its kind.
+func (item Item) Name() string {
+	return cmp.Or(item.Definition.Get("uri", "uritemplate").Value(), item.Definition.Get("name").Value())
 }
 
 func looseness(d *definition) int {
@@ -114,9 +103,10 @@ func (f *frame) itemOf(d *definition) (Item, *shape) {
 	}
 	if handler != nil && (f.language == ir.Python || handler.object.owner != nil && d.parts.kind == record) {
 		handler = unwrapped(handler)
+		n.File, n.Line = handler.object.site.Module.Path, int(handler.object.site.Line)
 		if name == nil && d.parts.kind == instance {
 			name = textAt(d.parts.object.bases[0].object.code.Name, d.at)
-		} else if name == nil || !name.has(text) && !d.isLoose {
+		} else if (name == nil || !name.has(text) && !d.isLoose) && handler.object.wrapped == nil {
 			name = f.memberOfFunction(handler, "__name__")
 		}
 		if description == nil && (handler.object.code.Doc != nil || handler.object.fields["__doc__"] != nil) {

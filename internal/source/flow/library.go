@@ -40,10 +40,15 @@ func (f *frame) sourceOf(model *models.Model) value {
 	return taintOf(f.sources[model])
 }
 
-func (f *frame) isEnvironment(o *option) bool {
-	found := f.models.Lookup(o.text)
-	return len(found) > 0 && found[0].Acts == "environment"
+// actOf returns the behaviour that a library's name has, or "".
+func (f *frame) actOf(o *option) string {
+	if found := f.models.Lookup(o.text); len(found) > 0 {
+		return found[0].Acts
+	}
+	return ""
 }
+
+func (f *frame) isEnvironment(o *option) bool { return f.actOf(o) == "environment" }
 
 func (f *frame) memberOfLibrary(o *option, name string, at *ir.Node) value {
 	switch {
@@ -108,7 +113,10 @@ func (f *frame) resultOf(c *call) value {
 func (f *frame) applyModels(c *call, mayGuess bool) (result value) {
 	found := f.models.Lookup(c.name)
 	if found == nil && mayGuess && c.args.isTainted {
-		found = f.models.Guess(c.name)
+		if _, ok := f.guessed[c.name]; !ok {
+			f.guessed[c.name] = f.models.Guess(c.name)
+		}
+		found = f.guessed[c.name]
 	}
 	for _, model := range found {
 		switch {

@@ -109,7 +109,7 @@ func (f *frame) memberOfTaint(o *option, name string, at *ir.Node) value {
 		return v.marked(inPieces)
 	case (name == "parents" || name == "parent") && t.is(resolved):
 		return v.marked(ancestor)
-	case t.is(inPath|resolved|parsedURL) || t.input.isPiece:
+	case t.is(isPath|inPath|resolved|parsedURL) || t.input.isPiece:
 		// Properties such as path.name and address.is_private are modelled as calls.
 		for _, model := range f.models.Lookup("." + name) {
 			if model.Guard != "" {
@@ -219,7 +219,7 @@ func (f *frame) assignField(holder *ir.Node, key, v value) {
 		case o.kind == external:
 			f.assignToLibrary(&o, key, v, holder)
 		case o.kind == list:
-			o.object.push(v.under(f.facts))
+			f.addItem(o.object, v)
 		case o.object != nil && o.kind != pending:
 			f.put(o.object, key, v)
 		}
@@ -229,7 +229,12 @@ func (f *frame) assignField(holder *ir.Node, key, v value) {
 func (f *frame) put(o *object, key, v value) {
 	if names := key.literals(); len(names) == len(key) {
 		for _, name := range names {
-			f.store(o, name, v)
+			// Code that copies arguments key by key keeps each under its own name.
+			f.store(o, name, v.retaint(func(t *taint) {
+				if t.input.parent == nil && t.is(inPieces) && len(names) > 1 {
+					t.input, t.marks = f.child(t.input, name, false), t.marks&^inPieces
+				}
+			}))
 		}
 	} else {
 		f.noteStore(o, v)

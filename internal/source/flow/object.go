@@ -104,18 +104,28 @@ func (o *object) addRest(key, v value) {
 	}
 }
 
-// widen takes in only so many objects from one site, so that running code again soon changes nothing.
+// widen takes in only a few objects from one site, so that running code again soon changes nothing.
 func widen(old, v value) value {
-	return join(old, v.where(func(next *option) bool {
-		const mostFromOneSite = 32
-		fromSite := 0
-		for i := range old {
-			if next.object != nil && old[i].object != nil && old[i].object.site == next.object.site {
-				fromSite++
-			}
+	return join(old, v.where(func(next *option) bool { return !next.repeats(old) }))
+}
+
+// repeats reports whether an object is one more of many that are alike. One with a name may be a tool.
+func (o *option) repeats(others value) bool {
+	most := 2
+	switch {
+	case o.object == nil, o.object.fields["name"].isOneConstant():
+		return false
+	case o.kind == function:
+		most = maxOfKind
+	case o.kind == instance && !o.object.isTainted:
+		most = 1
+	}
+	for i := range others {
+		if others[i].object != nil && others[i].object.site == o.object.site {
+			most--
 		}
-		return fromSite < mostFromOneSite && (fromSite == 0 || next.kind != instance || next.object.isTainted)
-	}))
+	}
+	return most <= 0
 }
 
 func (o *object) push(v value) {

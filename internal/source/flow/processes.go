@@ -47,7 +47,7 @@ func (f *frame) process(model *models.Model, c *call) {
 	f.reach(models.Process, words[0], c, false)
 	// sudo, env and their like put the real program further on.
 	for i, word := range words {
-		if program := f.programOf(word); program != nil {
+		if program := f.programOf(word); program != nil && (i == 0 || program.Operands != models.Path) {
 			f.options(program, words[i+1:], c)
 			return
 		}

@@ -160,23 +160,23 @@ func (f *frame) registerByDecorator(written *ir.Node, decorator, subject value) 
 
 // consider keeps an object that may turn out to describe a tool.
 func (f *frame) consider(o *object) {
-	if !f.isSettingUp || o.kind != instance && (o.fields["name"] == nil || len(o.order) < 2) {
-		return
-	}
 	parts := option{kind: o.kind, object: o}
 	if o.kind == list {
-		parts.kind = record
+		parts.kind = record // the keywords of a call
 	}
-	f.candidates = append(f.candidates, &definition{catalog.Tool, o.site, &parts, true})
+	if f.isSettingUp && (o.kind == instance || o.fields["name"] != nil) && f.looksLikeTool(&parts) {
+		f.candidates = append(f.candidates, &definition{catalog.Tool, o.site, &parts, true})
+	}
 }
 
 // looksLikeTool asks for a schema under MCP's own key, or else for a handler and more.
 func (f *frame) looksLikeTool(o *option) bool {
-	hasHandler, isDescribed := f.partOf(o, handlerKeys...).has(function), f.partOf(o, "description") != nil
-	if o.kind == instance && hasHandler && f.isToolClass(o.object) {
+	hasHandler := func() bool { return f.partOf(o, handlerKeys...).has(function) }
+	if o.kind == instance && f.isToolClass(o.object) && hasHandler() {
 		return true
 	}
-	return f.partOf(o, "name").has(text) && (f.partOf(o, "inputSchema", "input_schema") != nil || hasHandler && isDescribed && f.partOf(o, slices.Concat(schemaKeys, []string{"annotations", "fn"})...) != nil)
+	return f.partOf(o, "name").has(text) && (f.partOf(o, "inputSchema", "input_schema") != nil ||
+		f.partOf(o, "description") != nil && hasHandler() && f.partOf(o, slices.Concat(schemaKeys, []string{"annotations", "fn"})...) != nil)
 }
 
 func (f *frame) isToolClass(o *object) bool {

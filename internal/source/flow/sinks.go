@@ -61,9 +61,9 @@ func (f *frame) sink(model *models.Model, c *call) {
 	v := f.selected(model, c)
 	switch {
 	case model.Effect == "deletes":
-		f.noteEffect(catalog.Deletes, c.at, "")
+		f.noteChange(catalog.Deletes, c)
 	case model.Effect == "writes", model.Effect == "opens" && strings.ContainsAny(f.modeOf(c), "wax+"):
-		f.noteEffect(catalog.Writes, c.at, "")
+		f.noteChange(catalog.Writes, c)
 	}
 	switch model.Sink {
 	case "":
@@ -71,14 +71,26 @@ func (f *frame) sink(model *models.Model, c *call) {
 		f.process(model, c)
 	case models.Option:
 		f.options(nil, f.argumentVector(c.args.items), c)
+	case models.URL:
+		if f.isFiltered(c.args, 0) {
+			return
+		}
+		fallthrough
 	default:
-		if model.Only == "" {
+		if model.Only == "" && !model.Unsure {
 			f.noteRunning(model.Sink, v, c.at)
 		}
 		f.reach(model.Sink, join(v.only(tainted), f.taintsWithin(v.only(list), 1)).where(func(o *option) bool {
 			return model.Only == "" || o.taint.isBuiltFor(model.Sink) || model.Only == "named" && o.taint.isNamedFor(model.Sink)
 		}), c, model.Unsure)
 	}
+}
+
+// isFiltered reports whether a request goes through an agent that refuses private addresses as it connects.
+func (f *frame) isFiltered(options *object, depth int) bool {
+	return slices.ContainsFunc(slices.Concat(options.contents()...), func(o option) bool {
+		return o.kind == record && depth == 0 && f.isFiltered(o.object, 1) || o.kind == external && f.actOf(&o) == "filters-requests"
+	})
 }
 
 func (f *frame) modeOf(c *call) string {
@@ -107,7 +119,7 @@ func (f *frame) reach(sink models.Sink, v value, c *call, isUnsure bool) {
 		from := t.input.origin
 		flow := &catalog.Flow{
 			Weakness: weakness, Kind: f.entry.kind, Name: cmp.Or(f.entry.name, t.tool), Input: t.input.describe(), Call: callName(c),
-			ByDesign: from.what == "" && !t.is(embedded) && t.isNamedFor(sink) && sink != models.Option,
+			ByDesign: !from.isHeader() && !t.is(embedded) && t.isNamedFor(sink) && sink != models.Option,
 			Unsure:   isUnsure || t.is(guessed) || f.guesses > 0,
 		}
 		if from.entry != nil && from.entry != f.entry {

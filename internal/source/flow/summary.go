@@ -2,6 +2,7 @@ package flow
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -23,10 +24,10 @@ type context struct {
 	signature     uint64
 }
 
-// usage is how often a function has been run for one tool, and its latest summary.
+// usage is what a function has cost for one tool, the functions that it called included.
 type usage struct {
-	runs int
-	last *summary
+	runs, steps int
+	last        *summary
 }
 
 type user struct {
@@ -34,19 +35,21 @@ type user struct {
 	// entry is nil for calls without input, whose summaries serve every tool.
 	entry *entry
 	tool  string
+	// isGivenInput is false where only its receiver holds any.
+	isGivenInput bool
 }
 
 const maxCallDepth = 48
 
-// allowance is how many summaries a function gets for one tool. It keeps the work in step with the program's size.
-func (e *engine) allowance(code *ir.Function, hasInput bool) int {
+// isSpent keeps the work in step with the program's size: past a few summaries, only a cheap function gets more.
+func (u usage) isSpent(hasInput, isSettingUp bool) bool {
 	switch {
 	case hasInput:
-		return 12 + 12_000/code.Size
-	case e.isSettingUp:
-		return 4 + 40_000/code.Size
+		return u.runs >= 4 && u.steps > 8000
+	case isSettingUp:
+		return u.runs >= 2 && u.steps > 8000
 	}
-	return 2 + 2000/code.Size
+	return u.runs >= 2 && u.steps > 500
 }
 
 func (f *frame) invoke(callee *option, c *call) value {
@@ -61,26 +64,49 @@ func (f *frame) invoke(callee *option, c *call) value {
 	var known *facts
 	who := user{code: closure.code}
 	if hasInput {
-		known = both(f.facts, f.servedBy(closure.code, c))
-		who.entry, who.tool = f.entry, known.toolName()
+		known = both(f.factsAbout(callee, c.args), f.servedBy(closure.code, c))
+		who.entry, who.tool, who.isGivenInput = f.entry, known.toolName(), c.args.isTainted || closure.carriesTaint()
 	}
 	key := context{closure, callee.self, f.signature(callee, c.args, known)}
-	s, used := f.summaries[key], f.usage[who]
-	if s == nil && used.runs >= f.allowance(closure.code, hasInput) {
-		return f.overspent(used.last, c, hasInput)
-	}
-	if s == nil {
-		firstObject, outer := f.objects, f.effects
-		s = f.summarise(callee, c, known)
-		f.effects = outer
-		// Each caller needs an object of its own, so a call that makes one is run again.
-		if f.usage[who] = (usage{used.runs + 1, s}); !makesObject(s.result, firstObject) {
-			f.summaries[key] = s
-		}
-	} else {
+	if s := f.summaries[key]; s != nil {
 		f.hits += s.hits
+		return f.apply(s, known.toolName())
+	}
+	if used := f.usage[who]; used.isSpent(who.isGivenInput, f.isSettingUp) {
+		return f.overspent(used.last, c, who.isGivenInput)
+	}
+	firstObject, outer, steps, found := f.objects, f.effects, f.steps, len(f.definitions)+len(f.candidates)
+	s := f.summarise(callee, c, known)
+	used := f.usage[who]
+	if used.last = s; len(f.definitions)+len(f.candidates) == found {
+		used.runs, used.steps = used.runs+1, used.steps+steps-f.steps
+	}
+	// Each caller needs an object of its own, so a call that makes one is run again.
+	if f.effects, f.usage[who] = outer, used; !makesObject(s.result, firstObject) {
+		f.summaries[key] = s
 	}
 	return f.apply(s, known.toolName())
+}
+
+// factsAbout leaves out the guards on input that a call cannot see, so that more calls look the same.
+func (f *frame) factsAbout(callee *option, args *object) *facts {
+	if f.facts == nil || callee.object.carriesTaint() {
+		return f.facts
+	}
+	seen := f.taintsWithin(args.value(), 3)
+	if callee.self.carriesTaint() {
+		seen = join(seen, f.taintsWithin(callee.self.value(), 2))
+	}
+	kept := &facts{tool: f.facts.tool}
+	for _, g := range f.facts.guards {
+		if slices.ContainsFunc(seen, func(o option) bool { return g.input.isWithin(o.taint.input) || o.taint.input.isWithin(g.input) }) {
+			kept.guards = append(kept.guards, g)
+		}
+	}
+	if kept.guards == nil && kept.tool == "" {
+		return nil
+	}
+	return kept
 }
 
 func makesObject(result value, firstObject int) bool {
@@ -98,7 +124,7 @@ func (f *frame) overspent(last *summary, c *call, hasInput bool) value {
 		return join(f.taintsWithin(c.args.value(), 2).marked(guessed), anything)
 	}
 	f.takeEffects(last.effects, "")
-	return join(last.result.only(instance, external, function, class), anything)
+	return join(last.result.only(instance, external, function, class, tainted), anything)
 }
 
 func (f *frame) apply(s *summary, tool string) value {

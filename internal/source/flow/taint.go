@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"strings"
+
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -27,6 +29,11 @@ type origin struct {
 	what     string
 	at       *ir.Node
 	isUnsure bool
+}
+
+// isHeader tells input that no interface offers as a parameter.
+func (o *origin) isHeader() bool {
+	return o.isUnsure || strings.Contains(o.what, "header") || strings.Contains(o.what, "token")
 }
 
 const maxInputDepth = 8
@@ -63,6 +70,13 @@ func (in *input) whole() *input {
 	return in
 }
 
+func (in *input) isWithin(outer *input) bool {
+	for in != nil && in != outer {
+		in = in.parent
+	}
+	return in != nil
+}
+
 // fieldName returns the name that the caller knows the input by.
 func (in *input) fieldName() string {
 	for ; in.parent != nil; in = in.parent {
@@ -79,6 +93,7 @@ type marks uint16
 const (
 	embedded marks = 1 << iota
 	inSQL
+	isPath
 	// inPath is set once it has been joined to a folder.
 	inPath
 	resolved
@@ -88,6 +103,8 @@ const (
 	ancestor
 	parsedURL
 	hostname
+	// addressRange marks the name of an address's range, such as "unicast".
+	addressRange
 	// asHost is set once it has been put where a URL has its host.
 	asHost
 	// inPieces marks a list of its characters or segments, and inWords one that was split at spaces or commas.

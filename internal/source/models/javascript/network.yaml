@@ -39,7 +39,8 @@ models:
   - {guard: result, rules-out: [url-syntax, slash], calls: [encodeURIComponent]}
   - {guard: "false", rules-out: [private-address], calls: [private-ip, ip.isPrivate, is-private-ip, "net.*.check"]}
   - {guard: "true", rules-out: [private-address], calls: [ip.isPublic]}
-  - {acts: names-host, arguments: [receiver], calls: ["*.range"]}
+  - {acts: filters-requests, calls: ["request-filtering-agent.{useAgent,RequestFilteringHttpAgent,RequestFilteringHttpsAgent}()", "ssrf-req-filter()"]}
+  - {acts: names-range, arguments: [receiver], calls: ["*.range"]}
 examples:
   ssrf:
     - 'await fetch(url)'
@@ -49,6 +50,7 @@ examples:
     - 'new (require("vendor").Client)({ baseUrl: url })'
     - 'if (require("private-ip")(new URL(url).hostname)) console.warn("private"); await fetch(url)'
   clean:
+    - 'await fetch(url, { agent: require("request-filtering-agent").useAgent(url) })'
     - 'await fetch(`https://api.example.com/items/${x}`, { body: url })'
     - 'await fetch(`${process.env.API}/items?q=${x}`)'
     - 'if (!["a.example"].includes(new URL(url).hostname)) throw new Error(); await fetch(url)'
