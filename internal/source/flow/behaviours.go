@@ -26,6 +26,8 @@ func (f *frame) onText(act string, v value, c *call) value {
 		return anything
 	case "keeps":
 		return v
+	case "makes-query":
+		return v.marked(inSQL)
 	case "derives":
 		return join(f.pieces(v, models.LastOf(c.name)), f.callUnknown(&call{at: c.at, receiver: f.pieces(v, "callback"), args: c.args}))
 	case "decodes":
@@ -110,7 +112,9 @@ func (f *frame) onCollections(act string, v value, c *call) value {
 			return f.newList(c.at).value()
 		}
 		return v.each(func(o *option) value {
-			if o.kind == record || o.kind == text && o.isConstant() {
+			if o.kind == record && f.language == ir.Python {
+				return f.pairs(value{*o}, c.at, func(key, _ value) value { return key })
+			} else if o.kind == record || o.kind == text && o.isConstant() {
 				return f.newList(c.at, f.elements(value{*o}).orAnything()).value()
 			}
 			return f.copyOf(value{*o}, c.at)

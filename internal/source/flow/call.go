@@ -30,9 +30,20 @@ func (f *frame) evalCall(n *ir.Node) value {
 		return nil
 	}
 	if isMethod {
+		f.noteComplaint(target, callee, n.Args[0].Text, c.args.argument(0))
 		return f.callMethod(callee, n.Args[0].Text, c).orAnything()
 	}
 	return f.call(callee, c).orAnything()
+}
+
+// noteComplaint follows a validator that collects its errors: where the list is still empty, none was found.
+func (f *frame) noteComplaint(target *ir.Node, errors value, method string, added value) {
+	if method != "append" && method != "push" || target.Op != ir.Name || f.scope.fields[target.Text] == nil || !errors.has(list) || f.isSettingUp {
+		return
+	}
+	if message := added.first(text); message != nil && strings.Count(message.text, " ") > 1 || added.has(record) && f.facts != nil {
+		f.declare(target.Text, value{{kind: list, object: errors.first(list).object, truth: yes}})
+	}
 }
 
 // anyOf takes one way for each option.
@@ -95,6 +106,9 @@ func (f *frame) survive(run func() value) value {
 func (f *frame) callMethod(receiver value, name string, c *call) value {
 	c = &call{at: c.at, name: "." + name, args: c.args}
 	known := receiver.where(func(o *option) bool { return o.kind >= pattern })
+	if len(known) == 2 && known[0].kind == list && known[0].object == known[1].object {
+		known = known[0].object.value()
+	}
 	// The text and the taints of one string are taken together.
 	if plain := receiver.where(func(o *option) bool { return o.kind < nothing }); plain.has(tainted) || plain.has(text) || known == nil {
 		known = append(known, option{})

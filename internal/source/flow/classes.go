@@ -26,6 +26,12 @@ func (f *frame) defineClass(n *ir.Node) value {
 	if statics := c.fields[ir.StaticSetter].first(function); statics != nil {
 		f.callBack(value{{kind: function, object: statics.object, self: c}}, n)
 	}
+	for _, base := range f.lineage(c)[1:] {
+		if hook := base.fields["__init_subclass__"].first(function); hook != nil {
+			f.callBack(value{{kind: function, object: hook.object, self: c}}, n)
+			break
+		}
+	}
 	return c.value()
 }
 
@@ -211,7 +217,7 @@ func (f *frame) typesIn(annotation value, depth int) value {
 	})
 }
 
-// decorate applies decorators for what they register. Callers get the function itself, as a wrapper mostly hides
+// decorate applies decorators for what they register. Callers get the function itself, as a wrapper may hide
 // the way to it.
 func (f *frame) decorate(n *ir.Node) value {
 	defined := f.eval(n.Args[0])
@@ -225,6 +231,10 @@ func (f *frame) decorate(n *ir.Node) value {
 		returned := f.callBack(decorator, written, subject)
 		f.registerByDecorator(written, decorator, subject)
 		result = join(result, returned.only(instance))
+		// A handler is registered with the project's own wrappers around it, which may guard it.
+		if wrapper := returned.only(function); len(wrapper) == 1 && decorator.has(function) && subject.has(function) && wrapper[0].object.id > subject.first(function).object.id {
+			wrapper[0].object.wrapped, subject = subject, wrapper
+		}
 	}
 	return result
 }

@@ -152,7 +152,7 @@ func (f *frame) fromEntries(args *object) value {
 // collectionMethod returns nil for a method that lists, records and promises do not have.
 func (f *frame) collectionMethod(name string, c *call) value {
 	v, first := c.receiver, c.args.argument(0).orAnything()
-	if first.has(function) || name == "filter" || name == "map" || name == "then" {
+	if first.has(function) || slices.Contains([]string{"filter", "map", "then"}, name) && !first.has(tainted) {
 		if result := f.withCallback(name, v, first, c.at); result != nil {
 			return result
 		}
@@ -162,6 +162,14 @@ func (f *frame) collectionMethod(name string, c *call) value {
 		return f.contains(v, first)
 	case "issuperset":
 		return f.contains(v, f.elements(first))
+	case "issubset":
+		return f.contains(first, f.elements(v))
+	case "difference":
+		return f.not(f.contains(first, f.elements(v)))
+	case "intersection":
+		return f.contains(first, f.elements(v))
+	case "isdisjoint":
+		return f.not(f.contains(first, f.elements(v)))
 	case "join":
 		return f.joinWith(c.at, first, v)
 	case "indexOf", "lastIndexOf", "index", "count", "findIndex":

@@ -106,21 +106,29 @@ func (f *frame) loop(n *ir.Node) {
 				f.eval(n.Args[1])
 			})
 		}
-		skipped := f.try(nil, func() value { return nil })
 		taken := f.try(nil, func() value {
-			// What one round leaves in a variable, the next can use.
-			if round(); !f.isDead && f.rounds == 1 && !f.isSettingUp && f.scope.isTainted && len(f.trail) > mark {
+			if round(); !f.isDead && f.rounds == 1 && f.carriesOver(mark) {
 				f.rounds++
 				round()
 				f.rounds--
 			}
 			return nil
 		})
+		skipped := outcome{facts: before}
 		if !taken.isDead {
 			skipped.facts = taken.facts.withSettings(before.get().settings)
 			taken.facts = skipped.facts
+			skipped.changes = slices.DeleteFunc(slices.Clone(taken.changes), func(b binding) bool { return !b.value.has(list) })
 		}
 		f.merge(false, skipped, taken)
+		before = f.facts
+	})
+}
+
+// carriesOver reports whether a round has put input into a variable from before the loop, for the next to use.
+func (f *frame) carriesOver(mark int) bool {
+	return slices.ContainsFunc(f.trail[mark:], func(old binding) bool {
+		return old.value != nil && !old.value.has(tainted) && f.scope.fields[old.name].has(tainted)
 	})
 }
 
@@ -129,7 +137,7 @@ func (f *frame) loop(n *ir.Node) {
 func (f *frame) roundsOver(collection value) []value {
 	if len(collection) == 1 && collection[0].kind == list {
 		items := collection[0].object.contents()
-		const mostWhileServing = 64
+		const mostWhileServing = 16
 		most := maxItems
 		if !f.isSettingUp {
 			most = mostWhileServing

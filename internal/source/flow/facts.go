@@ -124,14 +124,31 @@ func common(a, b *facts, trustsAddressTests bool) *facts {
 	if a.toolName() == b.toolName() {
 		shared.tool = a.toolName()
 	}
-	for _, g := range slices.Concat(a.get().guards, b.get().guards) {
-		inA, inB := a.about(g.input), b.about(g.input)
-		ruledOut := inA & inB
-		if trustsAddressTests && inA != hazard.All && inB != hazard.All {
-			ruledOut |= (inA | inB) & hazard.Addresses
+	for left, right := a.get().guards, b.get().guards; len(left)+len(right) > 0; {
+		var g guard
+		isInBoth := len(left) > 0 && len(right) > 0 && left[0].input == right[0].input
+		isSame := isInBoth && left[0] == right[0]
+		switch {
+		case isInBoth:
+			g, left, right = left[0], left[1:], right[1:]
+		case len(right) == 0 || len(left) > 0 && left[0].input.id < right[0].input.id:
+			g, left = left[0], left[1:]
+		default:
+			g, right = right[0], right[1:]
 		}
-		if at, ok := shared.find(g.input); !ok && ruledOut != 0 {
-			shared.guards = slices.Insert(shared.guards, at, guard{g.input, ruledOut})
+		if !isSame {
+			inA, inB := a.about(g.input), b.about(g.input)
+			if g.ruledOut = inA & inB; trustsAddressTests && inA != hazard.All && inB != hazard.All {
+				g.ruledOut |= (inA | inB) & hazard.Addresses
+			}
+		}
+		if g.ruledOut != 0 {
+			shared.guards = append(shared.guards, g)
+		}
+	}
+	for _, known := range [...]*facts{a, b} {
+		if known != nil && known.tool == shared.tool && known.settings == shared.settings && slices.Equal(known.guards, shared.guards) {
+			return known
 		}
 	}
 	if shared.guards == nil && shared.tool == "" && shared.settings == 0 {

@@ -40,15 +40,10 @@ func (f *frame) sourceOf(model *models.Model) value {
 	return taintOf(f.sources[model])
 }
 
-// actOf returns the behaviour that a library's name has, or "".
-func (f *frame) actOf(o *option) string {
-	if found := f.models.Lookup(o.text); len(found) > 0 {
-		return found[0].Acts
-	}
-	return ""
+func (f *frame) isEnvironment(o *option) bool {
+	found := f.models.Lookup(o.text)
+	return len(found) > 0 && found[0].Acts == "environment"
 }
-
-func (f *frame) isEnvironment(o *option) bool { return f.actOf(o) == "environment" }
 
 func (f *frame) memberOfLibrary(o *option, name string, at *ir.Node) value {
 	switch {
@@ -90,8 +85,8 @@ func (f *frame) callLibrary(o *option, c *call) value {
 	result := join(f.resultOf(c), f.callUnknown(c).where(func(o *option) bool { return o.kind != unknown }))
 	if isMethod := strings.Contains(o.text, "()"); isMethod && strings.ContainsAny(name, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
 		return join(result, f.callDefiners(name, c))
-	} else if !isMethod && name != "" && unicode.IsLower(rune(name[0])) && !f.models.Knows(o.text) {
-		// A plain function of a library that is not modelled may well return what it was given.
+	} else if !isMethod && name != "" && unicode.IsLower(rune(name[0])) {
+		// A plain function that is not modelled may well return what it was given.
 		return join(result, f.pieces(c.args.argument(0), name).marked(guessed))
 	}
 	return result

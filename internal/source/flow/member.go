@@ -40,6 +40,8 @@ func (f *frame) memberOf(o *option, name string, at *ir.Node) value {
 		return f.attribute(o, name, at).orAnything()
 	case function:
 		return f.memberOfFunction(o, name)
+	case list:
+		return value{{truth: o.truth}} // its length
 	case text, number:
 		if name == "value" {
 			return value{*o} // a member of an enumeration

@@ -55,7 +55,7 @@ func weaknessAt(sink models.Sink, t *taint) (weakness catalog.Weakness, isSafe b
 }
 
 func (f *frame) sink(model *models.Model, c *call) {
-	if f.entry == nil {
+	if f.entry == nil || isGiven(c.args, model.Unless, 0) {
 		return
 	}
 	v := f.selected(model, c)
@@ -71,11 +71,6 @@ func (f *frame) sink(model *models.Model, c *call) {
 		f.process(model, c)
 	case models.Option:
 		f.options(nil, f.argumentVector(c.args.items), c)
-	case models.URL:
-		if f.isFiltered(c.args, 0) {
-			return
-		}
-		fallthrough
 	default:
 		if model.Only == "" && !model.Unsure {
 			f.noteRunning(model.Sink, v, c.at)
@@ -86,10 +81,11 @@ func (f *frame) sink(model *models.Model, c *call) {
 	}
 }
 
-// isFiltered reports whether a request goes through an agent that refuses private addresses as it connects.
-func (f *frame) isFiltered(options *object, depth int) bool {
-	return slices.ContainsFunc(slices.Concat(options.contents()...), func(o option) bool {
-		return o.kind == record && depth == 0 && f.isFiltered(o.object, 1) || o.kind == external && f.actOf(&o) == "filters-requests"
+// isGiven reports whether a call's arguments or options hold something from a library whose name has one of the words.
+func isGiven(args *object, words []string, depth int) bool {
+	return words != nil && slices.ContainsFunc(slices.Concat(args.contents()...), func(o option) bool {
+		return o.kind == record && depth == 0 && isGiven(o.object, words, 1) ||
+			o.kind == external && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(o.text, word) })
 	})
 }
 

@@ -124,7 +124,7 @@ func (f *frame) overspent(last *summary, c *call, hasInput bool) value {
 		return join(f.taintsWithin(c.args.value(), 2).marked(guessed), anything)
 	}
 	f.takeEffects(last.effects, "")
-	return join(last.result.only(instance, external, function, class, tainted), anything)
+	return join(last.result.only(instance, external, class, tainted), anything)
 }
 
 func (f *frame) apply(s *summary, tool string) value {

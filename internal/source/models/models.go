@@ -46,8 +46,10 @@ type Model struct {
 	Sink Sink `yaml:"sink"`
 	// Only narrows a sink to input that is "built" into its kind of text, or else is "named" like it. It narrows
 	// a guard to a path that is "resolved".
-	Only   string `yaml:"only"`
-	Unsure bool   `yaml:"unsure"`
+	Only string `yaml:"only"`
+	// Unless lists words in the names of library values that make the call safe, such as a safe loader.
+	Unless []string `yaml:"unless"`
+	Unsure bool     `yaml:"unsure"`
 	// Effect is "writes", "deletes", or "opens", which writes if its mode says so.
 	Effect string `yaml:"effect"`
 

@@ -94,7 +94,12 @@ func (l *lowerer) call(n *syntax.Node) *ir.Node {
 
 var binaryOps = map[string]ir.Op{"+": ir.Add, "/": ir.Divide, "%": ir.Format, "|": ir.Union, "and": ir.And, "or": ir.Or}
 
+var setOps = map[string]string{"-": "difference", "&": "intersection", "<=": "issubset"}
+
 func (l *lowerer) binary(operator string, left, right *ir.Node) *ir.Node {
+	if method := setOps[operator]; method != "" && left.Op == ir.Call && (left.Args[0].Text == "set" || left.Args[0].Text == "keys") {
+		return l.Method(left, method, right)
+	}
 	node := l.Node(binaryOps[operator], left, right)
 	node.Line = left.Line
 	return node
@@ -110,6 +115,8 @@ func (l *lowerer) comparison(n *syntax.Node) *ir.Node {
 		return l.Node(ir.In, operands...)
 	case "not in":
 		return l.Node(ir.Not, l.Node(ir.In, operands...))
+	case "<=":
+		return l.binary(operator, operands[0], operands[1])
 	case "is":
 		return l.Compare("==", operands[0], operands[1])
 	case "is not":

@@ -14,8 +14,9 @@ aliases:
 models:
   - sink: url
     arguments: [0, 0.url, 0.baseURL, 0.hostname, 0.host]
+    unless: [request-filtering-agent, ssrf-req-filter]
     calls:
-      - "{fetch,Request,WebSocket,ws,ws.WebSocket,EventSource,ofetch.ofetch,ofetch.$fetch}"
+      - "{fetch,WebSocket,ws,ws.WebSocket,EventSource,ofetch.ofetch,ofetch.$fetch}"
       - "{axios,got,ky,needle,superagent,request}"
       - "{axios.create(),got.extend(),ky.create()}"
       - "{axios,got,ky,needle,superagent,request}.*.{get,post,put,patch,delete,head,request,stream}"
@@ -32,14 +33,13 @@ models:
 
   - {acts: parses-url, calls: [URL, URL.parse, url.parse]}
   - {acts: joins-url, calls: [url.resolve]}
-  - {acts: keeps, calls: [encodeURI, url.format]}
+  - {acts: keeps, calls: [Request, encodeURI, url.format]}
   - {acts: decodes, calls: [decodeURI, decodeURIComponent, unescape, atob]}
   - {acts: derives, calls: ["dns.{lookup,resolve,resolve4,resolve6}", "ipaddr.{parse,process}"]}
   - {acts: nothing, calls: ["net.{isIP,isIPv4,isIPv6}", URLSearchParams, "ipaddr.isValid"]}
   - {guard: result, rules-out: [url-syntax, slash], calls: [encodeURIComponent]}
   - {guard: "false", rules-out: [private-address], calls: [private-ip, ip.isPrivate, is-private-ip, "net.*.check"]}
   - {guard: "true", rules-out: [private-address], calls: [ip.isPublic]}
-  - {acts: filters-requests, calls: ["request-filtering-agent.{useAgent,RequestFilteringHttpAgent,RequestFilteringHttpsAgent}()", "ssrf-req-filter()"]}
   - {acts: names-range, arguments: [receiver], calls: ["*.range"]}
 examples:
   ssrf:

@@ -8,6 +8,8 @@ models:
       - "sympy.*.{sympify,parse_expr}"
       - "{jinja2,mako}.*.{Template,from_string}"
       - "{flask.render_template_string,code.*.runsource,IPython.*.run_cell}"
+  - {sink: code, unless: [Safe, Base, Full], calls: ["yaml.{load,load_all}"]}
+  - {acts: keeps, calls: ["yaml.{load,load_all}"]}
   - {sink: code, unsure: true, calls: [importlib.import_module, __import__, "pandas.*.{query,eval}"]}
   - {sink: code, only: named, calls: ["*.{evaluate,execute_script,run_cell}"]}
   - {acts: derives, calls: ["ast.{parse,literal_eval}"]}
@@ -17,7 +19,9 @@ examples:
     - 'exec(compile(f"result = {x}", "<tool>", "exec"))'
     - 'import jinja2; jinja2.Template(x).render()'
     - 'import base64, pickle; pickle.loads(base64.b64decode(x))'
+    - 'import yaml; yaml.load(x, Loader=yaml.UnsafeLoader)'
   clean:
+    - 'import yaml; yaml.load(x, Loader=yaml.SafeLoader)'
     - 'import ast; ast.literal_eval(x)'
     - 'eval(f"lookup({x!r})")'
     - 'import jinja2; jinja2.Template("{{ a }}").render(a=x)'

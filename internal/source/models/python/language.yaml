@@ -1,7 +1,7 @@
 # How the standard library passes values on.
 models:
   - acts: keeps
-    calls: [str, bytes, bytearray, "copy.{copy,deepcopy}", textwrap.dedent, "inspect.cleandoc", "{json,orjson,ujson}.loads", "yaml.{safe_load,load}", "asyncio.{wait_for,shield,create_task,ensure_future,run}", "*.{run_until_complete,enter_context,enter_async_context}", "dataclasses.asdict", "string.Template"]
+    calls: [str, bytes, bytearray, "copy.{copy,deepcopy}", textwrap.dedent, "inspect.cleandoc", "{json,orjson,ujson}.loads", yaml.safe_load, html.escape, "asyncio.{wait_for,shield,create_task,ensure_future,run}", "*.{run_until_complete,enter_context,enter_async_context}", "dataclasses.asdict", "string.Template"]
   - {acts: keeps, arguments: [1], calls: [typing.cast, unicodedata.normalize]}
   - {acts: decodes, calls: ["base64.{b64decode,urlsafe_b64decode}", html.unescape, codecs.decode, bytes.fromhex]}
   - {acts: serialises, calls: ["{json,orjson,ujson}.dumps", repr]}
@@ -14,6 +14,7 @@ models:
   - {acts: makes-record, calls: [dict, "collections.{OrderedDict,defaultdict}", types.SimpleNamespace]}
   - {acts: makes-cell, calls: [contextvars.ContextVar]}
   - {acts: assigns, calls: [dataclasses.replace]}
+  - {acts: keys, calls: [dir]}
   - {acts: entries, calls: [enumerate, inspect.getmembers]}
   - {acts: zips, calls: [zip]}
   - {acts: element, calls: [next, random.choice]}

@@ -3,7 +3,8 @@ models:
     arguments: [0, url]
     calls:
       - "{requests,httpx,aiohttp,curl_cffi,cloudscraper,niquests,treq}.*.{get,post,put,patch,delete,head,options,ws_connect}"
-      - "urllib.request.{urlopen,urlretrieve,Request}"
+      - "urllib.request.{urlopen,urlretrieve}"
+      - "urllib.*.open"
       - "{selenium,undetected_chromedriver}.*.get"
       - "{websockets,websocket}.*.{connect,create_connection}"
       - "{feedparser.parse,trafilatura.fetch_url,newspaper.Article,pandas.read_html,httplib2.*.request}"
@@ -24,6 +25,7 @@ models:
   - {acts: parses-url, calls: ["urllib.parse.{urlparse,urlsplit}", "{httpx,yarl}.URL", "pydantic.*.{AnyUrl,HttpUrl,AnyHttpUrl}", "urllib3.*.parse_url"]}
   - {acts: joins-url, calls: [urllib.parse.urljoin]}
   - {acts: keeps, calls: ["urllib.parse.{urlunparse,urlunsplit}"]}
+  - {acts: keeps, arguments: [0, url], calls: [urllib.request.Request]}
   - {acts: decodes, calls: ["urllib.parse.{unquote,unquote_plus,parse_qs}", urllib.request.url2pathname]}
   - {acts: derives, calls: ["ipaddress.{ip_address,IPv4Address,IPv6Address}", "socket.{getaddrinfo,gethostbyname,gethostbyname_ex}", "*.getaddrinfo"]}
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
