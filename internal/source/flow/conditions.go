@@ -64,6 +64,9 @@ func unlisted(v value, constants []string) *facts {
 	})
 }
 
+// A guard's special cases for Windows, for the root folder and for "allow everything" do not count against it.
+var unusualSettings = []string{"/", `\`, "*", "win32", "nt", "Windows"}
+
 func (f *frame) equal(left, right value) value {
 	if right.has(tainted) && !left.has(tainted) || left.isOneConstant() && !right.isOneConstant() {
 		left, right = right, left
@@ -79,6 +82,8 @@ func (f *frame) equal(left, right value) value {
 		case !right.isOneConstant():
 		case o.isConstant():
 			return decided(o.kind == other.kind && o.text == other.text, o, other)
+		case other.kind == text && slices.Contains(unusualSettings, other.text):
+			return decided(false).asDefaults()
 		case other.kind == nothing && o.kind == tainted:
 			return verdict(guarding(o.taint.input, hazard.All), nil)
 		case other.kind == nothing && o.kind != unknown && o.kind != external:
