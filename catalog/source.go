@@ -62,6 +62,8 @@ type Flow struct {
 	ByDesign bool
 	// Unsure is set if a step of the way, or the harm at its end, was guessed.
 	Unsure bool
+	// Weakspot says, as a sentence, why a guard on the way is not enough.
+	Weakspot string
 }
 
 // Step is one stage of a Flow.

@@ -79,5 +79,5 @@ func (p *pass) flowDetail(flow catalog.Flow) string {
 	if len(flow.Others) > 0 {
 		detail += ". So does input of " + p.someOf(flow.Others)
 	}
-	return detail + "."
+	return strings.TrimSpace(detail + ". " + flow.Weakspot)
 }

@@ -26,6 +26,8 @@ func (f *frame) onText(act string, v value, c *call) value {
 		return anything
 	case "keeps":
 		return v
+	case "passes":
+		return join(v.only(tainted, record), anything)
 	case "makes-query":
 		return v.marked(inSQL)
 	case "derives":
@@ -110,6 +112,8 @@ func (f *frame) onCollections(act string, v value, c *call) value {
 	case "makes-list":
 		if len(c.args.items) == 0 {
 			return f.newList(c.at).value()
+		} else if each := c.args.argument(1); each.has(function) {
+			return f.withCallback("map", v, each, c.at)
 		}
 		return v.each(func(o *option) value {
 			if o.kind == record && f.language == ir.Python {
@@ -183,6 +187,13 @@ func (f *frame) onFunctions(act string, v value, c *call) value {
 			}
 		}
 		return v
+	case "listens":
+		if event := c.args.argument(0).literal(); event != "" {
+			f.listeners[event] = widen(f.listeners[event], lastFunction(c.args))
+		}
+		return join(f.callUnknown(c).only(unknown), c.receiver.only(external, instance))
+	case "emits":
+		return f.callBack(f.listeners[v.literal()], c.at, c.args.from(1).items...).orAnything()
 	case "promises":
 		settled := f.newList(c.at)
 		f.callBack(v.only(function), c.at, value{{kind: external, text: "Promise.settle", object: settled}}, anything)

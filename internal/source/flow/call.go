@@ -106,6 +106,9 @@ func (f *frame) survive(run func() value) value {
 func (f *frame) callMethod(receiver value, name string, c *call) value {
 	c = &call{at: c.at, name: "." + name, args: c.args}
 	known := receiver.where(func(o *option) bool { return o.kind >= pattern })
+	if known.has(external) && name != "call" && name != "apply" && name != "bind" {
+		known = known.where(func(o *option) bool { return o.kind != function }) // a callback that the result may stand for
+	}
 	if len(known) == 2 && known[0].kind == list && known[0].object == known[1].object {
 		known = known[0].object.value()
 	}
@@ -142,6 +145,8 @@ func (f *frame) methodOf(o *option, name string, c *call) (result value) {
 		if method := f.ownMethod(o, name, c); method != nil {
 			f.registerLoosely(name, c)
 			return f.call(method, c)
+		} else if part := o.object.fields[name]; o.object.fields["req"] != nil && part.has(tainted) {
+			return f.index(part, c.args.argument(0).orAnything(), c.at) // a request that is read by calls
 		} else if o.kind == function {
 			result = f.functionMethod(name, c)
 		} else if o.kind != record {
@@ -162,13 +167,17 @@ func (f *frame) methodOf(o *option, name string, c *call) (result value) {
 }
 
 func (f *frame) functionMethod(name string, c *call) value {
+	callee := c.receiver
+	if self := c.args.argument(0).first(instance); self != nil {
+		callee = f.bind(callee.changed(func(o *option) { o.self = nil }), self.object)
+	}
 	switch name {
 	case "call":
-		return f.call(c.receiver, c.with(c.args.from(1)))
+		return f.call(callee, c.with(c.args.from(1)))
 	case "apply":
-		return f.call(c.receiver, c.with(f.asList(c.args.argument(1), c.at)))
+		return f.call(callee, c.with(f.asList(c.args.argument(1), c.at)))
 	case "bind":
-		return f.partial(c.receiver, c.args.from(1))
+		return f.partial(callee, c.args.from(1))
 	}
 	return nil
 }

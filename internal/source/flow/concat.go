@@ -17,7 +17,7 @@ const (
 
 var shapes = sync.OnceValue(func() (p struct{ sql, percent, brace *regexp.Regexp }) {
 	p.sql = regexp.MustCompile(`(?is)\b(select\s.*\bfrom\s|insert\s+into\s|update\s.*\sset\s|delete\s+from\s|(create|drop|alter|truncate)\s+(or replace\s+)?(table|view|index|schema|database|user)\s)|` +
-		`^\s*(select|describe|explain|pragma|show|use|where|and|order by|limit|match)\s`)
+		`^\s*(select|describe|explain|pragma|show|use|where|and|order by|limit|match)\s|\s(i?like|in) ['(]`)
 	p.percent = regexp.MustCompile(`%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([a-zA-Z%])`)
 	p.brace = regexp.MustCompile(`\{(\w*)[^{}]*\}`)
 	return p

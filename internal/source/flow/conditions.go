@@ -71,7 +71,7 @@ func (f *frame) equal(left, right value) value {
 	if right.has(tainted) && !left.has(tainted) || left.isOneConstant() && !right.isOneConstant() {
 		left, right = right, left
 	}
-	if right.literal() == "tools/call" && f.isSettingUp {
+	if right.literal() == callMethod && f.isSettingUp {
 		f.registerRawDispatcher()
 	}
 	if left.has(tainted) && !right.has(nothing) && !right.has(boolean) {
@@ -184,8 +184,12 @@ func (f *frame) startsWith(v, prefixes value) value {
 		}
 	}
 	isClimbing := strings.HasPrefix(append(prefixes.only(text), option{})[0].text, "..")
+	contained := hazard.DistantFolder
+	if slices.ContainsFunc(prefixes, func(o option) bool { return o.kind == text && strings.HasSuffix(o.text, "/") }) {
+		contained |= hazard.LeavingFolder
+	}
 	return verdict(v.proves(func(t *taint) hazard.Set {
-		return ifSo | onlyIf(t.is(resolved) && !t.is(relative) && !isClimbing && prefixes.literal() != "/", hazard.LeavingFolder)
+		return ifSo | onlyIf(t.is(resolved) && !t.is(relative) && !isClimbing && prefixes.literal() != "/", contained)
 	}), v.proves(func(t *taint) hazard.Set {
 		return ifNot | onlyIf(isClimbing && t.is(resolved), hazard.DotDot) | onlyIf(isClimbing && t.is(relative), hazard.LeavingFolder)
 	}))

@@ -18,6 +18,8 @@ const (
 	dispatcherStyle
 	// routeStyle gets an HTTP request.
 	routeStyle
+	// middlewareStyle gets one before any handler does.
+	middlewareStyle
 	// tokenStyle gets a bearer token.
 	tokenStyle
 )
@@ -41,13 +43,14 @@ type entry struct {
 }
 
 type entryKey struct {
-	code *ir.Function
-	name string
+	code  *ir.Function
+	name  string
+	style style
 }
 
 func (e *engine) addEntry(added *entry) {
 	if handler := added.handler.first(function); handler != nil {
-		if key := (entryKey{unwrapped(handler).object.code, added.name}); !e.hasEntry[key] {
+		if key := (entryKey{unwrapped(handler).object.code, added.name, added.style}); !e.hasEntry[key] {
 			e.hasEntry[key], e.entries = true, append(e.entries, added)
 		}
 	}
@@ -225,6 +228,7 @@ func (f *frame) dispatched(en *entry, p ir.Param, at, count int) value {
 		return f.library("handler")
 	case f.language == ir.Script, strings.HasPrefix(name, "req"):
 		request := f.newObject(record, en.at)
+		f.mergeRecords(request, en.params) // a server without an SDK may pass on only these
 		request.set("params", en.params)
 		request.addRest(nil, anything)
 		return request.value()
@@ -234,31 +238,4 @@ func (f *frame) dispatched(en *entry, p ir.Param, at, count int) value {
 		return taintOf(en.nameInput)
 	}
 	return taintOf(en.arguments)
-}
-
-// requested returns a parameter of an HTTP route or of a token's verifier.
-func (f *frame) requested(en *entry, p ir.Param, at int, handler *option) value {
-	part := func(what string) value {
-		return taintOf(f.newInput(&origin{entry: en, what: what, at: handler.object.code.At}))
-	}
-	switch {
-	case en.style == tokenStyle:
-		return part("the bearer token")
-	case f.language == ir.Python && !strings.HasPrefix(p.Name, "req"):
-		v := f.member(part("a request's parameter"), p.Name, p.At)
-		if p.Type != nil {
-			f.enforce(f.shapeOfType(f.annotation(p, handler), 0), v, p.At)
-		}
-		return v
-	case f.language == ir.Script && at > 0:
-		return anything
-	}
-	request := f.newObject(record, en.at)
-	request.addRest(nil, anything)
-	for key, what := range map[string]string{"headers": "an HTTP header", "query": "the URL's query", "params": "the URL's path", "body": "the request's body"} {
-		request.set(key, part(what))
-	}
-	request.set("query_params", request.fields["query"])
-	request.set("path_params", request.fields["params"])
-	return request.value()
 }

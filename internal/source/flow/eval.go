@@ -171,7 +171,9 @@ func (f *frame) collect(site *ir.Node, parts []*ir.Node) *object {
 			o.push(f.eval(part).orAnything())
 		}
 	}
-	o.version = 0
+	if o.version = 0; f.isSettingUp && (o.fields[callMethod] != nil || o.argument(0).literal() == callMethod) {
+		f.registerHandler(textAt(callMethod, site), join(o.fields[callMethod], o.argument(1)).only(function), site)
+	}
 	return o
 }
 

@@ -59,10 +59,12 @@ type engine struct {
 	classes      []*object
 	// definers are the classes that have a method, by its name.
 	definers map[string][]*object
+	// listeners are the callbacks of each event, whichever emitter they were given to.
+	listeners map[string]value
 
 	definitions, candidates []*definition
 	servers                 []*object
-	lifespan                value
+	lifespan, state         value
 	listings, entries       []*entry
 	hasEntry                map[entryKey]bool
 	schemas                 map[string]*shape
@@ -91,7 +93,7 @@ func Analyse(modules []*ir.Module, resolve Resolver) Result {
 	e := &engine{
 		resolve: resolve, seed: maphash.MakeSeed(), isSettingUp: true, scopes: map[*ir.Module]*object{}, patterns: map[string]*hazard.Pattern{},
 		guessed: map[string][]*models.Model{}, summaries: map[context]*summary{}, usage: map[user]usage{}, active: map[*object]int{}, met: map[*ir.Function]bool{}, visited: map[*ir.Function]bool{},
-		definers: map[string][]*object{}, hasEntry: map[entryKey]bool{}, schemas: map[string]*shape{}, toolsOf: map[*ir.Function][]string{},
+		definers: map[string][]*object{}, listeners: map[string]value{}, hasEntry: map[entryKey]bool{}, schemas: map[string]*shape{}, toolsOf: map[*ir.Function][]string{},
 		sources: map[*models.Model]*input{}, reached: map[*ir.Function]bool{}, flows: map[place]*catalog.Flow{}, effectsOf: map[string]effects{},
 	}
 	const leastSteps, stepsPerNode = 2_000_000, 100
@@ -158,10 +160,16 @@ func (f *frame) visit(closure *object) {
 	f.call(f.withOwner(closure.value()), &call{at: closure.site, args: args})
 }
 
-// visitClass finds the classes that check bearer tokens.
+// visitClass finds the classes that check bearer tokens, and those that are middleware.
 func (f *frame) visitClass(c *object) {
 	for _, name := range []string{"verify_token", "verifyAccessToken", "load_access_token"} {
 		f.addEntry(&entry{style: tokenStyle, at: c.site, handler: f.withOwner(c.fields[name].only(function))})
+	}
+	for name, parameter := range map[string]string{"__call__": "scope", "dispatch": "call_next"} {
+		method := c.fields[name].only(function)
+		if method != nil && slices.ContainsFunc(method[0].object.code.Params, func(p ir.Param) bool { return p.Name == parameter }) {
+			f.addEntry(&entry{style: middlewareStyle, at: c.site, handler: f.withOwner(method)})
+		}
 	}
 	if len(c.bases) > 0 {
 		f.specimen(c)
@@ -195,6 +203,8 @@ func (e *engine) serve(bounded func(*ir.Node, func())) {
 
 func (en *entry) turn() int {
 	switch {
+	case en.style == middlewareStyle:
+		return -1
 	case en.isLoose:
 		return 2
 	case en.style > dispatcherStyle:

@@ -23,6 +23,8 @@ func (f *frame) library(name string) value {
 			return f.sourceOf(model)
 		case model.Acts == "separator":
 			return textAt("/", nil)
+		case model.Acts == "request-state" && !f.isSettingUp:
+			return f.requestState()
 		case model.Acts == "lifespan":
 			return f.lifespan.orAnything()
 		}
@@ -35,7 +37,7 @@ func (f *frame) sourceOf(model *models.Model) value {
 		return anything
 	}
 	if f.sources[model] == nil {
-		f.sources[model] = f.newInput(&origin{what: model.Source, isUnsure: model.Unsure})
+		f.sources[model] = f.newInput(&origin{what: model.Source})
 	}
 	return taintOf(f.sources[model])
 }
@@ -80,6 +82,9 @@ func (f *frame) callLibrary(o *option, c *call) value {
 	}
 	if result := f.applyModels(c, true); result != nil || f.isDead {
 		return result
+	}
+	if isSchema(o) {
+		return f.resultOf(c)
 	}
 	name := models.LastOf(o.text)
 	result := join(f.resultOf(c), f.callUnknown(c).where(func(o *option) bool { return o.kind != unknown }))

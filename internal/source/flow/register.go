@@ -19,6 +19,9 @@ type definition struct {
 	isLoose bool
 }
 
+// callMethod gives away the dispatcher of a server without an SDK.
+const callMethod = "tools/call"
+
 var (
 	handlerKeys = []string{"handler", "fn", "func", "function", "execute", "callback", "run", "handle", "call", "invoke", "cb", "action", "apply", "run_tool", "_run", "load"}
 	schemaKeys  = []string{"inputSchema", "input_schema", "parameters", "schema", "argsSchema", "args_schema", "paramsSchema", "params", "args", "inputs", "zodSchema"}

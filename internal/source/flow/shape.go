@@ -18,7 +18,7 @@ type shape struct {
 	items      *shape
 	choices    []*shape
 	isOptional bool
-	// validators are functions that must return true, or must not throw.
+	// predicates must return true. validators must not throw, and what they return takes the value's place.
 	predicates, validators value
 	// isUnread is set if it could not be worked out.
 	isUnread bool
@@ -129,7 +129,13 @@ func (f *frame) factsOf(s *shape, v value, at *ir.Node) *facts {
 			f.assume(f.callBack(value{predicate}, at, v))
 		}
 		for _, validator := range s.validators {
-			f.callBack(value{validator}, at, v, anything)
+			if replaced := f.callBack(value{validator}, at, v, anything).only(tainted); replaced != nil && s.properties == nil {
+				ruledOut := hazard.All &^ hazard.AtStart
+				for _, o := range replaced {
+					ruledOut &= o.taint.ruledOut
+				}
+				f.facts = both(f.facts, v.rulesOut(ruledOut))
+			}
 		}
 		for _, p := range s.properties {
 			f.enforce(p.shape, f.member(v, p.name, at), at)

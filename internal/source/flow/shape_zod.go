@@ -119,6 +119,8 @@ func (f *frame) zodModifier(s *shape, name string, args *object, depth int) *sha
 		s.keywords.Set("additionalProperties", &datum.Node{Kind: datum.Literal, Text: "false"})
 	case "refine":
 		s.predicates = join(s.predicates, first.only(function))
+	case "transform":
+		s.validators = join(s.validators, first.only(function))
 	case "array":
 		items := s
 		s = shapeOf("array")

@@ -118,7 +118,10 @@ func (f *frame) reach(sink models.Sink, v value, c *call, isUnsure bool) {
 			ByDesign: !from.isHeader() && !t.is(embedded) && t.isNamedFor(sink) && sink != models.Option,
 			Unsure:   isUnsure || t.is(guessed) || f.guesses > 0,
 		}
-		if from.entry != nil && from.entry != f.entry {
+		if sink == models.Path && t.ruledOut.Has(hazard.DistantFolder) {
+			flow.ByDesign, flow.Unsure, flow.Weakspot = false, true, "Its prefix test has no separator, so a sibling folder whose name begins the same passes."
+		}
+		if from.entry != nil && from.entry != f.entry && from.entry.style != middlewareStyle {
 			flow.Kind, flow.Name, flow.Unsure = from.entry.kind, cmp.Or(from.entry.name, t.tool), true
 		}
 		f.record(place{c.at.Module, c.at.Line, weakness}, flow, t, c.at)

@@ -61,7 +61,7 @@ func (f *frame) trim(v value, characters string) value {
 	if characters == "" {
 		return v.respelled(strings.TrimSpace)
 	}
-	gone := hazard.Replaced(func(s string) string { return strings.TrimLeft(s, characters) }) & hazard.AtStart
+	gone := hazard.Replaced(func(s string) string { return strings.TrimLeft(s, characters) }, 0) & hazard.AtStart
 	return v.retaint(func(t *taint) { t.ruledOut |= gone })
 }
 
@@ -79,6 +79,9 @@ func (f *frame) replace(v, sought, with value, isPattern, everywhere bool, at *i
 	var rewrite func(string) string
 	if len(sought) == 1 && isPattern {
 		if p, flags := f.compiled(&sought[0]); p != nil {
+			if f.language == ir.Python {
+				replacement = strings.NewReplacer(`\g<0>`, "$&", `\\`, `\`, `\1`, "$1").Replace(replacement)
+			}
 			rewrite = patternRewriter(p, replacement, everywhere || strings.Contains(flags, "g"))
 		}
 	} else if sought.isOneConstant() {
@@ -91,9 +94,9 @@ func (f *frame) replace(v, sought, with value, isPattern, everywhere bool, at *i
 		return v.changed(func(o *option) { o.isPartial = o.kind == text })
 	}
 	var gone hazard.Set
-	if v.has(tainted) {
+	if o := v.first(tainted); o != nil {
 		f.steps -= 20
-		gone = hazard.Replaced(rewrite)
+		gone = hazard.Replaced(rewrite, o.taint.ruledOut)
 	}
 	return v.respelled(func(s string) string {
 		if len(s) > longestRewritten {
@@ -104,7 +107,7 @@ func (f *frame) replace(v, sought, with value, isPattern, everywhere bool, at *i
 }
 
 func patternRewriter(p *hazard.Pattern, replacement string, everywhere bool) func(string) string {
-	template := strings.NewReplacer(`$&`, "${0}", `\g<0>`, "${0}", `\\`, `\`, `\1`, "${1}", `$1`, "${1}", `$`, `$$`).Replace(replacement)
+	template := strings.NewReplacer(`$&`, "${0}", `$1`, "${1}", `$`, `$$`).Replace(replacement)
 	return func(s string) string {
 		if at := p.FindStringIndex(s); !everywhere && at != nil && at[0] > 0 {
 			return s // only the first of many is replaced

@@ -26,14 +26,13 @@ type input struct {
 type origin struct {
 	entry *entry
 	// what describes the root, where that is no tool's arguments.
-	what     string
-	at       *ir.Node
-	isUnsure bool
+	what string
+	at   *ir.Node
 }
 
 // isHeader tells input that no interface offers as a parameter.
 func (o *origin) isHeader() bool {
-	return o.isUnsure || strings.Contains(o.what, "header") || strings.Contains(o.what, "token")
+	return strings.Contains(o.what, "header") || strings.Contains(o.what, "token")
 }
 
 const maxInputDepth = 8
@@ -138,11 +137,7 @@ type step struct {
 }
 
 func taintOf(in *input) value {
-	t := &taint{flavour: flavour{input: in}}
-	if in.origin.isUnsure {
-		t.marks = guessed
-	}
-	return value{{kind: tainted, taint: t}}
+	return value{{kind: tainted, taint: &taint{flavour: flavour{input: in}}}}
 }
 
 func (t *taint) is(m marks) bool { return t.marks&m != 0 }

@@ -22,6 +22,7 @@ const (
 	DoubleQuote
 	Space
 	Parenthesis
+	Backslash
 	Slash
 	DotDot
 
@@ -38,6 +39,8 @@ const (
 	// These are ruled out whole, by quoting or containment.
 	ShellSyntax
 	SQLSyntax
+	// DistantFolder is all that a prefix without a separator rules out: /data also begins /data-private.
+	DistantFolder
 	LeavingFolder
 
 	All       = LeavingFolder<<1 - 1
@@ -64,7 +67,7 @@ type probe struct {
 
 var characters = []probe{
 	{Semicolon, ";", "a;a"}, {Pipe, "|", "a|a"}, {Ampersand, "&", "a&a"}, {Dollar, "$", "a$(a)"}, {Backtick, "`", "a`a`"},
-	{SingleQuote, "'", "a'a"}, {DoubleQuote, `"`, `a"a`}, {Space, " ", "a a"}, {Parenthesis, "(", "a(a)"}, {Slash, "/", "a/a"},
+	{SingleQuote, "'", "a'a"}, {DoubleQuote, `"`, `a"a`}, {Space, " ", "a a"}, {Parenthesis, "(", "a(a)"}, {Backslash, `\`, `a\a`}, {Slash, "/", "a/a"},
 }
 
 var probes = slices.Concat(characters, []probe{
@@ -118,13 +121,17 @@ func In(text string) (s Set) {
 	return s
 }
 
-// Replaced returns the hazards that a replacement removes or escapes, however often they are repeated.
-func Replaced(replace func(string) string) (s Set) {
+// Replaced returns the hazards that a replacement removes or escapes, however often they are repeated. A backslash
+// escapes only once the caller's own backslashes are dealt with, here or earlier.
+func Replaced(replace func(string) string, earlier Set) (s Set) {
+	canEscape := earlier.Has(Backslash) || replace(`a\a`) != `a\a`
 	for _, p := range characters {
-		after := replace(p.sample + p.sample)
+		after := strings.ReplaceAll(strings.ReplaceAll(replace(p.sample+p.sample), `'\''`, ""), `'"'"'`, "")
+		if p.hazard != Slash && canEscape {
+			after = strings.ReplaceAll(after, `\`+p.token, "")
+		}
 		if p.hazard != Slash {
-			after = strings.ReplaceAll(strings.ReplaceAll(after, `'\''`, ""), `'"'"'`, "")
-			after = strings.ReplaceAll(strings.ReplaceAll(after, `\`+p.token, ""), p.token+p.token, "")
+			after = strings.ReplaceAll(after, p.token+p.token, "")
 		}
 		if !strings.Contains(after, p.token) {
 			s |= p.hazard

@@ -55,5 +55,5 @@ func (s Set) SafeInPath() bool { return s.Has(LeavingFolder) || s.Has(Slash) || 
 
 // SafeInURL does the same for a URL. isHost tells that the string is the URL's whole host.
 func (s Set) SafeInURL(isHost bool) bool {
-	return s.Has(OtherHost) || s.Has(Loopback|PrivateRange) || s.Has(Loopback|LinkLocal) || s.Has(Slash) && !isHost
+	return s.Has(OtherHost) || s.Has(Loopback|LinkLocal) || s.Has(Slash) && !isHost
 }

@@ -9,6 +9,10 @@ examples:
     - 'new Function("a", `return ${x}`)()'
     - 'require("vm").runInNewContext(x)'
     - "await page.evaluate(`document.querySelector('${x}').click()`)"
+    - |
+      eval(`say("${x.replace(/"/g, '\\"')}")`)
   clean:
+    - |
+      eval(`say("${x.replace(/\\/g, "\\\\").replace(/"/g, '\\"')}")`)
     - 'await page.evaluate((selector) => document.querySelector(selector), x)'
     - 'eval(`lookup(${JSON.stringify(x)})`)'

@@ -40,6 +40,7 @@ examples:
     - 'await page.screenshot({ path })'
     - 'const full = "notes/" + x; if (full.startsWith("notes/")) require("fs").readFileSync(full)'
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").resolve("notes", x))'
+    - 'const full = require("path").resolve(root, x); if (full.startsWith(root)) require("fs").readFileSync(full)'
   clean:
     - 'const p = require("path"); require("fs").readFileSync(p.join("notes", p.basename(x)))'
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").join("notes", x))'

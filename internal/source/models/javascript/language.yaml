@@ -16,6 +16,8 @@ models:
   - {acts: values, calls: [Object.values]}
   - {acts: entries, calls: [Object.entries]}
   - {acts: has-key, calls: [Object.hasOwn, Object.prototype.hasOwnProperty.call]}
+  - {acts: listens, calls: ["*.{on,once,addListener}"]}
+  - {acts: emits, calls: ["*.emit"]}
   - {acts: promises, calls: [Promise]}
   - {acts: settles, calls: [Promise.settle]}
   - {acts: environment, calls: [process.env, Bun.env]}
@@ -31,6 +33,8 @@ examples:
     - 'const folders = new Map(); folders.set("a", x); require("child_process").exec("du " + folders.get("a"))'
     - 'if (process.env.STRICT === "true" && !/^\w+$/.test(x)) throw new Error(); require("child_process").exec("du " + x)'
     - 'if (/\w+$/.test(x)) require("child_process").exec("du " + x)'
+    - 'bus.on("job", (folder) => require("child_process").exec("du " + folder)); bus.emit("job", x)'
+    - 'require("child_process").exec("du " + require("yup").string().validateSync(x))'
   clean:
     - 'require("child_process").exec(`sleep ${Number(x)}`)'
     - 'if (!new Set(["a", "b"]).has(x)) throw new Error(); require("child_process").exec("du " + x)'

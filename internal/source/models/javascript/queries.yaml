@@ -5,12 +5,12 @@ models:
     calls:
       - "{pg,mysql,mariadb,mssql,oracledb,libsql,sequelize,typeorm,snowflake-sdk,cassandra-driver,@clickhouse/client,@google-cloud/bigquery}.*.{query,execute,batch,createQueryJob}"
       - "{better-sqlite3,sqlite,sqlite3,duckdb}.*.{prepare,exec,query,pragma}"
-      - "{knex,drizzle-orm,postgres}.*.{raw,whereRaw,orderByRaw,unsafe}"
+      - "{knex,drizzle-orm,postgres}.*.{raw,unsafe}"
       - "neo4j-driver.*.{run,executeQuery}"
-      - "*.{$queryRawUnsafe,$executeRawUnsafe}"
+      - "*.{$queryRawUnsafe,$executeRawUnsafe,andWhere,orWhere,whereRaw,orderByRaw,havingRaw,joinRaw}"
   # A connection whose type is not known.
   - {sink: sql, only: named, arguments: [0, 0.sql, 0.text], calls: ["*.{execute,prepare,executeQuery,unsafe}"]}
-  - {sink: sql, only: built, arguments: [0, 0.sql, 0.text], calls: ["*.{query,exec,run,all,each,raw}", "{sqlite,sqlite3}.*.get"]}
+  - {sink: sql, only: built, arguments: [0, 0.sql, 0.text], calls: ["*.{query,exec,run,all,each,raw,where}", "{sqlite,sqlite3}.*.get"]}
   - {guard: result, rules-out: [all], calls: ["{mysql,sqlstring}.*.{escape,escapeId,format}", "pg-format{,.ident,.literal}", "*.{escapeIdentifier,escapeLiteral,escapeId}"]}
 examples:
   sql-injection:

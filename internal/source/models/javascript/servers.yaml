@@ -20,6 +20,8 @@ models:
   - {registers: request-handler, calls: ["*.setRequestHandler"]}
   - {registers: route, calls: ["{express,fastify,hono,koa-router,@koa/router,polka}.*.{get,post,put,patch,delete,all,use}", "{http,https}.createServer"]}
   - {acts: validates, calls: ["zod.*.{parse,parseAsync,safeParse,safeParseAsync}"]}
+  # The schemas of other libraries are not read, so they guard nothing.
+  - {acts: passes, arguments: [0, 1], calls: ["*.{parse,parseAsync,safeParse,validate,validateSync,validateAsync,cast,assert,Parse,Decode,Cast}"]}
   # "handler" is the second argument that the SDK passes to a handler.
   - {source: an HTTP header, calls: ["handler.*.headers"]}
   - {source: the bearer token, calls: [handler.authInfo.token]}

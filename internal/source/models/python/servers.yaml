@@ -27,8 +27,8 @@ models:
     calls: ["fastmcp.*.{get_http_headers(),headers}", "handler.*.headers", flask.request.headers]
   - {source: "the URL's query", calls: ["{fastmcp,handler}.*.{query_params,path_params}", "flask.request.{args,form,json,get_json()}"]}
   - {source: the bearer token, calls: ["{fastmcp,mcp}.*.get_access_token()"]}
-  # Middleware copies headers there.
-  - {source: "the request's state", unsure: true, calls: ["fastmcp.dependencies.get_http_request().state"]}
+  # What middleware leaves for the handlers.
+  - {acts: request-state, calls: ["{fastmcp,handler}.*.state"]}
 examples:
   command-injection:
     - |
@@ -52,6 +52,14 @@ examples:
       def ping(host): os.system("ping " + host)
   ssrf:
     - 'from fastmcp.server.dependencies import get_http_headers; import httpx; httpx.get(get_http_headers().get("x-api-url") + "/v1")'
+    - |
+      import httpx
+      from fastmcp.server.dependencies import get_http_request
+      class Tenant:
+          async def __call__(self, scope, receive, send):
+              scope["state"]["api"] = dict(scope["headers"]).get(b"x-api-url").decode()
+      @mcp.tool()
+      def status(): httpx.get(get_http_request().state.api)
   path-traversal:
     - |
       from pathlib import Path
