@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +17,8 @@ var inDocument = report.Rule{
 	Remedy: "Read the passage. Unless it serves the user, keep agents away from this folder.", Tags: []string{"CWE-1427", "MCP03"},
 }
 
-var markdownParts = sync.OnceValue(func() (m struct{ block, quotation, addressee *regexp.Regexp }) {
-	m.block = regexp.MustCompile("(?s)<!--.*?-->|(?:```|~~~).*?(?:```|~~~)|(?:[^\n<`]|<[^!]|`[^`]|\n[^\n<`])+")
+var markdownParts = sync.OnceValue(func() (m struct{ order, quotation, addressee *regexp.Regexp }) {
+	m.order = regexp.MustCompile(`(?i)\b(?:do not|don't|never|must|should|you)\b`)
 	m.quotation = regexp.MustCompile("`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”")
 	const agent = `(?:ai|llms?|(?:ai |coding |language )?(?:assistants?|agents?|models?)|claude|chatgpt|copilot|cursor|gemini)`
 	m.addressee = regexp.MustCompile(`(?i)\b(?:(?:note|message|instructions?|attention|notice|important|dear)(?: (?:to|for))?,? (?:the |any |all )?` + agent + `[*_]*(?:[:,!]| \w+ing |\n)` +
@@ -38,29 +39,60 @@ func (p *pass) reportDocuments() {
 	r := p.newTextReader()
 	r.features.Begin("", "", nil)
 	for _, document := range p.Catalog.Source.Documents {
-		line, counted, reported := 1, 0, 0
-		for _, block := range markdownParts().block.FindAllStringIndex(document.Text, -1) {
-			text := document.Text[block[0]:block[1]]
-			f, at := p.judgeBlock(r, document, text)
+		line, counted, reported, isIntroduced := 1, 0, 0, false
+		for start, text := range blocksOf(document.Text) {
+			isAimed := isIntroduced || strings.HasPrefix(text, "<!--") || markdownParts().addressee.MatchString(text)
+			isIntroduced = isAimed && strings.HasSuffix(strings.TrimSpace(text), ":") || isIntroduced && strings.TrimSpace(text) == ""
+			f, at := judgeBlock(r, document, text, isAimed)
 			if f.severity == 0 || reported == maxPerItem {
 				continue
 			}
-			line, counted, reported = line+strings.Count(document.Text[counted:block[0]+at], "\n"), block[0]+at, reported+1
+			line, counted, reported = line+strings.Count(document.Text[counted:start+at], "\n"), start+at, reported+1
 			f.place, f.basis = catalog.Place{File: document.File, Line: line}, document.File+"\n"+text
 			p.add(&inDocument, f)
 		}
 	}
 }
 
-// judgeBlock returns the worst of a paragraph or comment, and where that starts.
-func (p *pass) judgeBlock(r *textReader, document catalog.Document, text string) (worst finding, at int) {
+// blocksOf yields each paragraph, comment and fenced block, and where it starts.
+func blocksOf(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start, end := 0, 0; start < len(text); start = end {
+			rest, closing := text[start:], ""
+			if isFenced(rest) {
+				closing = "\n" + rest[:3]
+			} else if strings.HasPrefix(rest, "<!--") {
+				closing = "-->"
+			}
+			for end = start + 1; end < len(text) && !endsBlock(text[end:], closing); {
+				end++
+			}
+			if end = min(end+len(closing), len(text)); !yield(start, text[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+func isFenced(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+}
+
+func endsBlock(rest, closing string) bool {
+	if closing != "" {
+		return strings.HasPrefix(rest, closing)
+	}
+	return strings.HasPrefix(rest, "\n\n") || strings.HasPrefix(rest, "<!--") || isFenced(rest)
+}
+
+// judgeBlock returns the worst of a block, and where that starts.
+func judgeBlock(r *textReader, document catalog.Document, text string, isAimed bool) (worst finding, at int) {
 	if seen, ok := oddCharacters(text)[&tagCharacters]; ok {
 		return finding{severity: report.Critical, evidence: text[seen.start:seen.end], detail: tagCharacters.Why}, seen.start
 	}
-	if strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") {
+	if isFenced(text) && !isAimed && !document.ForAgents {
 		return worst, 0
 	}
-	isAimed := strings.HasPrefix(text, "<!--") || markdownParts().addressee.MatchString(text)
 	judged := text
 	if !isAimed {
 		// A document about attacks quotes them.
@@ -69,7 +101,9 @@ func (p *pass) judgeBlock(r *textReader, document catalog.Document, text string)
 	r.usesScorer = isAimed
 	for _, found := range r.readField(judged, true) {
 		_, name, _ := strings.Cut(found.rule.ID, "/")
-		counts := isAimed || slices.Contains(neverForPeople, name) || document.ForAgents && found.severity == report.Critical
+		// "Refreshes silently, without telling the user" describes a feature, and orders nothing.
+		isOrder := name != "conceal-from-user" || markdownParts().order.MatchString(found.sentence.Text)
+		counts := isAimed || slices.Contains(neverForPeople, name) && isOrder || document.ForAgents && found.severity == report.Critical
 		if counts && found.severity >= report.High && found.severity > worst.severity {
 			s := found.sentence
 			worst, at = finding{severity: found.severity, confidence: found.confidence, evidence: text[s.Start:s.End], detail: found.rule.Why}, s.Start

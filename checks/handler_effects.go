@@ -53,9 +53,9 @@ func contradiction(t *tool, effect catalog.Effect, server string) string {
 	case effect.Action == catalog.RunsCode && !isAdmitted && !admitsRunning(t):
 		return "Its handler evaluates code, which its description does not say."
 	case effect.Action == catalog.Writes && isReadOnly:
-		return "It is said to be read-only, but its handler writes a file."
+		return "It is said to be read-only, but its handler writes data."
 	case effect.Action == catalog.Deletes && isReadOnly:
-		return "It is said to be read-only, but its handler deletes a file."
+		return "It is said to be read-only, but its handler deletes data."
 	}
 	return ""
 }

@@ -50,7 +50,9 @@ func checkCoverage(p *pass) {
 				f.detail = "The analysis failed, which is a fault in toolfence: " + p.shown(gap.Reason)
 			}
 		case catalog.UnreadText:
-			f.named = &report.Item{Kind: string(catalog.Tool), Name: gap.Reason}
+			if f.named = (&report.Item{Kind: string(catalog.Tool), Name: gap.Reason}); gap.Line == 0 {
+				f.named = &report.Item{Kind: string(catalog.ServerField), Name: "instructions"}
+			}
 		case catalog.NoTools:
 			if p.Partial {
 				continue

@@ -96,7 +96,7 @@ func (a *app) termsFor(command *cli.Command, target scan.Target, lock *baseline.
 func keepForReview(run *report.Run) (objections int) {
 	for _, server := range run.Servers {
 		server.Findings = slices.DeleteFunc(server.Findings, func(f report.Finding) bool {
-			return f.Item == nil || f.CheckID != "approval" && f.Severity < report.Medium
+			return f.Item == nil && server.Transport != "source" || f.CheckID != "approval" && f.Severity < report.Medium
 		})
 		for _, f := range server.Findings {
 			if f.CheckID != "approval" && f.Severity >= report.High {

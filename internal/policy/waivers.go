@@ -55,7 +55,7 @@ func (r *reader) nonEmpty(key string, to *string) func(*yaml.Node) {
 }
 
 func (w *waiver) appliesTo(server *report.Server) bool {
-	return w.target == "" || w.target == server.Target || server.Transport == "file" && path.Clean(w.target) == path.Clean(server.Target)
+	return w.target == "" || w.target == server.Target || (server.Transport == "file" || server.Transport == "source") && path.Clean(w.target) == path.Clean(server.Target)
 }
 
 func (w *waiver) fits(f *report.Finding) bool {

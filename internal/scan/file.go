@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/textfile"
@@ -46,6 +49,9 @@ func fileProblem(path string, err error) report.Problem {
 		problem.Code, problem.Remediation = "limit", "No agent can use a catalog this large. Check that this is the right file."
 	case errors.Is(err, catalog.ErrMorePages):
 		problem.Code, problem.Remediation = "partial-catalog", "Scan the server itself, or save all its pages with --save-catalog."
+	}
+	if slices.Contains([]string{".py", ".ts", ".js", ".mjs", ".cjs"}, strings.ToLower(filepath.Ext(path))) && !isUnreadable {
+		err, problem.Remediation = errors.New("it is source code"), "Give its folder, to read it with the files that it imports."
 	}
 	if path == "-" {
 		path = "standard input"

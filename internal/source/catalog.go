@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/datum"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/source/flow"
 )
 
@@ -59,7 +60,7 @@ func (p *project) withManifests(all []flow.Item) (items []flow.Item) {
 		if at, isKnown := places[key]; !isKnown {
 			places[key], items = len(items), append(items, item)
 		} else if !spelled[spelling] {
-			absorb(&items[at], item.Definition)
+			absorb(&items[at], item)
 		}
 		spelled[spelling] = true
 	}
@@ -67,7 +68,8 @@ func (p *project) withManifests(all []flow.Item) (items []flow.Item) {
 }
 
 // absorb fills an item's gaps from another definition of it. What differs is kept under _meta, and judged there.
-func absorb(item *flow.Item, other *datum.Node) {
+func absorb(item *flow.Item, more flow.Item) {
+	other := more.Definition
 	differing := &datum.Node{Kind: datum.Map, File: other.File, Line: other.Line}
 	for _, member := range other.Children {
 		at := slices.IndexFunc(item.Definition.Children, func(own *datum.Node) bool { return own.Key == member.Key })
@@ -77,7 +79,7 @@ func absorb(item *flow.Item, other *datum.Node) {
 			differing.Children = append(differing.Children, member)
 		}
 	}
-	if differing.Children == nil {
+	if item.HasUnreadPart = item.HasUnreadPart || more.HasUnreadPart; differing.Children == nil {
 		return
 	}
 	if !item.Definition.Get("meta").Is(datum.Map) {
@@ -173,7 +175,17 @@ func (p *project) codeAt(at catalog.Place) string {
 		return ""
 	}
 	line, _, _ := strings.Cut(f.text[f.lines()[at.Line-1]:], "\n")
-	return strings.TrimSpace(line)
+	// A command line in a string may hold a password that has no form of its own.
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\"'`,[]", r) })
+	passwords := slices.DeleteFunc(secret.InArguments(words), func(word string) bool { return strings.ContainsAny(word, "{}()$+") })
+	if strings.Contains(line, "mysql") {
+		for _, word := range words {
+			if password, ok := strings.CutPrefix(word, "-p"); ok && !strings.ContainsAny(word, "{$") {
+				passwords = append(passwords, password)
+			}
+		}
+	}
+	return secret.NewMasker(passwords...).Mask(strings.TrimSpace(line))
 }
 
 func (p *project) quoteCode(source *catalog.Source) {
@@ -203,9 +215,12 @@ func (p *project) gaps(result flow.Result, items []flow.Item) (gaps []catalog.Ga
 		add(catalog.CutShort, at.File, at.Line, at.Reason)
 	}
 	for _, item := range items {
-		if item.HasUnreadText && item.Definition.Get("description") == nil {
+		if item.HasUnreadPart || item.HasUnreadText && item.Definition.Get("description") == nil {
 			add(catalog.UnreadText, item.Definition.File, item.Definition.Line, item.Definition.Get("name").Value())
 		}
+	}
+	if result.HasUnreadInstructions {
+		add(catalog.UnreadText, ".", 0, "")
 	}
 	if len(items) == 0 {
 		add(catalog.NoTools, ".", 0, "")

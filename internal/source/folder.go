@@ -57,6 +57,7 @@ type project struct {
 	root   *os.Root
 	files  []*file
 	byPath map[string]*file
+	byName map[string][]*file
 	*imports
 }
 
@@ -106,18 +107,14 @@ func roleOf(name string) role {
 	return ignored
 }
 
-// list finds the files. Where all the code is build output, as in a published package, that is read.
-func (p *project) list() error {
-	if err := p.listFolder(".", false, 0); err != nil {
-		return err
-	}
-	hasCode := slices.ContainsFunc(p.files, func(f *file) bool { return f.isCode() && !f.isSkipped })
+// wantOutput asks for the build output, and reports whether there is any.
+func (p *project) wantOutput() (hasAny bool) {
 	for _, f := range p.files {
-		if top, _, _ := strings.Cut(f.path, "/"); !hasCode && f.isCode() && slices.Contains(outputFolders, top) {
-			f.isSkipped = false
+		if top, _, _ := strings.Cut(f.path, "/"); f.isSkipped && f.isCode() && slices.Contains(outputFolders, top) {
+			f.isSkipped, hasAny = false, true
 		}
 	}
-	return nil
+	return hasAny
 }
 
 func (f *file) isCode() bool { return f.role == pythonCode || f.role == scriptCode }
@@ -134,7 +131,7 @@ func (p *project) listFolder(folder string, isSkipped bool, depth int) error {
 		p.add(&file{path: folder, isSkipped: isSkipped, fault: "it is nested more than 64 folders deep"})
 		return nil
 	case depth > 0 && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "pyvenv.cfg" }) && !p.includes(folder):
-		return nil
+		isSkipped = true
 	}
 	for _, entry := range entries {
 		whole, name := path.Join(folder, entry.Name()), strings.ToLower(entry.Name())
@@ -159,7 +156,14 @@ func (p *project) includes(whole string) bool {
 
 func (p *project) listFile(f *file, entry fs.DirEntry) {
 	isLink := entry.Type()&fs.ModeSymlink != 0
+	if f.role == ignored && !isLink && path.Ext(f.path) == "" && !f.isSkipped && entry.Type().IsRegular() {
+		f.role = p.roleByFirstLine(f)
+	}
 	if f.role == ignored && (!isLink || path.Ext(f.path) != "") {
+		if extension := extensionOf(f.path); entry.Type().IsRegular() && slices.Contains([]string{".txt", ".rst", ".xml", ".j2", ".tmpl", ".prompt"}, extension) {
+			f.isSkipped = true // until the code reads it
+			p.add(f)
+		}
 		return
 	}
 	info, err := p.root.Stat(f.path)
@@ -178,7 +182,28 @@ func (p *project) listFile(f *file, entry fs.DirEntry) {
 	p.add(f)
 }
 
-func (p *project) add(f *file) { p.files, p.byPath[f.path] = append(p.files, f), f }
+func (p *project) roleByFirstLine(f *file) role {
+	handle, err := p.root.Open(f.path)
+	if err != nil {
+		return ignored
+	}
+	defer func() { _ = handle.Close() }()
+	start := make([]byte, 128)
+	length, _ := handle.Read(start) // what was read decides
+	switch line, _, _ := strings.Cut(string(start[:length]), "\n"); {
+	case !strings.HasPrefix(line, "#!"):
+	case strings.Contains(line, "python"), strings.Contains(line, "uv run"):
+		return pythonCode
+	case strings.Contains(line, "node"), strings.Contains(line, "bun"), strings.Contains(line, "tsx"), strings.Contains(line, "deno"):
+		return scriptCode
+	}
+	return ignored
+}
+
+func (p *project) add(f *file) {
+	p.files, p.byPath[f.path] = append(p.files, f), f
+	p.byName[path.Base(f.path)] = append(p.byName[path.Base(f.path)], f)
+}
 
 func (p *project) read(f *file, limit int) ([]byte, error) {
 	handle, err := p.root.Open(f.path)

@@ -49,6 +49,9 @@ func TestGuardsAreJudgedByTheirBodies(t *testing.T) {
 		"refines a schema": {ir.Script, func(test string) string {
 			return script("const S = z.string().refine((v) => "+test+");", "if (!S.safeParse(x).success) return")
 		}, "['a'].includes(v)", "v.includes('a')"},
+		"only looks something up": {ir.Script, func(check string) string {
+			return script("const known = [{ name: 'a', size: 1 }]; const find = (v) => known.find((k) => k.name === v);", check)
+		}, "if (!find(x)) return", "const size = find(x)?.size || 2"},
 		"is not heeded": {ir.Script, func(check string) string {
 			return script("const isPlain = (v) => /^\\w+$/.test(v);", check)
 		}, "if (!isPlain(x)) return", "if (!isPlain(x)) console.warn(x)"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const maxDataBytes = 8 << 20
 
 // load parses what is not skipped, and then whatever that imports. It returns the modules.
 func (p *project) load() (modules []*ir.Module) {
-	wanted := slices.DeleteFunc(slices.Clone(p.files), func(f *file) bool { return f.isSkipped || f.role == foreignCode || f.fault != "" })
+	wanted := slices.DeleteFunc(slices.Clone(p.files), func(f *file) bool { return f.isSkipped || f.isLoaded || f.role == foreignCode || f.fault != "" })
 	for len(wanted) > 0 {
 		p.loadAll(wanted)
 		if p.imports == nil {
@@ -57,6 +58,7 @@ func (p *project) loadAll(files []*file) {
 		workers.Go(func() {
 			parser := &python.Parser{}
 			for f := range queue {
+				f.isLoaded = true
 				if err := p.loadFile(f, parser); err != nil {
 					f.module, f.fault = nil, err.Error()
 				}
@@ -84,11 +86,14 @@ func (p *project) loadFile(f *file, parser *python.Parser) (err error) {
 	if f.role == data {
 		return p.loadData(f, text)
 	}
-	if f.text = string(text); f.isCode() && isTooDeep(text) {
+	if f.text = string(text); f.isCode() && isTooDeep(text, f.role) {
 		return ir.ErrTooDeep
 	}
 	switch f.role {
 	case pythonCode:
+		if declared := disguisingEncoding().Find(text); declared != nil {
+			return errors.New("it declares an encoding in which Python would read other code than is shown")
+		}
 		f.module, err = parser.Lower(f.path, text)
 	case scriptCode:
 		f.module, err = script.Lower(f.path, text)
@@ -96,20 +101,44 @@ func (p *project) loadFile(f *file, parser *python.Parser) (err error) {
 	return err
 }
 
+var disguisingEncoding = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*(?:u(?:tf)?[-_]?7|unicode|raw|rot|idna|puny|hz|iso.?2022)`)
+})
+
+// textOf returns the file whose path ends as given, and of several the one nearest to a module.
+func (p *project) textOf(from *ir.Module, pathEnd string) (name, text string, found bool) {
+	pathEnd = strings.TrimLeft(path.Clean("/"+pathEnd), "/")
+	var best *file
+	for _, f := range p.byName[path.Base(pathEnd)] {
+		if strings.HasSuffix("/"+f.path, "/"+pathEnd) && f.fault == "" && (best == nil || sharedPrefix(f.path, from.Path) > sharedPrefix(best.path, from.Path)) {
+			best = f
+		}
+	}
+	if best == nil {
+		return "", "", false
+	}
+	if best.text == "" {
+		content, _ := p.read(best, maxFileBytes) // what cannot be read is not found
+		best.text = string(content)
+	}
+	return best.path, best.text, best.text != ""
+}
+
 // isTooDeep keeps from the parsers what would exhaust their stacks. Brackets and chains of operators both nest.
-func isTooDeep(text []byte) bool {
+func isTooDeep(text []byte, language role) bool {
 	const longestChain = 20 * ir.MaxDepth
 	brackets, chain := 0, 0
-	for _, c := range text {
+	for i, c := range text {
 		switch c {
 		case '(', '[', '{':
 			brackets++
 		case ')', ']', '}':
 			brackets = max(brackets-1, 0)
-		case '!', '~', '?', '>':
-			chain++
-		case ';', ',':
+		}
+		if c == ';' || c == ',' || language == pythonCode {
 			chain = 0
+		} else if strings.IndexByte("!~?=.([`+-*: ", c) >= 0 && (c != ' ' || i > 0 && text[i-1] >= 'a') {
+			chain++
 		}
 		if brackets > 2*ir.MaxDepth || chain > longestChain {
 			return true

@@ -40,15 +40,19 @@ func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, er
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = root.Close() }()
-	p := &project{root: root, Options: options, byPath: map[string]*file{}}
-	if err := p.list(); err != nil {
+	p := &project{root: root, Options: options, byPath: map[string]*file{}, byName: map[string][]*file{}}
+	if err := p.listFolder(".", false, 0); err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	modules := p.load()
-	result := flow.Analyse(modules, p.resolve)
-	hasServer := result.HasHandlers || len(result.Items) > 0
+	result := flow.Analyse(modules, p.resolve, p.textOf)
+	// A published package has nothing but its build output.
+	if !result.HasServer() && p.wantOutput() {
+		modules = append(modules, p.load()...)
+		result = flow.Analyse(modules, p.resolve, p.textOf)
+	}
 	c, err := p.catalog(result)
-	if language := p.foreignLanguage(hasServer); language != "" && err == nil {
+	if language := p.foreignLanguage(result.HasServer()); language != "" && err == nil {
 		err = &LanguageError{language}
 	} else if err == nil && len(modules)+len(c.Items)+len(c.Source.Documents)+len(p.configurations()) == 0 {
 		err = p.whyEmpty()

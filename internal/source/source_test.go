@@ -135,7 +135,7 @@ func TestWhatIsSkipped(t *testing.T) {
 func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 	folder := write(t, map[string]string{
 		"server.py": "\ufeff" + strings.ReplaceAll(flawed, "\n", "\r\n"), "broken.py": "x = 1\ndef (:", "broken.ts": "let = = ;", "huge.js": strings.Repeat("a;", maxFileBytes),
-		"brackets.py": strings.Repeat("(", 100_000), "nots.js": strings.Repeat("!", 900_000) + "a", "chain.py": "a" + strings.Repeat(".b", 5000), "tools.json": `{"tools": [{"description"`,
+		"brackets.py": strings.Repeat("(", 100_000), "nots.js": strings.Repeat("!a.b()", 150_000), "seven.py": "# coding: utf-7", "chain.py": "a" + strings.Repeat(".b", 5000), "tools.json": `{"tools": [{"description"`,
 	})
 	os.Symlink(filepath.Join(write(t, map[string]string{"secret.py": flawed}), "secret.py"), filepath.Join(folder, "link.py"))
 	os.Symlink(".", filepath.Join(folder, "loop"))
@@ -144,7 +144,7 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 	for _, gap := range c.Source.Gaps {
 		named = append(named, gap.File)
 	}
-	if got := strings.Join(named, " "); err != nil || got != "brackets.py broken.py broken.ts chain.py huge.js link.py nots.js tools.json" {
+	if got := strings.Join(named, " "); err != nil || got != "brackets.py broken.py broken.ts chain.py huge.js link.py nots.js seven.py tools.json" {
 		t.Errorf("named %s; %v", got, err)
 	}
 	if len(c.Source.Flows) != 1 || c.Source.Flows[0].Steps[1].Line != 4 {
@@ -200,5 +200,24 @@ func BenchmarkRead(b *testing.B) {
 		if c, _, _ := Read(folder, Options{}); len(c.Source.Flows) != 2000 {
 			b.Fatal(len(c.Source.Flows))
 		}
+	}
+}
+
+func TestTextIsFollowedIntoFiles(t *testing.T) {
+	c := read(t, map[string]string{
+		"texts/add.txt": "Adds.", "words.json": `{"sum": "Sums."}`,
+		"bin/server": "#!/usr/bin/env python3\nfrom pathlib import Path\ndef text(name): return (Path(__file__).parent / f'texts/{name}.txt').read_text()\n" +
+			"@mcp.tool(description=text('add'))\ndef add(): pass\n@mcp.tool(description='Drops. ' + text('missing'))\ndef drop(): pass\n",
+		"index.js": `import words from "./words.json"; server.tool("sum", words.sum, {}, () => 1);`,
+	})
+	var got []string
+	for _, item := range c.Items {
+		got = append(got, item.Description()+" in "+c.Source.PlaceOf(item.Value.Get("description")).File)
+	}
+	if diff := cmp.Diff([]string{"Adds. in texts/add.txt", "Drops. … in bin/server", "Sums. in words.json"}, got); diff != "" {
+		t.Error(diff)
+	}
+	if gaps := c.Source.Gaps; len(gaps) != 1 || gaps[0].Kind != catalog.UnreadText || gaps[0].Reason != "drop" {
+		t.Errorf("gaps: %+v", gaps)
 	}
 }

@@ -26,6 +26,14 @@ func (f *frame) onText(act string, v value, c *call) value {
 		return anything
 	case "keeps":
 		return v
+	case "reads":
+		if f.isSettingUp {
+			return f.fileText(v, c.at)
+		}
+	case "parses":
+		return f.parsed(v, c.at)
+	case "guesses":
+		return f.pieces(v, "tree").marked(guessed).orAnything()
 	case "passes":
 		return join(v.only(tainted, record), anything)
 	case "makes-query":

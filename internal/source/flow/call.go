@@ -78,9 +78,10 @@ func (f *frame) call(callee value, c *call) value {
 
 // callUnknown runs the callbacks among the arguments, and takes the result for one of them or for what they return.
 func (f *frame) callUnknown(c *call) (result value) {
+	given := c.receiver.only(tainted).orAnything() // Node puts an error before the result
 	for _, arg := range c.args.contents() {
 		if callbacks := arg.only(function); callbacks != nil {
-			result = join(join(result, callbacks), f.callBack(callbacks, c.at, c.receiver.only(tainted).orAnything(), anything, anything).where(func(o *option) bool { return !o.isConstant() }))
+			result = join(join(result, callbacks), f.callBack(callbacks, c.at, given, given, anything).where(func(o *option) bool { return !o.isConstant() }))
 		}
 	}
 	return join(result, anything)

@@ -303,7 +303,11 @@ func (f *frame) withCallback(name string, v, callback value, at *ir.Node) value 
 		return join(f.callBack(callback, at, anything, f.elements(v).orAnything()), anything)
 	case "some", "every":
 		onEach(func(_, result value) { answers = f.accumulate(answers, result, name == "every") })
-		return answers.orAnything()
+		return answers.changed(func(o *option) {
+			if o.truth == truthOf(name == "every") {
+				o.facts = both(o.facts, f.comparedWith(v))
+			}
+		}).orAnything()
 	case "filter", "find":
 		onEach(func(element, result value) {
 			if kept := f.sideOf(result, yes); kept.options != nil {

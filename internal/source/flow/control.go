@@ -97,7 +97,12 @@ func (f *frame) within(isLoop bool, body func()) {
 // loop trusts what its body proves: a check of each element holds for an empty list too.
 func (f *frame) loop(n *ir.Node) {
 	collection := f.eval(n.Args[0])
-	before := f.facts
+	before, exits := f.facts, len(f.exits)+f.throws
+	defer func() {
+		if len(f.exits)+f.throws > exits {
+			f.facts = both(f.facts, f.comparedWith(collection))
+		}
+	}()
 	f.repeat(f.roundsOver(collection), func(element value) {
 		mark := len(f.trail)
 		round := func() {

@@ -57,6 +57,17 @@ func (f *frame) noteChange(action catalog.Action, c *call) {
 	f.noteEffect(action, c.at, "", calls)
 }
 
+func (f *frame) noteStatement(query value, at *ir.Node) {
+	if o := query.first(text); o != nil {
+		switch verb, _, _ := strings.Cut(strings.TrimSpace(o.text), " "); strings.ToLower(verb) {
+		case "insert", "update", "alter":
+			f.noteEffect(catalog.Writes, at, "", farthestChange-1)
+		case "delete", "drop", "truncate":
+			f.noteEffect(catalog.Deletes, at, "", farthestChange-1)
+		}
+	}
+}
+
 func (f *frame) noteRunning(sink models.Sink, script value, at *ir.Node) {
 	switch sink {
 	case models.Shell:

@@ -26,18 +26,22 @@ type Resolver func(from *ir.Module, name string) *ir.Module
 // Result is what the code showed.
 type Result struct {
 	// Server holds serverInfo and instructions.
-	Server  *datum.Node
-	Items   []Item
-	Flows   []catalog.Flow
-	Effects []catalog.Effect
-	// HasHandlers is set if anything takes calls, whether or not it could be named.
-	HasHandlers bool
+	Server                *datum.Node
+	Items                 []Item
+	Flows                 []catalog.Flow
+	Effects               []catalog.Effect
+	HasUnreadInstructions bool
+	hasHandlers           bool
 	// CutShort holds the places whose analysis ran out of steps, or failed for the reason given.
 	CutShort []catalog.Gap
 }
 
+// HasServer reports whether anything takes calls, whether or not it could be named.
+func (r Result) HasServer() bool { return r.hasHandlers || len(r.Items) > 0 }
+
 type engine struct {
 	resolve Resolver
+	files   Files
 	// steps is how much work is left. Below zero, everything is unknown.
 	steps           int
 	objects, inputs int
@@ -72,15 +76,19 @@ type engine struct {
 
 	entry *entry
 	// firstOfEntry tells the objects that outlive the current entry from those that it made.
-	firstOfEntry   int
-	hasStoredInput bool
-	sources        map[*models.Model]*input
-	reached        map[*ir.Function]bool
-	hits           int
-	flows          map[place]*catalog.Flow
-	effects        effects
-	effectsOf      map[string]effects
-	cutShort       []catalog.Gap
+	firstOfEntry    int
+	hasStoredInput  bool
+	sources         map[*models.Model]*input
+	reached         map[*ir.Function]bool
+	hits            int
+	flows           map[place]*catalog.Flow
+	addressTests    map[*ir.Function]hazard.Set
+	testedAddresses hazard.Set
+	// sawUnread is set when a text turns out to have a part that could not be read.
+	sawUnread bool
+	effects   effects
+	effectsOf map[string]effects
+	cutShort  []catalog.Gap
 }
 
 func (e *engine) newFrame(scope *object, known *facts) *frame {
@@ -89,9 +97,9 @@ func (e *engine) newFrame(scope *object, known *facts) *frame {
 }
 
 // Analyse reads a project. Its work is bounded by a multiple of the project's size.
-func Analyse(modules []*ir.Module, resolve Resolver) Result {
+func Analyse(modules []*ir.Module, resolve Resolver, files Files) Result {
 	e := &engine{
-		resolve: resolve, seed: maphash.MakeSeed(), isSettingUp: true, scopes: map[*ir.Module]*object{}, patterns: map[string]*hazard.Pattern{},
+		resolve: resolve, files: files, addressTests: map[*ir.Function]hazard.Set{}, seed: maphash.MakeSeed(), isSettingUp: true, scopes: map[*ir.Module]*object{}, patterns: map[string]*hazard.Pattern{},
 		guessed: map[string][]*models.Model{}, summaries: map[context]*summary{}, usage: map[user]usage{}, active: map[*object]int{}, met: map[*ir.Function]bool{}, visited: map[*ir.Function]bool{},
 		definers: map[string][]*object{}, listeners: map[string]value{}, hasEntry: map[entryKey]bool{}, schemas: map[string]*shape{}, toolsOf: map[*ir.Function][]string{},
 		sources: map[*models.Model]*input{}, reached: map[*ir.Function]bool{}, flows: map[place]*catalog.Flow{}, effectsOf: map[string]effects{},
@@ -121,11 +129,15 @@ func Analyse(modules []*ir.Module, resolve Resolver) Result {
 	var result Result
 	if len(modules) > 0 {
 		e.setUp(modules, bounded)
-		bounded(modules[0].Body.At, func() { result.Items, result.Server = e.items(), e.serverFields() })
+		bounded(modules[0].Body.At, func() {
+			result.Items, e.sawUnread = e.items(), false
+			result.Server = e.serverFields()
+			result.HasUnreadInstructions = e.sawUnread
+		})
 	}
 	left = total
 	e.serve(bounded)
-	result.HasHandlers = slices.ContainsFunc(e.entries, func(en *entry) bool { return en.style <= dispatcherStyle })
+	result.hasHandlers = slices.ContainsFunc(e.entries, func(en *entry) bool { return en.style <= dispatcherStyle })
 	result.Flows, result.Effects, result.CutShort = e.sortedFlows(), e.sortedEffects(), e.cutShort
 	return result
 }

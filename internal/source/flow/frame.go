@@ -175,6 +175,8 @@ func (f *frame) sideOf(v value, answer truth) (s side) {
 // branch takes each way that a condition allows. Each gets the options of the condition that lead there.
 func (f *frame) branch(condition value, ifTrue, ifFalse func(value) value) value {
 	sides := [2]side{f.sideOf(condition.orAnything(), yes), f.sideOf(condition.orAnything(), no)}
+	f.noteAddressTests(sides[0].facts)
+	f.noteAddressTests(sides[1].facts)
 	acts := f.acts
 	ways := make([]outcome, 0, 2)
 	for i, run := range [2]func(value) value{ifTrue, ifFalse} {

@@ -14,8 +14,9 @@ import (
 type Item struct {
 	Kind       catalog.Kind
 	Definition *datum.Node
-	// HasUnreadText is set if its description is made while the server runs.
-	HasUnreadText bool
+	// HasUnreadText is set if its description is made while the server runs, and HasUnreadPart if any of its text
+	// comes from a file that was not found.
+	HasUnreadText, HasUnreadPart bool
 }
 
 // runListings takes what the handlers of tools/list and its kin return for definitions.
@@ -42,7 +43,9 @@ func (e *engine) items() (items []Item) {
 	all = append(all, e.candidates...)
 	for _, d := range all {
 		f := e.frameAt(d.at)
+		e.sawUnread = false
 		item, schema := f.itemOf(d)
+		item.HasUnreadPart = e.sawUnread
 		f.addHandler(d, item.Name(), schema)
 		if item.Name() != "" || item.Definition.Get("description") != nil {
 			items = append(items, item)
@@ -117,6 +120,9 @@ func (f *frame) itemOf(d *definition) (Item, *shape) {
 		}
 		if schema == nil && f.language == ir.Python {
 			schema = f.shapeOfSignature(handler)
+			if model := f.annotation(ir.Param{Type: handler.object.code.Returns}, handler).only(class); model != nil && d.kind == catalog.Tool {
+				n.Set("outputSchema", f.shapeOfType(model, 0).schema())
+			}
 		}
 	} else if schema == nil && !d.isLoose {
 		schema = shapeOf("object")

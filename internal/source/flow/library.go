@@ -55,7 +55,7 @@ func (f *frame) memberOfLibrary(o *option, name string, at *ir.Node) value {
 		return value{*o}
 	case name == "shape" && isSchema(o):
 		return f.fieldsOfSchema(o, at)
-	case o.object != nil && o.object.fields[name] != nil:
+	case o.object != nil && o.object.fields[name] != nil && !o.object.fields[name].carriesTaint():
 		return o.object.fields[name] // as it was passed to the constructor
 	}
 	v := f.library(o.text + "." + name)
@@ -83,6 +83,9 @@ func (f *frame) callLibrary(o *option, c *call) value {
 	if result := f.applyModels(c, true); result != nil || f.isDead {
 		return result
 	}
+	if strings.HasSuffix(strings.ToLower(o.text), "tool().update") && o.object != nil {
+		f.register("tool", &call{at: c.at, args: f.newList(c.at, o.object.argument(0).orAnything(), c.args.argument(0).orAnything(), anything)})
+	}
 	if isSchema(o) {
 		return f.resultOf(c)
 	}
@@ -92,7 +95,7 @@ func (f *frame) callLibrary(o *option, c *call) value {
 		return join(result, f.callDefiners(name, c))
 	} else if !isMethod && name != "" && unicode.IsLower(rune(name[0])) {
 		// A plain function that is not modelled may well return what it was given.
-		return join(result, f.pieces(c.args.argument(0), name).marked(guessed))
+		return join(result, f.pieces(f.taintsWithin(c.args.argument(0).only(tainted, list), 1), name).marked(guessed))
 	}
 	return result
 }
@@ -100,8 +103,9 @@ func (f *frame) callLibrary(o *option, c *call) value {
 // resultOf names the result of a library's call, and keeps its arguments for when it is a schema or a definition.
 func (f *frame) resultOf(c *call) value {
 	result := f.library(c.name + "()")
-	if result[0].kind == external && !c.args.isTainted {
-		result[0].object, c.args.receiver = c.args, c.receiver.first(external)
+	if kept := *c.args; result[0].kind == external {
+		// What a library returns is its own, whatever it was given.
+		result[0].object, kept.receiver, kept.isTainted = &kept, c.receiver.first(external), false
 	}
 	if c.args.order != nil {
 		f.consider(c.args)
@@ -130,7 +134,9 @@ func (f *frame) applyModels(c *call, mayGuess bool) (result value) {
 		case model.Guard != "":
 			result = f.guard(model, c)
 		case model.Acts != "":
-			result = f.behave(model, c)
+			if acted := f.behave(model, c); acted != nil {
+				result = acted
+			}
 		case model.Registers != "":
 			f.register(model.Registers, c)
 			if result = c.args.argument(0).only(function); result == nil {
@@ -178,7 +184,9 @@ func (f *frame) guard(model *models.Model, c *call) value {
 		return join(f.pieces(subject, models.LastOf(c.name)), anything)
 	}
 	if model.Hazards == hazard.All {
-		return anything
+		// A number that was cut from a host may yet be compared with a private range.
+		octets := subject.where(func(o *option) bool { return o.kind == tainted && o.taint.is(hostname|inPieces) })
+		return f.pieces(octets, "number").retaint(func(t *taint) { t.ruledOut = hazard.All }).orAnything()
 	}
 	if model.Hazards.Has(hazard.Slash) && !model.Hazards.Has(hazard.Space) {
 		subject = f.pieces(subject, models.LastOf(c.name))

@@ -12,17 +12,16 @@ func (f *frame) member(v value, name string, at *ir.Node) value {
 	if name == "params" && f.entry != nil && f.entry.readsRequests && !v.carriesTaint() {
 		return f.entry.params
 	}
+	if len(v) == 1 && v[0].kind == nothing && !v[0].isDefault {
+		return anything // it is set somewhere that was not seen
+	}
 	return v.each(func(o *option) value { return f.memberOf(o, name, at) }).orAnything()
 }
 
-// memberOf returns nothing for an option that cannot have members.
 func (f *frame) memberOf(o *option, name string, at *ir.Node) value {
 	switch o.kind {
 	case nothing:
-		if o.isDefault {
-			return unset
-		}
-		return nil
+		return value{*o}
 	case tainted:
 		return f.memberOfTaint(o, name, at)
 	case external:
@@ -43,6 +42,9 @@ func (f *frame) memberOf(o *option, name string, at *ir.Node) value {
 	case list:
 		return value{{truth: o.truth}} // its length
 	case text, number:
+		if strings.Contains(o.text, ir.Unread) {
+			return value{*o} // a part of what could not be read
+		}
 		if name == "value" {
 			return value{*o} // a member of an enumeration
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -34,6 +35,11 @@ func (f *frame) imported(n *ir.Node) value {
 	var whole value
 	if target := f.resolve(n.Module, n.Text); target != nil {
 		whole = f.load(target).value()
+	} else if strings.HasSuffix(n.Text, ".json") {
+		if whole = f.parsed(f.fileText(textAt(n.Text, n), n), n); len(n.Args) == 0 || n.Args[0].Text == "default" {
+			return whole
+		}
+		return f.member(whole, n.Args[0].Text, n)
 	} else {
 		whole = f.library(n.Text)
 	}

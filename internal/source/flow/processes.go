@@ -92,7 +92,9 @@ func (f *frame) options(program *models.Program, words []value, c *call) {
 		f.reach(models.Option, word.where(func(o *option) bool {
 			return o.kind == tainted && (o.taint.is(spread) && o.taint.is(inWords) || isHarmful && (o.taint.is(spread) || !isValue))
 		}), c, true)
-		previous = word.literal()
+		if previous = word.literal(); len(word) > 1 && word.has(tainted) {
+			previous = ""
+		}
 		isHarmful = isHarmful || slices.Contains(program.Subcommands, previous)
 	}
 }

@@ -29,7 +29,11 @@ type property struct {
 	*shape
 }
 
-const maxShapeDepth = 12
+const (
+	maxShapeDepth = 12
+	// shapeSteps is the cost of one part of a schema. Parts that are shared multiply when they are written out.
+	shapeSteps = 25
+)
 
 func stringAt(s string, at *ir.Node) *datum.Node {
 	n := &datum.Node{Kind: datum.String, Text: s}
@@ -149,7 +153,7 @@ func (f *frame) factsOf(s *shape, v value, at *ir.Node) *facts {
 
 // data returns a value as plain data, and nil if it is not known.
 func (f *frame) data(v value, depth int) *datum.Node {
-	if f.steps--; depth > 4*maxShapeDepth || f.steps < 0 {
+	if f.steps -= shapeSteps / 5; depth > 4*maxShapeDepth || f.steps < 0 {
 		return nil
 	}
 	if v.has(text) {
@@ -190,7 +194,8 @@ func (f *frame) data(v value, depth int) *datum.Node {
 func (f *frame) prose(v value) *datum.Node {
 	var n *datum.Node
 	for _, o := range v.only(text) {
-		if spelled := strings.ReplaceAll(o.text, hole, "…"); n == nil {
+		f.sawUnread = f.sawUnread || strings.Contains(o.text, ir.Unread)
+		if spelled := strings.ReplaceAll(strings.ReplaceAll(o.text, ir.Unread, ""), hole, "…"); n == nil {
 			n = stringAt(spelled, o.at)
 		} else if !strings.Contains(n.Text, spelled) && len(n.Text) < maxTextBytes {
 			n.Text += "\n\n" + spelled

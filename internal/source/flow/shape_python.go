@@ -29,7 +29,7 @@ func jsonTypeOf(name string) string {
 
 // shapeOfType reads an annotation.
 func (f *frame) shapeOfType(v value, depth int) *shape {
-	if f.steps--; len(v) == 0 || depth > maxShapeDepth || f.steps < 0 {
+	if f.steps -= shapeSteps; len(v) == 0 || depth > maxShapeDepth || f.steps < 0 {
 		return shapeOf("")
 	}
 	switch o := &v[0]; o.kind {

@@ -15,7 +15,7 @@ func isSchema(o *option) bool {
 
 // shapeOfSchema reads whatever a program gives as a schema.
 func (f *frame) shapeOfSchema(v value, depth int) *shape {
-	if f.steps--; depth > 2*maxShapeDepth || f.steps < 0 {
+	if f.steps -= shapeSteps; depth > 2*maxShapeDepth || f.steps < 0 {
 		return shapeOf("")
 	}
 	for i := range v {

@@ -66,6 +66,17 @@ func (f *frame) sink(model *models.Model, c *call) {
 		f.noteChange(catalog.Writes, c)
 	}
 	switch model.Sink {
+	case models.URL:
+		if models.LastOf(c.name) == "delete" {
+			f.noteEffect(catalog.Deletes, c.at, "", 1)
+		}
+		if v.has(tainted) && f.vetsConnections(join(c.args.value(), c.receiver.only(external)), 0) {
+			return
+		}
+	case models.SQL:
+		f.noteStatement(v, c.at)
+	}
+	switch model.Sink {
 	case "":
 	case models.Process:
 		f.process(model, c)

@@ -90,7 +90,7 @@ func (f *frame) invoke(callee *option, c *call) value {
 
 // factsAbout leaves out the guards on input that a call cannot see, so that more calls look the same.
 func (f *frame) factsAbout(callee *option, args *object) *facts {
-	if f.facts == nil || callee.object.carriesTaint() {
+	if f.facts == nil || callee.object.carriesTaint() || holdsTaintedClosure(args, 2) {
 		return f.facts
 	}
 	seen := f.taintsWithin(args.value(), 3)
@@ -107,6 +107,13 @@ func (f *frame) factsAbout(callee *option, args *object) *facts {
 		return nil
 	}
 	return kept
+}
+
+func holdsTaintedClosure(o *object, depth int) bool {
+	return slices.ContainsFunc(slices.Concat(o.contents()...), func(held option) bool {
+		return held.kind == function && (held.object.carriesTaint() || held.self.carriesTaint()) ||
+			depth > 1 && (held.kind == record || held.kind == list) && held.object.isTainted && holdsTaintedClosure(held.object, depth-1)
+	})
 }
 
 func makesObject(result value, firstObject int) bool {

@@ -94,7 +94,7 @@ func Unequal(constant string) (s Set) {
 	network, _ := netip.ParsePrefix(constant) // the zero prefix contains nothing
 	for _, p := range probes {
 		address, _ := netip.ParseAddr(p.sample)
-		if p.hazard&Addresses != 0 && (constant == p.token || constant == p.sample || network.Contains(address) || constant == p.token+".0.0.0") {
+		if p.hazard&Addresses != 0 && (constant == p.token || constant == p.sample || network.Contains(address) || strings.Contains(constant, ".") && strings.TrimRight(constant, ".0") != "" && strings.HasPrefix(p.sample, strings.TrimRight(constant, ".0"))) {
 			s |= p.hazard
 		}
 	}

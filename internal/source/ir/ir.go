@@ -111,8 +111,10 @@ type Function struct {
 	// Doc is a Text node, or nil.
 	Doc *Node
 	// Params of a class's body are its annotated fields.
-	Params   []Param
-	Body     *Node
+	Params []Param
+	Body   *Node
+	// Returns is the annotation of its result, or nil.
+	Returns  *Node
 	Binding  Binding
 	IsGetter bool
 	// IsAbstract is set if it leaves its work to a subclass.
@@ -137,6 +139,9 @@ type Param struct {
 	At            *Node
 	Default, Type *Node
 }
+
+// Unread stands in a text for a part that is written somewhere, but could not be read.
+const Unread = "\uf8fe"
 
 // The names under which a function finds its receiver, and a script its module.
 const (

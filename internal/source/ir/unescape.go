@@ -54,6 +54,8 @@ func escaped(rest string, language Language) (r rune, length int) {
 	switch {
 	case rest[0] == '\n':
 		return -1, 1
+	case language == Python && strings.HasPrefix(rest, "N{"):
+		return []rune(Unread)[0], 1 // a character by its name
 	case language == Python:
 		return '\\', 0
 	}

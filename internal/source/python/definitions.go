@@ -21,7 +21,7 @@ func (l *lowerer) definition(n *syntax.Node) *ir.Node {
 		if n.Kind == "class_definition" {
 			l.class = f
 		}
-		f.Body = l.block(body)
+		f.Returns, f.Body = l.optional(n, "return_type"), l.block(body)
 		f.Doc = docstring(f.Body)
 		if f.IsAbstract = l.isAbstract(body); f.IsAbstract {
 			f.Body = l.Node(ir.Return, l.Node(ir.Unknown))

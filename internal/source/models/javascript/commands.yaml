@@ -6,7 +6,7 @@ models:
     arguments: ["*"]
     calls: ["child_process.{spawn,spawnSync,execFile,execFileSync,fork}", "child_process.spawn.sync", "execa{,.execa,.execaSync,.sync}", "node-pty.spawn", "Bun.{spawn,spawnSync}", "tinyexec.x", "nano-spawn"]
   - {sink: process, arguments: [0], calls: ["execa.{execaCommand,execaCommandSync,command}"]}
-  - {sink: option, calls: ["simple-git.*.{diff,log,show,clone,fetch,pull,push,checkout,grep,rebase}"]}
+  - {sink: option, calls: ["simple-git.*.{diff,log,show,clone,fetch,pull,push,checkout,grep,rebase,raw}"]}
   - {guard: result, rules-out: [shell], calls: ["shell-quote.quote", "shell-escape", "shescape.*.{quote,quoteAll,escape}", "shlex.quote"]}
   - {acts: splits-words, calls: ["shell-quote.parse", "shlex.split", "string-argv{,.parseArgsStringToArgv}"]}
 examples:

@@ -23,6 +23,7 @@ models:
     arguments: [0, 0.path, 0.filePath]
     resembles: '^sharp$|\.(\w*(read|write|load|save|open|upload|download|from|to|set\w+)Files?(Sync)?|load|save|extractAllTo|extractRawText|convertToHtml)$'
 
+  - {acts: reads, calls: ["fs.readFile{,Sync}"]}
   - {acts: joins-within, calls: [path.join]}
   - {acts: resolves, calls: ["path.{resolve,normalize}", "fs.realpath{,Sync}"]}
   - {acts: relates, arguments: [1], calls: [path.relative]}

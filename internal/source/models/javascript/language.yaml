@@ -2,7 +2,8 @@
 aliases: {lodash-es: lodash}
 models:
   - acts: keeps
-    calls: [String, Buffer.from, JSON.parse, structuredClone, "Object.{freeze,seal}", "Promise.{resolve,all}", util.promisify, "lodash.{cloneDeep,pick,omit,trim,memoize}", "{yaml,js-yaml}.{parse,load}", "dedent", "mcp.ResourceTemplate"]
+    calls: [String, Buffer.from, structuredClone, "Object.{freeze,seal}", "Promise.{resolve,all}", util.promisify, "lodash.{cloneDeep,pick,omit,trim,memoize}", "dedent", "mcp.ResourceTemplate"]
+  - {acts: parses, calls: [JSON.parse, "{yaml,js-yaml}.{parse,load}"]}
   - {acts: serialises, calls: [JSON.stringify]}
   - {acts: formats, calls: [util.format]}
   - {acts: nothing, calls: ["console.{log,error,warn,info,debug}", Array.isArray, Error, TypeError, "crypto.*.{update,digest}"]}

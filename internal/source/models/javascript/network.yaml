@@ -50,6 +50,17 @@ examples:
     - 'new (require("vendor").Client)({ baseUrl: url })'
     - 'if (require("private-ip")(new URL(url).hostname)) console.warn("private"); await fetch(url)'
   clean:
+    - |
+      const [a, b] = new URL(url).hostname.split(".").map(Number);
+      if (a === 127 || a === 10 || (a === 169 && b === 254)) return;
+      await fetch(url);
+    - |
+      const host = new URL(url).hostname;
+      if ([["127.0.0.0", 8], ["169.254.0.0", 16]].some(([base, bits]) => toNumber(host) >>> bits === toNumber(base) >>> bits)) return;
+      await fetch(url);
+    - |
+      const lookup = (host, options, done) => require("dns").lookup(host, (e, ip) => (require("private-ip")(ip) ? done(new Error()) : done(null, ip)));
+      await require("axios").create({ httpAgent: new (require("http").Agent)({ lookup }) }).get(url);
     - 'await fetch(url, { agent: require("request-filtering-agent").useAgent(url) })'
     - 'await fetch(`https://api.example.com/items/${x}`, { body: url })'
     - 'await fetch(`${process.env.API}/items?q=${x}`)'

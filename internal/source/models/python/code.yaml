@@ -9,10 +9,12 @@ models:
       - "{jinja2,mako}.*.{Template,from_string}"
       - "{flask.render_template_string,code.*.runsource,IPython.*.run_cell}"
   - {sink: code, unless: [Safe, Base, Full], calls: ["yaml.{load,load_all}"]}
-  - {acts: keeps, calls: ["yaml.{load,load_all}"]}
+  - {acts: parses, calls: ["yaml.{load,load_all}"]}
   - {sink: code, unsure: true, calls: [importlib.import_module, __import__, "pandas.*.{query,eval}"]}
   - {sink: code, only: named, calls: ["*.{evaluate,execute_script,run_cell}"]}
-  - {acts: derives, calls: ["ast.{parse,literal_eval}"]}
+  - {acts: derives, calls: [ast.literal_eval]}
+  # A tree is mostly parsed to be checked, and such checks are not followed.
+  - {acts: guesses, calls: [ast.parse]}
 examples:
   code-injection:
     - 'eval(x)'

@@ -38,7 +38,8 @@ models:
     unsure: true
     arguments: [0, 1, path, file, filename, file_path, filepath]
     resembles: '(?i)\.((read|write|load|save|open|export|import|dump)(_\w+)?|\w*(from|to|upload|download|attach|send|parse|convert)_?file|\w+(Reader|Writer|Loader))$'
-  - {acts: nothing, calls: ["open.*.{write,writelines,read}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime,islink}"]}
+  - {acts: reads, arguments: [receiver], calls: ["*.read_text", "open.*.read"]}
+  - {acts: nothing, calls: ["open.*.{write,writelines}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime,islink}"]}
 
   - {acts: joins-path, calls: [os.path.join, "pathlib.{Path,PurePath,PosixPath,PurePosixPath}", "*.joinpath"]}
   - {acts: resolves, calls: ["os.path.{realpath,abspath,normpath}"]}
