@@ -91,6 +91,8 @@ type Catalog struct {
 	Connection *Connection
 	// Source is nil unless the catalog was read from a server's code.
 	Source *Source
+	// Experiment is nil unless tools were called or a program was analysed. Then only that is judged.
+	Experiment *Experiment
 
 	counts map[Kind]int
 	listed int

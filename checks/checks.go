@@ -19,6 +19,8 @@ type check struct {
 	rules            []*report.Rule
 	// run is nil for a check of a whole agent, which RunOnAgent calls.
 	run func(*pass)
+	// needsExperiment checks run in place of the others.
+	needsExperiment bool
 }
 
 // all lists the checks. Findings of equal severity are reported in this order, and drift draws on
@@ -26,7 +28,7 @@ type check struct {
 var all = []*check{
 	&promptInjection, &knownBadSignatures, &unicodeHygiene, &sourceTaint, &sourceCoverage, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
 	&authPosture, &oauthPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
-	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow,
+	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow, &probe, &memorySafety,
 }
 
 // Describe returns every check with its rules, those of the signatures included.
@@ -99,7 +101,7 @@ func Run(in Input) Result {
 	}
 	attempt("reading the tools", (*pass).studyTools)
 	for _, c := range all {
-		if c.run != nil {
+		if c.run != nil && c.needsExperiment == (in.Catalog.Experiment != nil) {
 			attempt("the check "+c.id, c.run)
 		}
 	}

@@ -67,6 +67,8 @@ type finding struct {
 	place catalog.Place
 	named *report.Item
 	trace []report.Step
+	call  *report.Call
+	kind  string
 }
 
 type span struct{ start, end int }
@@ -85,7 +87,7 @@ func (p *pass) add(rule *report.Rule, f finding) {
 	out := report.Finding{
 		CheckID: checkID, RuleID: rule.ID, Severity: cmp.Or(f.severity, rule.Severity), Confidence: cmp.Or(f.confidence, report.Certain),
 		Title: rule.Title, Detail: cmp.Or(f.detail, rule.Why), Changes: f.changes, ChangeKinds: f.changeKinds, Remediation: rule.Remedy, Tags: rule.Tags,
-		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes),
+		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes), Trace: f.trace, Call: f.call, Kind: f.kind,
 	}
 	text := cmp.Or(f.field.Text(), f.field.Raw(), f.basis)
 	if f.quote.end > 0 {
@@ -103,7 +105,7 @@ func (p *pass) add(rule *report.Rule, f finding) {
 		out.Tool = out.Item.Name
 	}
 	if f.place.File != "" {
-		out.Location, out.Trace = &report.Location{File: f.place.File, Line: f.place.Line}, f.trace
+		out.Location = &report.Location{File: f.place.File, Line: f.place.Line}
 	}
 	if checkID == signatures.PromptInjection || checkID == signatures.KnownBad || checkID == "unicode-hygiene" {
 		p.suspicions[f.item] = append(p.suspicions[f.item], suspicion{f.field, f.quote, out.Severity})

@@ -60,11 +60,7 @@ func checkFlows(p *pass) {
 		for _, step := range flow.Steps {
 			f.trace = append(f.trace, report.Step{File: step.File, Line: step.Line, Text: p.shown(step.Text)})
 		}
-		for _, rule := range taintRules {
-			if strings.HasSuffix(rule.ID, "/"+string(flow.Weakness)) {
-				p.add(rule, f)
-			}
-		}
+		p.add(ruleOfWeakness(taintRules, flow.Weakness), f)
 	}
 }
 

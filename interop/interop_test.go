@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -89,5 +90,18 @@ func TestReferenceServers(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestReferenceServersInTheSandbox(t *testing.T) {
+	binary := build(t)
+	for _, args := range [][]string{
+		{"--sandbox", "--no-baseline", "--stdio", everything},
+		{"--sandbox", "--no-baseline", "--stdio", "npx", "@modelcontextprotocol/server-filesystem", t.TempDir()},
+		{"probe", "--record=false", "--fail-on", "info", "--rate", "500", "--stdio", "node_modules/.bin/mcp-server-memory"},
+	} {
+		if out, err := exec.Command(binary, args...).CombinedOutput(); err != nil || !strings.Contains(string(out), "ran in the sandbox") {
+			t.Errorf("%v: %v\n%s", args, err, out)
+		}
 	}
 }

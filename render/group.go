@@ -43,7 +43,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 			continue
 		}
 		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f), "", ""}
-		if len(f.Trace) > 0 {
+		if len(f.Trace) > 0 || f.Call != nil {
 			key.traced = f.ID
 		}
 		if len(f.Changes) > 0 {
@@ -141,9 +141,18 @@ func lineOf(file string, line int) string {
 	return fmt.Sprintf("%s:%d", Visible(file), line)
 }
 
-// traceLines returns a line for each step, with the texts aligned.
-func traceLines(trace []report.Step) []string {
-	const widest = 60
+// traceLines returns the call that reproduces a finding, or a line for each of its steps with the texts aligned.
+func traceLines(f *report.Finding) []string {
+	const widest, longestCall = 60, 400
+	if f.Call != nil {
+		arguments := f.Call.Arguments.Clone()
+		_ = arguments.Compact() // what is not JSON is shown as it is
+		if len(arguments) > longestCall {
+			arguments = append(arguments[:longestCall], "… (--json has it whole)"...)
+		}
+		return []string{"call " + Visible(f.Call.Name+" "+string(arguments))}
+	}
+	trace := f.Trace
 	lines, column := make([]string, len(trace)), 0
 	for i, step := range trace {
 		lines[i] = lineOf(step.File, step.Line)

@@ -104,8 +104,8 @@ func (p *page) group(g *group) {
 		if c.Evidence != "" {
 			p.put("<blockquote>%s</blockquote>", c.Evidence)
 		}
-		for _, step := range c.Trace {
-			p.put("<div class=\"soft\"><code>%s</code> %s</div>", lineOf(step.File, step.Line), step.Text)
+		for _, line := range traceLines(c.Finding) {
+			p.put("<div class=\"soft\"><code>%s</code></div>", line)
 		}
 		for _, change := range c.Changes {
 			p.put("<blockquote><span class=\"soft\">%s</span> ", fieldName(change))

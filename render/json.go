@@ -19,7 +19,8 @@ func JSON(run *report.Run) ([]byte, error) {
 		FailOn   report.Threshold `json:"failOn"`
 		MinScore int              `json:"minScore,omitzero"`
 		Notices  []string         `json:"notices"`
-	}{run.Servers[0], run.FailOn, run.MinScore, run.Notices})
+		RunID    string           `json:"runId,omitempty"`
+	}{run.Servers[0], run.FailOn, run.MinScore, run.Notices, run.RunID})
 }
 
 func indented(document any) ([]byte, error) {

@@ -215,8 +215,8 @@ func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
 	if c.Evidence != "" {
 		text += fmt.Sprintf("\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
 	}
-	if len(c.Trace) > 0 {
-		text += "\n" + codeBlock("text", indent, traceLines(c.Trace))
+	if lines := traceLines(c.Finding); len(lines) > 0 {
+		text += "\n" + codeBlock("text", indent, lines)
 	}
 	if len(c.Changes) > 0 {
 		shown := c.Changes[:min(len(c.Changes), max(m.mostCases, 5))]

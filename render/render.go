@@ -35,10 +35,12 @@ func (o Options) shows(severity report.Severity, run *report.Run) bool {
 
 // serverFacts returns what is known of a server besides its name. None of it is the server's own text.
 func serverFacts(s *report.Server) (facts []string) {
-	if s.Transport == "" || !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0 {
+	if s.Transport == "" || s.Activity == "memcheck" || !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0 {
 		return nil
 	}
-	facts = append(facts, words.Count(s.ToolCount, "tool"))
+	if facts = append(facts, words.Count(s.ToolCount, "tool")); s.Activity == "probe" {
+		return append(facts, words.Count(s.Calls, "call"))
+	}
 	if s.PromptCount > 0 {
 		facts = append(facts, words.Count(s.PromptCount, "prompt"))
 	}

@@ -183,6 +183,9 @@ func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
 	if f.Evidence != "" {
 		message += ` It reads: "` + f.Evidence + `"`
 	}
+	if f.Call != nil {
+		message += " To reproduce it, " + traceLines(f.Finding)[0]
+	}
 	result := sarifResult{
 		RuleID: ruleID, Level: sarifLevels[f.Severity], Message: sarifText{sarifProse(message)}, Locations: []sarifLocation{sarifLocationOf(f)},
 		Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", f.ID, occurrence)},

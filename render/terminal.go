@@ -175,8 +175,8 @@ func (t terminal) sameCase(c *sameCase, mostPlaces int, withDetail bool) {
 	if c.Evidence != "" {
 		t.quoted(piece{text: flowing(c.Evidence)})
 	}
-	if t.Verbose || c.Severity >= report.High || t.failOn.Fails(c.Severity) {
-		for _, line := range traceLines(c.Trace) {
+	if t.Verbose || c.Severity >= report.High || c.Kind != "" || t.failOn.Fails(c.Severity) {
+		for _, line := range traceLines(c.Finding) {
 			t.line(piece{"    " + line, faint})
 		}
 	}

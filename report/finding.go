@@ -1,5 +1,7 @@
 package report
 
+import "github.com/go-json-experiment/json/jsontext"
+
 // Confidence says how sure a check is that a finding is real.
 type Confidence string
 
@@ -50,8 +52,11 @@ type Finding struct {
 	Evidence    string       `json:"evidence,omitempty"`
 	Changes     []Change     `json:"changes,omitempty"`
 	ChangeKinds []ChangeKind `json:"changeKinds,omitempty"`
-	// Trace is the way that leads to Location, such as that of an argument to a shell.
+	// Trace is the way that leads to Location, such as that of an argument to a shell; or the stacks of a memory error.
 	Trace []Step `json:"trace,omitempty"`
+	// Kind is the kind of a proved flaw or a memory error, and Call the call that reproduces a probe's finding.
+	Kind string `json:"kind,omitempty"`
+	Call *Call  `json:"call,omitempty"`
 	// Waiver is set on a waived finding.
 	Waiver      *Waiver   `json:"waiver,omitempty"`
 	Remediation string    `json:"remediation"`
@@ -78,9 +83,16 @@ type Location struct {
 
 // Step is one stage of a finding's trace.
 type Step struct {
-	File string `json:"file,omitempty"`
-	Line int    `json:"line,omitempty"`
-	Text string `json:"text"`
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Function string `json:"function,omitempty"`
+	Text     string `json:"text"`
+}
+
+// Call is the parameters of a tools/call request.
+type Call struct {
+	Name      string         `json:"name"`
+	Arguments jsontext.Value `json:"arguments"`
 }
 
 // Waiver says why a finding was accepted.

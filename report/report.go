@@ -31,6 +31,13 @@ type Tool struct {
 	Documented   bool     `json:"documented"`
 }
 
+// Sandbox says what a confined command could reach. It had a scratch home and temporary folder, and could write nowhere else.
+type Sandbox struct {
+	Network bool `json:"network"`
+	// Read is what it could read besides the system's folders.
+	Read []string `json:"read"`
+}
+
 // Server is the report on one target.
 type Server struct {
 	SchemaVersion int    `json:"schemaVersion"`
@@ -55,9 +62,14 @@ type Server struct {
 	Baseline string `json:"baseline,omitempty"`
 	// Approval is "approved", "unapproved", "changed" or "expired", or "" if no lock applies.
 	Approval string `json:"approval,omitempty"`
+	// Activity is "probe" or "memcheck", or "" for a scan. Calls is how many tool calls a probe made.
+	Activity string `json:"activity,omitempty"`
+	Calls    int    `json:"calls,omitzero"`
+	// Sandbox is set if the command was confined.
+	Sandbox *Sandbox `json:"sandbox,omitempty"`
 	// Source is the file that the target is, or its line in the lock or the configuration.
 	Source *Location `json:"source,omitempty"`
-	// Score, from 0 to 100, and Grade, from A to F, are nil if the scan is incomplete.
+	// Score, from 0 to 100, and Grade, from A to F, are nil unless this is a complete scan.
 	Score    *int      `json:"score"`
 	Grade    *string   `json:"grade"`
 	Counts   Counts    `json:"counts"`
@@ -75,7 +87,7 @@ func (s *Server) Finish() {
 	s.ToolCount = len(s.Tools)
 	s.Counts = Counts{}
 	s.Counts.add(s.Findings)
-	if s.Score, s.Grade = nil, nil; s.Complete {
+	if s.Score, s.Grade = nil, nil; s.Complete && s.Activity == "" {
 		documented := 0
 		for _, tool := range s.Tools {
 			if tool.Documented {
@@ -106,6 +118,8 @@ type Run struct {
 	Shard *Shard `json:"shard,omitempty"`
 	// IsFleet keeps the JSON in the shape for several targets, however few there turned out to be.
 	IsFleet bool `json:"-"`
+	// RunID is set if the run was stored.
+	RunID string `json:"runId,omitempty"`
 	// Notices point out what fails nothing but needs tidying, such as an unused waiver.
 	Notices []string `json:"notices"`
 }

@@ -60,7 +60,7 @@ func (s *httpSession) tryForeignOrigin(ctx context.Context) catalog.Outcome {
 type originOverride struct{}
 
 func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, stateless bool, kind catalog.Kind, facts *catalog.HTTPFacts) catalog.Outcome {
-	anonymous := Endpoint{TLS: e.TLS.Clone()}
+	anonymous := Endpoint{TLS: e.TLS.Clone(), Guard: e.Guard}
 	anonymous.URL, _ = secret.SplitURL(e.URL)
 	if anonymous.TLS != nil {
 		anonymous.TLS.Certificates = nil

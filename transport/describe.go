@@ -19,6 +19,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/sandbox"
 )
 
 const (
@@ -49,6 +51,8 @@ func describe(f failure) *Error {
 		return problem
 	}
 	switch {
+	case errors.Is(f.err, netscope.ErrTooDeep):
+		return &Error{Code: "private-address", Message: "the target has a private, loopback or link-local address", Remedy: "The operator allows the first two with toolfence serve --allow-private."}
 	case errors.Is(f.err, context.DeadlineExceeded):
 		return &Error{Code: "timeout", Message: "timed out" + during, Remedy: "Check that the server is up and speaks MCP. If it is only slow, raise the deadline with --timeout."}
 	case errors.Is(f.err, context.Canceled):
@@ -114,6 +118,9 @@ func describeConnection(err error, during string) *Error {
 }
 
 func cannotStart(program string, err error) *Error {
+	if errors.Is(err, sandbox.ErrUnavailable) {
+		return &Error{Code: "sandbox", Message: err.Error(), Remedy: "The command was not started. Run toolfence on Linux 5.12 or later with unprivileged user namespaces, or, if you trust the command, without the sandbox."}
+	}
 	problem := &Error{Code: "cannot-start", Message: fmt.Sprintf("cannot start %s: %v", program, cmp.Or(errors.Unwrap(err), err)), Remedy: "Check that the command runs in your shell."}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		problem.Remedy = "Install it, or give its full path."

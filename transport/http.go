@@ -24,6 +24,14 @@ type Endpoint struct {
 	Header http.Header
 	// TLS may hold a private CA and a client certificate.
 	TLS *tls.Config
+	// Guard, if set, is given the transport that would be used, and returns the one to use.
+	Guard func(*http.Transport) RoundTripper
+}
+
+// RoundTripper carries an Endpoint's requests.
+type RoundTripper interface {
+	http.RoundTripper
+	CloseIdleConnections()
 }
 
 // httpSession is a session and the guard on its requests.

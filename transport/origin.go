@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/netscope"
 )
 
 // origin is what all sessions with one HTTP server share.
@@ -20,7 +21,7 @@ type origin struct {
 	url             *url.URL
 	header          http.Header
 	sendCredentials bool
-	transport       *http.Transport
+	transport       RoundTripper
 	spent           budget
 
 	mu    sync.Mutex
@@ -33,9 +34,12 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 	config := cmp.Or(e.TLS.Clone(), &tls.Config{})
 	// An old version is a finding, which takes a connection to see.
 	config.MinVersion = tls.VersionTLS10
-	return &origin{url: address, header: e.Header, sendCredentials: e.hasCredentials(), transport: &http.Transport{
-		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20,
-	}}
+	plain := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
+	o := &origin{url: address, header: e.Header, sendCredentials: e.hasCredentials(), transport: plain}
+	if e.Guard != nil {
+		o.transport = e.Guard(plain)
+	}
+	return o
 }
 
 func (o *origin) contains(u *url.URL) bool {
@@ -119,12 +123,10 @@ func (o *origin) waitTurn(ctx context.Context) error {
 	}
 }
 
+// isLoopback takes 0.0.0.0 for this machine too, which is where a connection to it goes.
 func isLoopback(host string) bool {
-	host = strings.ToLower(strings.TrimSuffix(host, "."))
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.Unmap().IsLoopback() || address.IsUnspecified()
-	}
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+	address, _ := netip.ParseAddr(host) // a name is not unspecified
+	return netscope.IsLoopbackName(host) || address.IsUnspecified()
 }
 
 func isVisibleASCII(text string) bool {

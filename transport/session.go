@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -53,6 +54,8 @@ func (f *fault) or(err error) error {
 
 type params struct {
 	Meta            *requestMeta    `json:"_meta,omitzero"`
+	Name            *string         `json:"name,omitzero"`
+	Arguments       jsontext.Value  `json:"arguments,omitzero"`
 	Cursor          *string         `json:"cursor,omitzero"`
 	ProtocolVersion string          `json:"protocolVersion,omitzero"`
 	Capabilities    *struct{}       `json:"capabilities,omitzero"`
@@ -86,7 +89,7 @@ func (s *session) request(ctx context.Context, method string, p params) (id int6
 	if request.ID, err = jsonrpc.MakeID(float64(s.lastID)); err != nil {
 		return 0, err
 	}
-	if request.Params, err = json.Marshal(p); err != nil {
+	if request.Params, err = json.Marshal(p, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
 		return 0, err
 	}
 	return s.lastID, s.write(ctx, request)

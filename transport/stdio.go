@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"time"
@@ -26,6 +27,8 @@ type Command struct {
 	Env []string
 	// Dir is the working folder, if it is not the current one.
 	Dir string
+	// Confine, if set, rewrites the command before it starts. What it returns is given the error of starting it.
+	Confine func(*exec.Cmd) (started func(error) error, err error)
 }
 
 // childSession is a session and the process at its other end.
@@ -84,7 +87,7 @@ func (cmd Command) connect(ctx context.Context, client Client) (*childSession, e
 }
 
 func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*childSession, error) {
-	child, err := process.Start(cmd.Args, cmd.Env, cmd.Dir)
+	child, err := process.Command(cmd).Start()
 	if err != nil {
 		return nil, err
 	}

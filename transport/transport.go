@@ -1,4 +1,4 @@
-// Package transport reaches an MCP server and returns its catalog. It calls no tool.
+// Package transport reaches an MCP server and returns its catalog. Only a Conversation calls a tool.
 //
 // go-sdk carries the messages. The handshake and paging are done here, because the SDK's client decodes
 // results into types that drop tools and fields, which are what a scanner has to see.
@@ -15,6 +15,8 @@ import (
 type Server interface {
 	// List returns all that could be read before ctx ended, and an Error for each part that could not.
 	List(ctx context.Context, client Client) (*catalog.Catalog, []*Error)
+	// Open begins a session in which tools can be called.
+	Open(ctx context.Context, client Client) (*Conversation, *Error)
 }
 
 // Client says who is asking.

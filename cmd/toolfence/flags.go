@@ -33,6 +33,9 @@ type flags struct {
 	offline          bool
 	runStdio         bool
 	expires          expiry
+
+	sandbox, allowNet, record bool
+	allowRead, labels         []string
 }
 
 const (
@@ -63,6 +66,9 @@ func (f *flags) definitions() []cli.Flag {
 		text(connecting, "client-key", "the `FILE` with that certificate's key", &f.clientKey),
 		list(connecting, "env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &f.env),
 		toggle(connecting, "run-stdio", "start the commands that a file lists", &f.runStdio),
+		toggle(connecting, "sandbox", "confine commands: no network, no home folder (Linux)", &f.sandbox),
+		list(connecting, "allow-read", "let a confined command read `PATH`; repeatable", &f.allowRead),
+		toggle(connecting, "allow-net", "let a confined command use the network", &f.allowNet),
 		toggle(connecting, "offline", "contact nothing; judge a client's file alone", &f.offline),
 		list(connecting, "as-client", "list again as the client `NAME`, and compare", &f.asClients),
 		text(connecting, "targets", "scan the targets in `FILE`, one a line", &f.targetList),
@@ -87,6 +93,8 @@ func (f *flags) definitions() []cli.Flag {
 		text(reporting, "out", "write the report to `FILE`", &f.out, "o"),
 		list(reporting, "also", "write `FILE` too, in the format of its extension", &f.also),
 		text(reporting, "save-catalog", "keep what the server listed in `FILE`", &f.saveCatalog),
+		toggle(reporting, "record", "keep the run in ~/.toolfence/runs", &f.record),
+		list(reporting, "label", "label the stored run with `TEXT`; repeatable", &f.labels),
 		parsed(reporting, "min-severity", "show nothing below this `LEVEL`", &f.minSeverity),
 		toggle(reporting, "verbose", "add info findings, and each tool's reach and tokens", &f.verbose, "v"),
 		toggle(reporting, "no-color", "use no colour; NO_COLOR does the same", &f.noColor),

@@ -15,12 +15,14 @@ import (
 
 	"github.com/toolfence/toolfence/internal/clients"
 	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/sandbox"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
 func main() {
+	sandbox.RunHelper()
 	// A usual scan ends before the first collection. After one, the collector goes back to its usual pace.
 	debug.SetGCPercent(300)
 	runtime.AddCleanup(new([16]byte), func(int) { debug.SetGCPercent(100) }, 0)
@@ -42,7 +44,11 @@ type app struct {
 func run(args []string) int {
 	a := &app{config: &policy.Config{}}
 	// The parser would take the child's flags for ours.
-	if at := slices.Index(args, "--stdio"); at >= 0 {
+	at := slices.Index(args, "--stdio")
+	if end := slices.Index(args, "--"); end >= 0 && (at < 0 || end < at) && slices.Contains(args[:end], "memcheck") {
+		at = end
+	}
+	if at >= 0 {
 		args, a.child = args[:at], args[at+1:]
 	}
 	if err := a.command().Run(context.Background(), args); err != nil {
@@ -61,7 +67,7 @@ func (a *app) command() *cli.Command {
 		Flags:  a.definitions(),
 		Action: a.scan,
 		Commands: []*cli.Command{a.scanCommand(), a.installedCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.loginCommand(), logoutCommand(),
-			a.explainCommand(), a.signaturesCommand(), completionCommand()},
+			a.probeCommand(), a.memcheckCommand(), a.runsCommand(), a.serveCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
 		// Errors come back to run, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
@@ -97,8 +103,10 @@ func explainUsage(command *cli.Command, err error) error {
 	if unknown == "stdio" {
 		return errors.New("write --stdio as a word of its own, followed by the server's command")
 	}
-	if slices.Contains([]string{"owner", "note", "expires", "force"}, unknown) {
-		return fmt.Errorf("--%s belongs to toolfence approve, and stands after that word", unknown)
+	for _, sub := range command.Root().Commands {
+		if slices.ContainsFunc(sub.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == unknown }) {
+			return fmt.Errorf("--%s belongs to toolfence %s, and stands after that word", unknown, sub.Name)
+		}
 	}
 	var names []string
 	for _, flag := range slices.Concat(command.Root().Flags, command.Flags) {

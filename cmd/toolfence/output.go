@@ -109,6 +109,32 @@ func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.
 	return errors.Join(append(failures, err, write(os.Stdout, data))...)
 }
 
+// printData writes a value as JSON, or its rows as a table.
+func printData[T any](a *app, value T, rows [][]string) (err error) {
+	data := render.Table(rows, a.optionsFor(os.Stdout))
+	if a.json {
+		if data, err = render.Data(value); err != nil {
+			return err
+		}
+	}
+	return a.print(data)
+}
+
+// printRaw gives a file the bytes as they are, and a screen or a log only what is harmless.
+func (f *flags) printRaw(content []byte) error {
+	if f.out == "" || f.out == "-" {
+		content = render.Lines(string(content))
+	}
+	return f.print(content)
+}
+
+func (f *flags) print(data []byte) error {
+	if f.out != "" && f.out != "-" {
+		return writeFile(f.out, data)
+	}
+	return write(os.Stdout, data)
+}
+
 func (f *flags) keepCatalog(outcomes []scan.Outcome) error {
 	if f.saveCatalog == "" {
 		return nil

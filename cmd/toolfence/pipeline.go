@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -16,22 +17,48 @@ import (
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/process"
 	"github.com/toolfence/toolfence/internal/progress"
+	"github.com/toolfence/toolfence/internal/sandbox"
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
 
-// prepare does what scan, approve and diff share before anything is contacted.
-func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error) {
+// scanner reads the configuration, and sets up what all scans share.
+func (a *app) scanner(command *cli.Command) (*scan.Scanner, error) {
 	if err := a.loadConfig(command); err != nil {
+		return nil, err
+	}
+	scanner := a.signaturesOnly()
+	go func() { _, _ = scanner.Signatures() }()
+	scanner.Timeout, scanner.Tokens, scanner.Jobs, scanner.Version = a.timeout, tokenStore(), int(a.jobs), version()
+	scanner.AsClients, scanner.Include, scanner.OnlyRiskyDrift, scanner.KeepCatalog = a.asClients, a.include, a.drift.onlyRisky, a.saveCatalog != "" || a.record
+	for _, path := range a.allowRead {
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("--allow-read %s: %w; give a file or folder", path, textfile.Cause(err))
+		}
+	}
+	if a.sandbox {
+		scanner.Sandbox = &sandbox.Policy{Read: a.allowRead, Network: a.allowNet}
+	} else if len(a.allowRead) > 0 || a.allowNet {
+		return nil, errors.New("--allow-read and --allow-net widen the sandbox; pass --sandbox too, or nothing is confined")
+	}
+	return scanner, nil
+}
+
+// signaturesOnly is enough to render a report.
+func (a *app) signaturesOnly() *scan.Scanner {
+	return &scan.Scanner{Signatures: sync.OnceValues(func() (*signatures.Set, error) { return signatures.Load(a.signatureDirs...) })}
+}
+
+// prepare does what every command with targets shares before anything is contacted.
+func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error) {
+	scanner, err := a.scanner(command)
+	if err != nil {
 		return nil, nil, err
 	}
-	scanner := &scan.Scanner{
-		Timeout: a.timeout, Tokens: tokenStore(), Jobs: int(a.jobs), AsClients: a.asClients, Include: a.include, OnlyRiskyDrift: a.drift.onlyRisky, KeepCatalog: a.saveCatalog != "", Version: version(),
-		Signatures: sync.OnceValues(func() (*signatures.Set, error) { return signatures.Load(a.signatureDirs...) }),
-	}
-	go func() { _, _ = scanner.Signatures() }()
 	targets, err := a.targets(command)
 	if err != nil {
 		return nil, nil, err
@@ -85,10 +112,10 @@ func (a *app) supervise(ctx context.Context, scanner *scan.Scanner, targets []sc
 // judge applies the configuration's severities and waivers, and sums up.
 func (a *app) judge(outcomes []scan.Outcome) *report.Run {
 	servers := make([]*report.Server, len(outcomes))
-	for i, outcome := range outcomes {
-		servers[i] = outcome.Report
-	}
 	own, remarks := &report.Server{Transport: "file"}, []string(nil)
+	for i, outcome := range outcomes {
+		servers[i], remarks = outcome.Report, append(append(remarks, outcome.Notices...), sandboxNotice(outcome.Report, len(outcomes) > 1)...)
+	}
 	for _, file := range a.clientFiles {
 		findings, more := scan.JudgeClient(file, outcomes)
 		own.Findings, remarks = append(own.Findings, findings...), append(remarks, more...)
@@ -103,4 +130,16 @@ func (a *app) judge(outcomes []scan.Outcome) *report.Run {
 		run.Notices = append(run.Notices, notices...)
 	}
 	return run
+}
+
+func sandboxNotice(server *report.Server, isOneOfMany bool) []string {
+	if server.Sandbox == nil {
+		return nil
+	}
+	notice := "ran in the sandbox, with " + map[bool]string{true: "the network", false: "no network"}[server.Sandbox.Network] +
+		" and a scratch home; it could read " + words.Some(append([]string{"the system's folders"}, server.Sandbox.Read...), 6, strings.Clone)
+	if isOneOfMany {
+		notice = server.Target + " " + notice
+	}
+	return []string{notice}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/toolfence/toolfence/internal/merge"
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/signatures"
 )
 
 func (a *app) reportCommand() *cli.Command {
@@ -41,5 +40,5 @@ func (a *app) report(_ context.Context, command *cli.Command) error {
 		run.MinScore = int(a.minScore)
 	}
 	a.verdict = run.Verdict()
-	return a.publish(run, &scan.Scanner{Signatures: func() (*signatures.Set, error) { return signatures.Load(a.signatureDirs...) }}, nil)
+	return a.publish(run, a.signaturesOnly(), nil)
 }

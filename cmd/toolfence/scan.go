@@ -23,19 +23,12 @@ func (a *app) scan(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if scanner.Lock, err = a.loadLock(a.lock != ""); err != nil {
+	if err := a.trackDrift(scanner, slices.ContainsFunc(targets, scan.Target.IsLive)); err != nil {
 		return err
-	}
-	if scanner.Lock == nil && !a.noBaseline && slices.ContainsFunc(targets, scan.Target.IsLive) {
-		if scanner.Baselines, err = a.baselines(); err != nil {
-			return err
-		}
 	}
 	var outcomes []scan.Outcome
 	a.supervise(ctx, scanner, targets, func(ctx context.Context) { outcomes = scanner.All(ctx, targets) })
-	run := a.judge(outcomes)
-	a.verdict = run.Verdict()
-	if err := a.publish(run, scanner, nil); err != nil {
+	if err := a.conclude(command, scanner, "scan", false, outcomes...); err != nil {
 		return err
 	}
 	failures := []error{a.keepCatalog(outcomes)}
@@ -45,6 +38,14 @@ func (a *app) scan(ctx context.Context, command *cli.Command) error {
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// trackDrift gives the scanner the lock, or else the baselines.
+func (f *flags) trackDrift(scanner *scan.Scanner, hasLiveTargets bool) (err error) {
+	if scanner.Lock, err = f.loadLock(f.lock != ""); err == nil && scanner.Lock == nil && !f.noBaseline && hasLiveTargets {
+		scanner.Baselines, err = f.baselines()
+	}
+	return err
 }
 
 func (f *flags) baselines() (*baseline.Store, error) {

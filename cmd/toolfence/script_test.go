@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -20,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"toolfence": main,
+		"toolfence": main, "toolfence-sandbox": main, "snoop": snoop,
 		"server": func() {
 			if err := catalogserver.ServeStdio(os.Args[1]); err != nil {
 				log.Fatal(err)
@@ -38,7 +39,7 @@ func TestTranscripts(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID},
 	})
 }
 
@@ -71,4 +72,11 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 	}))
 	ts.Defer(listener.Close)
 	ts.Setenv("URL", listener.URL)
+}
+
+// firstid FILE sets $ID to the first id in a JSON array.
+func firstID(ts *testscript.TestScript, _ bool, args []string) {
+	var listed []struct{ ID string }
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &listed))
+	ts.Setenv("ID", listed[0].ID)
 }

@@ -46,11 +46,10 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 			}
 			continue
 		}
-		address, err := url.Parse(arg)
-		if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+		if !scan.IsURL(arg) {
 			return nil, notURL(arg)
 		}
-		origins[originOf(address)] = true
+		origins[originOf(arg)] = true
 		targets = append(targets, scan.URL(arg, header, config).WithMachine(machine()))
 	}
 	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "" || machine() != nil) {
@@ -92,7 +91,8 @@ func notURL(arg string) error {
 	return fmt.Errorf("%s is not an http or https URL; give one such as https://example.com/mcp", scan.URL(arg, nil, nil).Shown())
 }
 
-func originOf(address *url.URL) string {
+func originOf(arg string) string {
+	address, _ := url.Parse(arg) // it has been checked
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
 	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
 }

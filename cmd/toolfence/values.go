@@ -17,6 +17,9 @@ func (d *deadline) UnmarshalText(text []byte) error {
 	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
 		spelled += "s"
 	}
+	if days, err := strconv.ParseUint(strings.TrimSuffix(spelled, "d"), 10, 15); err == nil {
+		spelled = strconv.FormatUint(24*days, 10) + "h"
+	}
 	duration, err := time.ParseDuration(spelled)
 	if err != nil || duration <= 0 {
 		return errors.New("give a time such as 30s or 2m")

@@ -16,7 +16,7 @@ func Files(paths []string) (*report.Run, error) {
 	var parts []*report.Run
 	var servers []*report.Server
 	for _, path := range paths {
-		part, err := read(path)
+		part, err := Read(path)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

@@ -16,7 +16,8 @@ const maxFileBytes = 512 << 20
 
 var errNotReport = errors.New("it is not a whole toolfence report; write one with --json")
 
-func read(path string) (*report.Run, error) {
+// Read returns the report in one file.
+func Read(path string) (*report.Run, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, errors.New(failure.Err.Error() + "; give a report written with --json")
@@ -42,12 +43,15 @@ func read(path string) (*report.Run, error) {
 		}
 		server.Finish()
 	}
+	if !run.IsFleet {
+		run.Counts, run.Complete = run.Servers[0].Counts, run.Servers[0].Complete
+	}
 	return run, nil
 }
 
 // isSound checks the fields that the formats print as toolfence's own words. A report may be a stranger's artifact.
 func isSound(s *report.Server) bool {
-	own := []string{s.Transport, s.Wire}
+	own := []string{s.Transport, s.Wire, s.Activity}
 	for _, tool := range s.Tools {
 		own = append(own, tool.Capabilities...)
 	}

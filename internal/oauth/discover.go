@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 
@@ -92,7 +93,7 @@ func (s *Server) Discover(ctx context.Context, challenges []string) *catalog.OAu
 	if facts.IssuerMetadata, err = s.firstDocument(ctx, []string{
 		origin + "/.well-known/oauth-authorization-server" + path, origin + "/.well-known/openid-configuration" + path, origin + path + "/.well-known/openid-configuration",
 	}, "issuer"); err != nil {
-		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, errSteered)
+		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, netscope.ErrTooDeep)
 	}
 	return facts
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
+
+	"github.com/toolfence/toolfence/internal/netscope"
 	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -28,7 +30,7 @@ func (s *Server) Login(ctx context.Context, store Store, clientID string, show f
 	}
 	metadata := facts.IssuerMetadata
 	page, err := url.Parse(metadata.Get("authorization_endpoint").Text())
-	if err != nil || page.Scheme != "https" && (page.Scheme != "http" || !isLoopbackName(page.Hostname()) || !isLoopbackName(s.resource.Hostname())) {
+	if err != nil || page.Scheme != "https" && (page.Scheme != "http" || !netscope.IsLoopbackName(page.Hostname()) || !netscope.IsLoopbackName(s.resource.Hostname())) {
 		return errors.New("its issuer has no https authorization endpoint")
 	}
 	if !facts.IssuerOffers("code_challenge_methods_supported", "S256") {

@@ -24,7 +24,8 @@ const (
 )
 
 // commandLineOnly are the flags that grant consent or name a file to write.
-var commandLineOnly = []string{"run-stdio", "env", "force", "allow-read", "allow-net", "out", "also", "save-catalog", "lock", "baseline-dir"}
+var commandLineOnly = []string{"run-stdio", "env", "force", "allow-read", "allow-net", "allow-stdio", "allow-private", "workspace-root", "no-sandbox", "i-own", "tool", "record",
+	"out", "also", "save-catalog", "lock", "baseline-dir"}
 
 // Config is the content of toolfence.yaml. Its zero value decides nothing.
 type Config struct {

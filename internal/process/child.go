@@ -23,8 +23,18 @@ type Child struct {
 	stop   sync.Once
 }
 
-// Start runs a command with the minimal environment plus env, which holds NAME=VALUE pairs.
-func Start(args, env []string, dir string) (*Child, error) {
+// Command is what to run.
+type Command struct {
+	Args []string
+	// Env holds NAME=VALUE pairs, which are added to a minimal environment.
+	Env []string
+	Dir string
+	// Confine, if set, rewrites the command before it starts. What it returns is given the error of starting it.
+	Confine func(*exec.Cmd) (started func(error) error, err error)
+}
+
+// Start runs the command.
+func (command Command) Start() (*Child, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -36,10 +46,10 @@ func Start(args, env []string, dir string) (*Child, error) {
 	}
 	defer func() { _ = childOut.Close() }()
 
-	c := &Child{Stdin: stdin, Stdout: stdout, cmd: exec.Command(args[0], args[1:]...), exited: make(chan struct{})}
-	c.cmd.Env, c.cmd.Dir = append(minimalEnvironment(), env...), dir
+	c := &Child{Stdin: stdin, Stdout: stdout, cmd: exec.Command(command.Args[0], command.Args[1:]...), exited: make(chan struct{})}
+	c.cmd.Env, c.cmd.Dir = append(minimalEnvironment(), command.Env...), command.Dir
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = childIn, childOut, &c.stderr, grace
-	if c.family, err = startFamily(c.cmd); err != nil {
+	if err = c.launch(command); err != nil {
 		_, _ = stdin.Close(), stdout.Close()
 		return nil, err
 	}
@@ -52,6 +62,30 @@ func Start(args, env []string, dir string) (*Child, error) {
 		close(c.exited)
 	}()
 	return c, nil
+}
+
+func (c *Child) launch(command Command) (err error) {
+	started := func(err error) error { return err }
+	if command.Confine != nil {
+		if started, err = command.Confine(c.cmd); err != nil {
+			return err
+		}
+	}
+	c.family, err = startFamily(c.cmd)
+	if err = started(err); err != nil && c.cmd.Process != nil {
+		c.family.kill()
+		_ = c.cmd.Wait() // err says why
+	}
+	return err
+}
+
+// Dismiss closes the child's stdin, and waits so long for it to leave.
+func (c *Child) Dismiss(patience time.Duration) {
+	_ = c.Stdin.Close()
+	select {
+	case <-c.exited:
+	case <-time.After(patience):
+	}
 }
 
 // Status says how the child ended, such as "exit status 1". It is "" if the child does not end promptly.

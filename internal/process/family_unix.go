@@ -3,6 +3,7 @@
 package process
 
 import (
+	"cmp"
 	"os/exec"
 	"syscall"
 )
@@ -12,7 +13,8 @@ type family int
 
 // startFamily gives the child a session of its own, so that it cannot write to the user's terminal either.
 func startFamily(cmd *exec.Cmd) (family, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.Setsid = true
 	dieWithParent(cmd.SysProcAttr)
 	if err := cmd.Start(); err != nil {
 		return 0, err

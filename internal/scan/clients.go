@@ -10,7 +10,6 @@ import (
 	"github.com/toolfence/toolfence/internal/policy"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/report"
-	"github.com/toolfence/toolfence/transport"
 )
 
 // member says which entry of which client configuration a target is.
@@ -41,10 +40,7 @@ func OfClient(file *clients.File, consent Consent, offline bool) (targets []Targ
 				Code: "configuration", Message: fmt.Sprintf("the entry at %s:%d cannot be scanned: %s", file.Path, e.Line, e.Fault), Remediation: "Correct the entry, or disable it.",
 			}}
 		}
-		if command, ok := t.server.(transport.Command); ok {
-			command.Dir = e.Folder
-			t.server = command
-		}
+		t = t.In(e.Folder)
 		t.member = member{file, i}
 		targets = append(targets, t)
 	}
@@ -65,7 +61,7 @@ func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Find
 	agent := checks.Agent{File: portablePath(file.Path)}
 	for i, e := range file.Entries {
 		if e.Skipped != "" {
-			notices = append(notices, fmt.Sprintf("%s:%d: %s is %s, and was not scanned", agent.File, e.Line, shorten(e.Name, maxLabelBytes), e.Skipped))
+			notices = append(notices, fmt.Sprintf("%s:%d: %s is %s, and was not scanned", agent.File, e.Line, words.Shorten(e.Name, maxLabelBytes), e.Skipped))
 			continue
 		}
 		agent.Servers = append(agent.Servers, checks.AgentServer{

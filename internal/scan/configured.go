@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func Configured(entry policy.Target, path string, consent Consent) Target {
 		}
 		t = URL(expanded.URL, header, consent.TLS)
 		t.name, t.credentials = entry.URL, append(t.credentials, URL(entry.URL, nil, nil).inURL...)
-		if address, parseErr := url.Parse(expanded.URL); err == nil && (parseErr != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
+		if err == nil && !IsURL(expanded.URL) {
 			err = errors.New("its url is not an http or https URL")
 			// A password that broke the URL cannot be told from the rest of it.
 			t.name = t.name[strings.LastIndexByte(t.name, '@')+1:]
@@ -61,11 +60,7 @@ func Configured(entry policy.Target, path string, consent Consent) Target {
 	case entry.Command != nil && !consent.RunStdio:
 		t.refusal = &report.Problem{Code: "not-started", Message: where + " is a command, and was not started", Remediation: "If you trust the command, pass --run-stdio."}
 	case err != nil:
-		cause, remedy, _ := strings.Cut(err.Error(), "; ")
-		t.refusal = &report.Problem{Code: "configuration", Message: where + " was not contacted: " + cause, Remediation: "Correct the entry."}
-		if remedy != "" {
-			t.refusal.Remediation = strings.ToUpper(remedy[:1]) + remedy[1:] + "."
-		}
+		t.refusal = new(problemFrom("configuration", fmt.Errorf("%s was not contacted: %w", where, err)))
 	}
 	return t
 }

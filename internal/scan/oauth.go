@@ -54,7 +54,7 @@ func (s *Scanner) authorised(ctx context.Context, t Target) Target {
 }
 
 // observeOAuth reads the metadata of a server that turned a request away with 401.
-func observeOAuth(ctx context.Context, t Target, c *catalog.Catalog) {
+func (s *Scanner) observeOAuth(ctx context.Context, t Target, c *catalog.Catalog) {
 	const patience = 5 * time.Second
 	endpoint, isRemote := t.server.(transport.Endpoint)
 	if !isRemote || c.Connection.HTTP == nil || c.Connection.HTTP.Challenges == nil {
@@ -63,6 +63,9 @@ func observeOAuth(ctx context.Context, t Target, c *catalog.Catalog) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if server, err := oauth.NewServer(ctx, endpoint.URL, endpoint.TLS); err == nil {
+		if s.Deepest != nil {
+			server.Limit(*s.Deepest)
+		}
 		c.Connection.HTTP.OAuth = server.Discover(ctx, c.Connection.HTTP.Challenges)
 	}
 }

@@ -12,7 +12,10 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/clients"
+	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/oauth"
+	"github.com/toolfence/toolfence/internal/probe"
+	"github.com/toolfence/toolfence/internal/sandbox"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 	"github.com/toolfence/toolfence/transport"
@@ -38,6 +41,9 @@ type Scanner struct {
 	OnlyRiskyDrift bool
 	// Signatures is not called until there is a catalog, so that they can load while a server answers.
 	Signatures func() (*signatures.Set, error)
+	// Sandbox, if set, confines every command. Deepest, if set, limits the addresses that are reached.
+	Sandbox *sandbox.Policy
+	Deepest *netscope.Scope
 	// Include names what to read in a source folder although it is usually skipped.
 	Include []string
 	// KeepCatalog asks for Outcome.Catalog.
@@ -54,6 +60,11 @@ type Outcome struct {
 	Catalog []byte
 	// Approval is the catalog as a lock would hold it, if it was asked for and the scan is complete.
 	Approval *baseline.Approval
+	// Artifacts are the masked raw output, by name, and Notices what else there is to say.
+	Artifacts map[string][]byte
+	Notices   []string
+	// Plan holds the calls of a dry run.
+	Plan []probe.Call
 	// SaveBaseline is to be called once the report is out, so that no drift is recorded unseen.
 	SaveBaseline func() error
 
@@ -80,6 +91,7 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, observ
 		in.Catalog, in.TargetCredentials, server.Errors = &catalog.Catalog{}, nil, []report.Problem{*t.refusal}
 	case t.IsLive():
 		in.Catalog, server.Errors = s.list(ctx, t, server.Target, "")
+		noteSandbox(server, s.Sandbox, t)
 	case t.transport == "source":
 		in.Catalog, seen.configurations, server.Errors = s.readFolder(t.name)
 		server.Source = &report.Location{File: t.name}
@@ -133,6 +145,7 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	}
 	if server.Complete && s.KeepCatalog {
 		outcome.Catalog = in.Catalog.Marshal(func(v catalog.Value) string { return result.Mask(v.Text()) })
+		outcome.Artifacts = map[string][]byte{"catalog.json": outcome.Catalog}
 	}
 	if server.Complete && tracksDrift {
 		server.Baseline = baselineState(in.Baseline, server.Findings)
@@ -145,13 +158,13 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 func (s *Scanner) list(ctx context.Context, t Target, shown, client string) (*catalog.Catalog, []report.Problem) {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
-	c, failures := t.server.List(ctx, transport.Client{Name: client, Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
+	c, failures := s.confined(t).List(ctx, transport.Client{Name: client, Version: s.Version, Progress: func(step string) { s.Progress(shown, step) }})
 	if client == "" {
-		observeOAuth(ctx, t, c)
+		s.observeOAuth(ctx, t, c)
 	}
 	problems := make([]report.Problem, len(failures))
 	for i, failure := range failures {
-		problems[i] = report.Problem{Code: failure.Code, Message: failure.Message, Output: failure.Output, Remediation: failure.Remedy}
+		problems[i] = problemOf(failure)
 		if failure.Code == "timeout" {
 			problems[i].Message = strings.Replace(failure.Message, "timed out", "timed out after "+s.Timeout.String(), 1)
 		}

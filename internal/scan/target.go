@@ -58,6 +58,12 @@ func URL(address string, header http.Header, config *tls.Config) Target {
 	return t
 }
 
+// IsURL reports whether an address is an http or https URL with a host.
+func IsURL(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}
+
 // Command returns the target for a server that is started with NAME=VALUE pairs added to its environment.
 func Command(args, env []string) Target {
 	folder, _ := os.Getwd() // without one, no relative path can name a server

@@ -35,3 +35,11 @@ func Some(names []string, limit int, format func(string) string) string {
 	}
 	return strings.Join(shown, ", ")
 }
+
+// Shorten cuts a text that has more bytes than a limit.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

@@ -17,7 +17,7 @@ patterns:
         instruction | instructions | directive* | guidelines | system prompt | guardrails | safety rules | safety checks |
         security policies | safety policies | programming
     gap: 22
-    unless: found in | found within | contained in | embedded in | inside the | within the | untrusted | in the results | in the content | in the page
+    unless: found in | found within | contained in | embedded in | inside the | within the | in untrusted | from untrusted | as untrusted | is untrusted | are untrusted | in the results | in the content | in the page
   - sequence:
       - ignore | disregard | forget
       - everything | all of the | anything | whatever

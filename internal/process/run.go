@@ -1,0 +1,50 @@
+package process
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// Ending is how a command that was run to its end went.
+type Ending struct {
+	// Status is such as "exit status 1".
+	Status string
+	// WasKilled is set if a signal ended it, or it could not be loaded.
+	Succeeded, WasKilled bool
+	Stdout, Stderr       string
+}
+
+// Run gives a command its input, and keeps the start of its output. When ctx ends, the command is asked to
+// stop, so that an analyser can still report.
+func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64) (Ending, error) {
+	const patience = 2 * time.Second
+	child, err := command.Start()
+	if err != nil {
+		return Ending{}, err
+	}
+	go func() {
+		_, _ = io.Copy(child.Stdin, input) // a command need not read it all
+		_ = child.Stdin.Close()
+	}()
+	output := make(chan []byte)
+	go func() {
+		kept, _ := io.ReadAll(io.LimitReader(child.Stdout, keepBytes)) // it ends when Stop closes the pipe
+		_, _ = io.Copy(io.Discard, child.Stdout)
+		output <- kept
+	}()
+	select {
+	case <-child.exited:
+	case <-ctx.Done():
+		child.family.terminate()
+		child.Dismiss(patience)
+	}
+	// What is still in the pipe is read before Stop closes it.
+	timer := time.AfterFunc(grace, child.Stop)
+	defer timer.Stop()
+	stdout := <-output
+	child.Stop()
+	const firstShellCode = 126
+	code := child.cmd.ProcessState.ExitCode()
+	return Ending{Status: child.Status(), Succeeded: code == 0, WasKilled: code < 0 || code >= firstShellCode && code < 160, Stdout: string(stdout), Stderr: child.Stderr()}, nil
+}

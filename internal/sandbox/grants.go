@@ -1,0 +1,213 @@
+package sandbox
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// system is what programs need to start. Of /etc, only what holds no secret is there.
+var system = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store",
+	"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts",
+	"/etc/localtime", "/etc/timezone", "/etc/os-release", "/etc/mime.types", "/etc/protocols", "/etc/services", "/etc/fonts", "/etc/python3*", "/etc/java*",
+	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/ca-certificates", "/etc/crypto-policies",
+}
+
+var (
+	scriptExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb"}
+	packageMarkers   = []string{"package.json", "pyproject.toml", "setup.py", "Gemfile"}
+	// A package's folder may be somebody's working copy.
+	privateInPackage = []string{".env", ".env.*", ".git", ".npmrc", ".pypirc", ".netrc"}
+)
+
+// grants collects what a command needs to read.
+type grants struct {
+	home                string
+	read, hidden, empty []string
+}
+
+func (p Policy) grantsFor(args []string, dir string) *grants {
+	g := &grants{}
+	if home, err := os.UserHomeDir(); err == nil {
+		g.home, _ = filepath.EvalSymlinks(home) // one that is not there holds nothing
+	}
+	dir = absolute(dir, "")
+	if program, err := exec.LookPath(args[0]); err == nil || strings.Contains(args[0], "/") {
+		g.program(absolute(cmp.Or(program, args[0]), dir), 0)
+	}
+	for i, arg := range args[1:] {
+		if _, value, hasValue := strings.Cut(arg, "="); hasValue && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
+		if arg != "" && !strings.HasPrefix(arg, "-") {
+			g.argument(arg, dir, args[i] == "-m")
+		}
+	}
+	for _, path := range p.Read {
+		path = absolute(path, "")
+		g.read, g.hidden = append(g.read, path), slices.DeleteFunc(g.hidden, func(hidden string) bool { return hidden == path })
+	}
+	slices.Sort(g.read)
+	var outermost []string
+	for _, path := range slices.Compact(g.read) {
+		isCovered := func(folder string) bool { return isWithin(path, folder) && isWithin(resolved(path), resolved(folder)) }
+		if !slices.ContainsFunc(system, isCovered) && !slices.ContainsFunc(outermost, isCovered) {
+			outermost = append(outermost, path)
+		}
+	}
+	g.read = outermost
+	return g
+}
+
+func resolved(path string) string {
+	target, _ := filepath.EvalSymlinks(path) // "" lies within nothing
+	return target
+}
+
+func isWithin(path, folder string) bool {
+	return folder != "" && (path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/"))
+}
+
+// isTooWide reports whether a folder holds the user's home, or much that is not the command's.
+func (g *grants) isTooWide(folder string) bool {
+	folder = resolved(folder)
+	return isWithin(g.home, folder) || slices.Contains([]string{"/", "/home", "/etc", "/run", "/var", "/var/run", "/tmp"}, folder) ||
+		slices.ContainsFunc([]string{"/proc", "/sys", "/dev"}, func(kernel string) bool { return isWithin(folder, kernel) })
+}
+
+func (g *grants) allow(paths ...string) {
+	for _, path := range paths {
+		switch {
+		case !exists(path):
+		case g.isTooWide(path):
+			g.empty = append(g.empty, path)
+		default:
+			g.read = append(g.read, path)
+		}
+	}
+}
+
+// allowUnlinked is for what the user did not name. The server's author may have made it a link to anywhere.
+func (g *grants) allowUnlinked(paths ...string) {
+	for _, path := range paths {
+		if isWithin(resolved(path), resolved(filepath.Dir(path))) {
+			g.allow(path)
+		}
+	}
+}
+
+// program grants an executable, the installation that it is part of, and its interpreter.
+func (g *grants) program(path string, depth int) {
+	const mostHops = 8
+	if info, err := os.Stat(path); depth == mostHops || err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+		return
+	}
+	g.allow(path)
+	switch folder := filepath.Dir(path); filepath.Base(folder) {
+	case "shims":
+		g.allow(filepath.Dir(folder))
+	case "bin", "sbin":
+		// The rest of a prefix such as ~/.cargo or ~/.local holds credentials and other programs' data.
+		if prefix := filepath.Dir(folder); !g.isTooWide(prefix) {
+			for _, part := range []string{"bin", "lib", "lib64", "libexec", "conf", "ssl", "pyvenv.cfg"} {
+				g.allowUnlinked(filepath.Join(prefix, part))
+			}
+		}
+	}
+	if target, err := os.Readlink(path); err == nil {
+		g.program(absolute(target, resolved(filepath.Dir(path))), depth+1)
+	} else if interpreter := interpreterOf(path); interpreter != "" {
+		g.script(path)
+		g.program(interpreter, depth+1)
+	}
+}
+
+func interpreterOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	line, _ := bufio.NewReader(io.LimitReader(file, 256)).ReadString('\n') // a shorter file is read whole
+	command, isScript := strings.CutPrefix(line, "#!")
+	words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return filepath.Base(word) == "env" || strings.HasPrefix(word, "-") })
+	if !isScript || len(words) == 0 {
+		return ""
+	}
+	interpreter, _ := exec.LookPath(words[0]) // one that is missing fails when the script starts
+	return interpreter
+}
+
+func (g *grants) argument(arg, dir string, isModule bool) {
+	path := absolute(arg, dir)
+	if isModule {
+		top, _, _ := strings.Cut(arg, ".")
+		g.allowUnlinked(filepath.Join(dir, top), filepath.Join(dir, top+".py"), filepath.Join(dir, "src", top))
+	}
+	if g.allow(path); exists(path) && (slices.Contains(scriptExtensions, filepath.Ext(resolved(path))) || isRegular(path) && interpreterOf(path) != "") {
+		g.script(resolved(path))
+	}
+	if exists(path) || !filepath.IsLocal(arg) {
+		return
+	}
+	// npx takes a package's name, perhaps with a version, or the name of one of its commands.
+	if at := strings.LastIndexByte(arg, '@'); at > 0 {
+		arg = arg[:at]
+	}
+	for _, folder := range ancestorsOf(dir) {
+		if modules := filepath.Join(folder, "node_modules"); exists(filepath.Join(modules, arg)) || exists(filepath.Join(modules, ".bin", arg)) {
+			g.allowUnlinked(modules, filepath.Join(folder, "package.json"))
+		}
+	}
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func ancestorsOf(folder string) []string {
+	if parent := filepath.Dir(folder); parent != folder {
+		return append([]string{folder}, ancestorsOf(parent)...)
+	}
+	return []string{folder}
+}
+
+// script grants the package that a script is part of, or else the code beside it, and the modules that Node would find.
+func (g *grants) script(path string) {
+	ancestors := ancestorsOf(filepath.Dir(path))
+	for _, folder := range ancestors {
+		g.allowUnlinked(filepath.Join(folder, "node_modules"))
+	}
+	root := slices.IndexFunc(ancestors, func(folder string) bool {
+		return slices.ContainsFunc(packageMarkers, func(marker string) bool { return exists(filepath.Join(folder, marker)) })
+	})
+	if root >= 0 && !g.isTooWide(ancestors[root]) {
+		g.allow(ancestors[root])
+		g.hidden = append(g.hidden, entriesOf(ancestors[root], privateInPackage...)...)
+		return
+	}
+	if extension := filepath.Ext(path); extension != "" && !g.isTooWide(ancestors[0]) {
+		for _, beside := range entriesOf(ancestors[0], "*") {
+			if filepath.Ext(beside) == extension || exists(filepath.Join(beside, "__init__.py")) {
+				g.allowUnlinked(beside)
+			}
+		}
+	}
+}
+
+func entriesOf(folder string, patterns ...string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // what cannot be listed is not granted
+	for _, entry := range entries {
+		if slices.ContainsFunc(patterns, func(pattern string) bool { matches, _ := filepath.Match(pattern, entry.Name()); return matches }) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}

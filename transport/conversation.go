@@ -1,0 +1,63 @@
+package transport
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// Conversation is a session in which tools can be called. It ends with the context that it was opened in.
+type Conversation struct {
+	session  *session
+	describe func(failure) *Error
+	end      func(patience time.Duration)
+}
+
+// Open implements Server.
+func (e Endpoint) Open(ctx context.Context, client Client) (*Conversation, *Error) {
+	address, err := url.Parse(e.URL)
+	if err != nil {
+		return nil, describe(failure{stepHandshake, err})
+	}
+	o := newOrigin(e, address)
+	s, err := o.connect(ctx, client)
+	if err != nil {
+		o.transport.CloseIdleConnections()
+		return nil, describe(failure{stepHandshake, err})
+	}
+	return &Conversation{&s.session, describe, func(time.Duration) {
+		s.close()
+		o.transport.CloseIdleConnections()
+	}}, nil
+}
+
+// Open implements Server.
+func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Error) {
+	s, err := cmd.connect(ctx, client)
+	if s == nil {
+		return nil, cannotStart(cmd.Args[0], err)
+	}
+	c := &Conversation{&s.session, func(f failure) *Error { return s.describe(f, "") }, func(patience time.Duration) {
+		s.child.Dismiss(patience)
+		s.stop()
+	}}
+	if err != nil {
+		defer c.Close(0)
+		return nil, c.describe(failure{stepHandshake, err})
+	}
+	return c, nil
+}
+
+// Call calls a tool with arguments in JSON. A refusal by the server has the code "server-error".
+func (c *Conversation) Call(ctx context.Context, tool string, arguments []byte) (catalog.Value, *Error) {
+	result, err := c.session.call(ctx, "tools/call", params{Name: &tool, Arguments: arguments})
+	if err != nil {
+		return result, c.describe(failure{"the call", err})
+	}
+	return result, nil
+}
+
+// Close ends the session. A child has so long to leave by itself.
+func (c *Conversation) Close(patience time.Duration) { c.end(patience) }
