@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -71,7 +72,7 @@ func parseValgrind(log []byte) (found []catalog.MemoryError, fault string) {
 		}
 		// A crash mostly follows the invalid access that caused it, and other signals come from outside.
 		followsAccess := len(found) > 0 && strings.HasPrefix(found[len(found)-1].Kind, "invalid")
-		if e.Signal == "" || !followsAccess && strings.Contains("SIGSEGV SIGBUS SIGILL SIGABRT SIGFPE", e.Signal) {
+		if e.Signal == "" || !followsAccess && slices.Contains([]string{"SIGSEGV", "SIGBUS", "SIGILL", "SIGABRT", "SIGFPE"}, e.Signal) {
 			found = append(found, e.normalised())
 		}
 	}

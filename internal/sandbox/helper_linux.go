@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -54,7 +55,7 @@ func reapUntil(command int) (exitCode int) {
 	for {
 		var status unix.WaitStatus
 		switch pid, err := unix.Wait4(-1, &status, 0, nil); {
-		case err == unix.ECHILD: //nolint:errorlint // system calls return it bare
+		case errors.Is(err, unix.ECHILD):
 			return 1
 		case pid == command && status.Signaled():
 			return signalled + int(status.Signal())

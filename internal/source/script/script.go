@@ -4,6 +4,7 @@ package script
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"reflect"
@@ -30,11 +31,8 @@ func Lower(file string, text []byte) (*ir.Module, error) {
 		Loader: loader, Target: api.ES2022, TsconfigRaw: compilerOptions, LegalComments: api.LegalCommentsNone, LogLevel: api.LogLevelSilent,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 	})
-	for _, failure := range plain.Errors {
-		if failure.Location != nil {
-			return nil, fmt.Errorf("it is not valid JavaScript or TypeScript at line %d", failure.Location.Line)
-		}
-		return nil, fmt.Errorf("it is not valid JavaScript or TypeScript: %s", failure.Text)
+	if len(plain.Errors) > 0 {
+		return nil, fmt.Errorf("it is not valid JavaScript or TypeScript at line %d", cmp.Or(plain.Errors[0].Location, &api.Location{Line: 1}).Line)
 	}
 	input := parse.NewInputBytes(plain.Code)
 	tree, err := js.Parse(input, js.Options{})
