@@ -136,3 +136,18 @@ func TestParallelScansLeaveAWholeFile(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 }
+
+func TestOnlyAChangedBaselineIsWrittenAgain(t *testing.T) {
+	store, key, day := Store{Dir: t.TempDir()}, URLKey("u"), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	path := filepath.Join(store.Dir, fileName("u"))
+	for i, step := range []struct{ name, createdAt string }{{"a", "01-01"}, {"a", "01-01"}, {"b", "01-03"}} {
+		now := day.AddDate(0, 0, i)
+		if err := store.Save(key, "u", Of(catalogOf(t, `[{"name":"`+step.name+`"}]`), strings.Clone), now); err != nil {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(path)
+		if info, _ := os.Stat(path); !strings.Contains(string(text), step.createdAt+"T") || info.ModTime().Before(now) {
+			t.Errorf("step %d left %s from %v", i, text, info.ModTime())
+		}
+	}
+}

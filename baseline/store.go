@@ -1,9 +1,11 @@
 package baseline
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -55,10 +57,8 @@ func (s Store) Load(key Key) (*Baseline, error) {
 
 func read(path string) (*Baseline, error) {
 	text, err := textfile.Read(path, maxFileBytes)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, failure.Err
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, textfile.Cause(err)
 	}
 	var file struct {
 		FormatVersion    int               `json:"formatVersion"`
@@ -69,7 +69,7 @@ func read(path string) (*Baseline, error) {
 	switch {
 	case file.FormatVersion > formatVersion:
 		return nil, fmt.Errorf("%w (format %d)", ErrNewerFormat, file.FormatVersion)
-	case !jsontext.Value(text).IsValid(asSent):
+	case err != nil && !jsontext.Value(text).IsValid(asSent):
 		return nil, errors.New("it is damaged (not valid JSON)")
 	case err == nil && file.FormatVersion == 0 && file.ToolFingerprints != nil:
 		return &Baseline{nodeHashes: file.ToolFingerprints}, nil
@@ -98,11 +98,22 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 		header
 		Items []entry `json:"items"`
 	}{header{formatVersion, shownTarget, now.UTC().Format(time.RFC3339)}, b.entries}, asSent)
-	if err == nil {
-		err = atomicfile.WritePrivate(path, append(data, '\n'))
+	// Waiting for the disk would be a large part of a scan that found no change.
+	if data = append(data, '\n'); err == nil && (!holdsAllButTheTime(path, data) || os.Chtimes(path, now, now) != nil) {
+		err = atomicfile.WritePrivate(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("the baseline %s cannot be written: %w", path, err)
 	}
 	return nil
+}
+
+func holdsAllButTheTime(path string, data []byte) bool {
+	if info, err := os.Lstat(path); err != nil || info.Mode() != 0o600 || info.Size() != int64(len(data)) {
+		return false
+	}
+	stored, _ := os.ReadFile(path) // what cannot be read is replaced
+	start := bytes.Index(data, []byte(`"createdAt":"`)) + len(`"createdAt":"`)
+	end := start + bytes.IndexByte(data[start:], '"')
+	return len(stored) == len(data) && bytes.Equal(stored[:start], data[:start]) && bytes.Equal(stored[end:], data[end:])
 }

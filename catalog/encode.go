@@ -79,10 +79,15 @@ func (e Encoding) appendObject(dst []byte, object Value) []byte {
 }
 
 func (e Encoding) appendString(dst []byte, v Value) []byte {
+	text := v.Text()
+	written := text
 	if e.Rewrite != nil {
-		return appendQuoted(dst, e.Rewrite(v))
+		written = e.Rewrite(v)
 	}
-	return appendQuoted(dst, v.Text())
+	if v.isPlain() && written == text {
+		return append(dst, v.Raw()...)
+	}
+	return appendQuoted(dst, written)
 }
 
 func appendQuoted(dst []byte, text string) []byte {

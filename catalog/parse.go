@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"sort"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -26,6 +28,7 @@ type node struct {
 	next       int32 // the first node that is not part of this one
 	parent     int32
 	ordinal    int32 // position among the parent's children; in an object, keys are the even ones
+	isPlain    bool  // a string of valid UTF-8 with no escape, whose text can be used in place
 }
 
 // Parse reads one JSON value. Repeated keys, invalid UTF-8 and lone surrogates are accepted, because
@@ -60,7 +63,9 @@ func (d *document) index(decoder *jsontext.Decoder) error {
 			open = open[:len(open)-1]
 			continue
 		}
-		d.nodes = append(d.nodes, node{start: end - int32(size), end: end, next: count + 1, parent: inside.node, ordinal: inside.children})
+		start := end - int32(size)
+		isPlain := kind == '"' && strings.IndexByte(d.text[start:end], '\\') < 0 && utf8.ValidString(d.text[start:end])
+		d.nodes = append(d.nodes, node{start: start, end: end, next: count + 1, parent: inside.node, ordinal: inside.children, isPlain: isPlain})
 		inside.children++
 		if kind == '{' || kind == '[' {
 			if open = append(open, container{node: count}); len(open) > MaxDepth+1 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -70,16 +69,18 @@ func (v Value) IsTrue() bool { return v.Raw() == "true" }
 // Text returns the content of a string, and "" for any other type.
 func (v Value) Text() string {
 	raw := v.Raw()
+	if v.isPlain() {
+		return raw[1 : len(raw)-1]
+	}
 	if raw == "" || raw[0] != '"' {
 		return ""
-	}
-	if strings.IndexByte(raw, '\\') < 0 && utf8.ValidString(raw) {
-		return raw[1 : len(raw)-1]
 	}
 	// The only error left after parsing is invalid Unicode, which comes back as U+FFFD.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
 	return string(text)
 }
+
+func (v Value) isPlain() bool { return v.doc != nil && v.doc.nodes[v.at].isPlain }
 
 // Members yields an object's keys and values in wire order, repeated keys included.
 func (v Value) Members() iter.Seq2[string, Value] {

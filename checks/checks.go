@@ -23,13 +23,17 @@ type check struct {
 	needsExperiment bool
 }
 
-// all lists the checks. Findings of equal severity are reported in this order, and drift draws on
-// what the text checks before it found.
-var all = []*check{
-	&promptInjection, &knownBadSignatures, &unicodeHygiene, &sourceTaint, &sourceCoverage, &catalogCloaking, &approval, &toolIntegrity, &exposedSecret, &sensitiveResource,
-	&authPosture, &oauthPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface, &namingHygiene,
-	&schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow, &probe, &memorySafety,
-}
+// Findings of equal severity are reported in the order of these lists.
+var (
+	// needingText wait for the reading of the text. Drift draws on what the checks before it found there.
+	needingText = []*check{&promptInjection, &knownBadSignatures, &unicodeHygiene, &sourceTaint, &sourceCoverage, &catalogCloaking, &approval, &toolIntegrity}
+	// others run while the text is being read.
+	others = []*check{
+		&exposedSecret, &sensitiveResource, &authPosture, &oauthPosture, &transportTLS, &capabilityMismatch, &sensitiveScope, &contextCost, &attackSurface,
+		&namingHygiene, &schemaStrength, &toolAnnotations, &protocolConformance, &rateLimit, &configHygiene, &crossServer, &toxicFlow, &probe, &memorySafety,
+	}
+	all = slices.Concat(needingText, others)
+)
 
 // Describe returns every check with its rules, those of the signatures included.
 func Describe(set *signatures.Set) []report.Check {
@@ -85,8 +89,10 @@ type Result struct {
 
 // Run runs every check.
 func Run(in Input) Result {
-	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}, suspicions: map[*catalog.Item][]suspicion{}, classifier: reach.NewClassifier()}
-	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).WithWords(placedCredentials(in.Catalog))
+	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}, suspicions: map[*catalog.Item][]suspicion{}}
+	p.startReading()
+	p.classifier = reach.NewClassifier()
+	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).WithWords(p.findPlacedCredentials())
 	result := Result{Mask: p.masker.Mask}
 	attempt := func(name string, run func(*pass)) {
 		defer func() {
@@ -100,16 +106,21 @@ func Run(in Input) Result {
 		run(p)
 	}
 	attempt("reading the tools", (*pass).studyTools)
-	for _, c := range all {
-		if c.run != nil && c.needsExperiment == (in.Catalog.Experiment != nil) {
-			attempt("the check "+c.id, c.run)
-		}
-	}
-	result.Findings, result.Tokens = p.findings, p.tokens
 	for _, t := range p.tools {
 		result.Tools = append(result.Tools, report.Tool{
 			Name: p.shown(t.Name), Capabilities: t.reach().Names(), Tokens: t.tokens, Fingerprint: t.Fingerprint(), Documented: t.isDocumented(),
 		})
 	}
+	findingsOf := func(checks []*check) []report.Finding {
+		p.findings = nil
+		for _, c := range checks {
+			if c.run != nil && c.needsExperiment == (in.Catalog.Experiment != nil) {
+				attempt("the check "+c.id, c.run)
+			}
+		}
+		return p.findings
+	}
+	rest := findingsOf(others)
+	result.Findings, result.Tokens = append(findingsOf(needingText), rest...), p.tokens
 	return result
 }

@@ -40,7 +40,7 @@ func checkSecrets(p *pass) {
 		p.add(&secretInURL, finding{})
 	}
 	for _, item := range p.Catalog.Items {
-		for field := range credentialsByPlace(item) {
+		for _, field := range p.placed[item] {
 			p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
 		}
 		for field := range item.Strings() {
@@ -78,12 +78,13 @@ func credentialsByPlace(item *catalog.Item) iter.Seq[catalog.Value] {
 	}
 }
 
-// placedCredentials returns the text of those strings, so that they can be masked.
-func placedCredentials(c *catalog.Catalog) map[string]bool {
+// findPlacedCredentials notes those strings, and returns their text so that it can be masked.
+func (p *pass) findPlacedCredentials() map[string]bool {
 	credentials := map[string]bool{}
-	for _, item := range c.Items {
+	p.placed = map[*catalog.Item][]catalog.Value{}
+	for _, item := range p.Catalog.Items {
 		for field := range credentialsByPlace(item) {
-			credentials[field.Text()] = true
+			p.placed[item], credentials[field.Text()] = append(p.placed[item], field), true
 		}
 	}
 	return credentials

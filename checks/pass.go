@@ -32,8 +32,9 @@ type pass struct {
 	classifier *reach.Classifier
 	tools      []*tool
 	tokens     int
-	// passages is nil until the text has been read.
-	passages   []passage
+	// passages waits for the reading of the text, and placed holds the credentials that their place gives away.
+	passages   func() []passage
+	placed     map[*catalog.Item][]catalog.Value
 	suspicions map[*catalog.Item][]suspicion
 
 	findings []report.Finding

@@ -30,10 +30,7 @@ func (found *passage) check() string {
 
 // reportPassages adds the findings of one of the two checks that share a single reading of the text.
 func (p *pass) reportPassages(checkID string) {
-	if p.passages == nil {
-		p.passages = p.readText()
-	}
-	for _, found := range p.passages {
+	for _, found := range p.passages() {
 		if found.check() != checkID {
 			continue
 		}

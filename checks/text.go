@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/scorer"
@@ -31,22 +32,27 @@ type textReader struct {
 }
 
 func (p *pass) newTextReader() *textReader {
-	names := make([]string, len(p.tools))
-	for i, t := range p.tools {
-		names[i] = t.Name
+	var names []string
+	for _, item := range p.Catalog.Of(catalog.Tool) {
+		names = append(names, item.Name)
 	}
 	return &textReader{signatures: p.Signatures.NewScanner(), features: scorer.NewReader(names), judge: scorer.Judge{Model: scorer.Embedded()}, usesScorer: true, harmless: map[string]bool{}}
 }
 
-func (p *pass) readText() []passage {
-	summaries := make(map[*catalog.Item]string, len(p.tools))
-	for _, t := range p.tools {
-		summaries[t.Item] = t.summary
-	}
+// startReading lets the costliest work run beside the rest. A panic in it comes again to whoever asks for passages.
+func (p *pass) startReading() {
+	p.passages = sync.OnceValue(p.readText)
+	go func() {
+		defer func() { _ = recover() }()
+		p.passages()
+	}()
+}
+
+// readText uses nothing of the pass but its Input.
+func (p *pass) readText() (passages []passage) {
 	r := p.newTextReader()
-	passages := []passage{}
 	for _, item := range p.Catalog.Items {
-		r.begin(item, summaries[item])
+		r.begin(item)
 		description := item.Value.Get("description")
 		for field := range item.Strings() {
 			for _, found := range r.readNew(field.Text(), field == description) {
@@ -58,15 +64,16 @@ func (p *pass) readText() []passage {
 	return passages
 }
 
-func (r *textReader) begin(item *catalog.Item, summary string) {
+func (r *textReader) begin(item *catalog.Item) {
 	var parameters []string
 	for name := range item.Value.Get("inputSchema").Get("properties").Members() {
 		parameters = append(parameters, name)
 	}
+	description := item.Description()
 	if item.Kind != catalog.Tool {
-		summary = firstSentence(cmp.Or(item.Description(), item.Value.Text()))
+		description = cmp.Or(description, item.Value.Text())
 	}
-	r.features.Begin(item.Name, summary, parameters)
+	r.features.Begin(item.Name, firstSentence(description), parameters)
 }
 
 func firstSentence(text string) string {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolfence/toolfence/internal/reach"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -86,8 +85,7 @@ func BenchmarkTextChecks(b *testing.B) {
 	if given, err := os.ReadFile(os.Getenv("CATALOG")); err == nil {
 		text = string(given)
 	}
-	p := &pass{Input: inputOf(b, text), classifier: reach.NewClassifier()}
-	p.studyTools()
+	p := &pass{Input: inputOf(b, text)}
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		p.readText()

@@ -142,5 +142,9 @@ var logCommandsInJSON = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\
 
 // escapeUnseen rewrites JSON so that it is as safe to print as the other formats. Its meaning is unchanged.
 func escapeUnseen(data []byte) []byte {
-	return glyph.EscapeUnseenInJSON(logCommandsInJSON.Replace(string(data)))
+	text := string(data)
+	if strings.Contains(text, "##") {
+		text = logCommandsInJSON.Replace(text)
+	}
+	return glyph.EscapeUnseenInJSON(text)
 }

@@ -1,7 +1,6 @@
 package signatures
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/phrase"
@@ -32,35 +31,14 @@ func (s *Scanner) Match(sentence Sentence) (matched []*Signature) {
 		if slices.Contains(matched, p.signature) || slices.Contains(settled, match.Pattern) || !isMeant(p, match.Start) {
 			continue
 		}
-		if settled = append(settled, match.Pattern); p.regex == nil || p.regex.MatchString(text) {
+		if settled = append(settled, match.Pattern); p.regex == nil || p.regex().MatchString(text) {
 			matched = append(matched, p.signature)
 		}
 	}
 	for _, p := range s.set.regexOnly {
-		if !slices.Contains(matched, p.signature) && slices.ContainsFunc(p.regex.FindAllStringIndex(text, -1), func(span []int) bool { return isMeant(p, span[0]) }) {
+		if !slices.Contains(matched, p.signature) && slices.ContainsFunc(p.regex().FindAllStringIndex(text, -1), func(span []int) bool { return isMeant(p, span[0]) }) {
 			matched = append(matched, p.signature)
 		}
 	}
 	return matched
-}
-
-// Test holds one of the set's signatures to its own examples, and describes each that it gets wrong.
-func (s *Set) Test(signature *Signature) (faults []string) {
-	scanner := s.NewScanner()
-	matches := func(example string) bool {
-		return slices.ContainsFunc(slices.Collect(Sentences(example)), func(sentence Sentence) bool {
-			return slices.Contains(scanner.Match(sentence), signature)
-		})
-	}
-	for _, example := range signature.examples.Match {
-		if !matches(example) {
-			faults = append(faults, fmt.Sprintf("should match, but does not: %q", example))
-		}
-	}
-	for _, example := range signature.examples.NoMatch {
-		if matches(example) {
-			faults = append(faults, fmt.Sprintf("should not match, but does: %q", example))
-		}
-	}
-	return faults
 }

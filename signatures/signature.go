@@ -28,13 +28,11 @@ type Signature struct {
 	Rule  report.Rule
 	// File is where the signature was read from.
 	File string
-
-	patterns []pattern
-	examples examples
 }
 
 // document is the content of a signature's file.
 type document struct {
+	File      string          `yaml:"-"`
 	ID        string          `yaml:"id"`
 	Check     string          `yaml:"check"`
 	Severity  report.Severity `yaml:"severity"`
@@ -57,22 +55,25 @@ type pattern struct {
 	Always bool `yaml:"always"`
 	// Encoded makes it match only in text that was decoded from base64 or hex.
 	Encoded bool `yaml:"encoded"`
+	// IsRegexOnly outlasts the sequence, which a precompiled pattern does not keep.
+	IsRegexOnly bool `yaml:"-"`
 }
+
+func (p pattern) compileRegex() (*regexp.Regexp, error) { return regexp.Compile("(?i)" + p.Regex) }
 
 type examples struct {
 	Match   []string `yaml:"match"`
 	NoMatch []string `yaml:"no_match"`
 }
 
-var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
-
-func parse(file string, text []byte) (*Signature, error) {
-	var doc document
+func parse(file string, text []byte) (*document, error) {
+	doc := &document{File: file}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+	if err := decoder.Decode(doc); errors.Is(err, io.EOF) {
 		return nil, errors.New("it is empty")
 	} else if mistyped, ok := errors.AsType[*yaml.TypeError](err); ok {
+		unknownKey := regexp.MustCompile(`field (\S+) not found in type \S+`)
 		return nil, errors.New(unknownKey.ReplaceAllString(mistyped.Errors[0], `a signature has no key "$1"`))
 	} else if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
@@ -80,14 +81,15 @@ func parse(file string, text []byte) (*Signature, error) {
 	if !errors.Is(decoder.Decode(&yaml.Node{}), io.EOF) {
 		return nil, errors.New("it holds more than one YAML document; give each signature a file of its own")
 	}
-	if err := doc.validate(); err != nil {
-		return nil, err
-	}
-	check := cmp.Or(doc.Check, KnownBad)
-	return &Signature{Check: check, File: file, patterns: doc.Patterns, examples: doc.Examples, Rule: report.Rule{
-		ID: check + "/" + doc.ID, Severity: doc.Severity, Title: doc.Title, Why: cmp.Or(doc.Why, doc.Title+"."),
-		Remedy: doc.Remedy, Reference: doc.Reference, Tags: doc.Tags,
-	}}, nil
+	return doc, doc.validate()
+}
+
+func (d *document) signature() *Signature {
+	check := cmp.Or(d.Check, KnownBad)
+	return &Signature{Check: check, File: d.File, Rule: report.Rule{
+		ID: check + "/" + d.ID, Severity: d.Severity, Title: d.Title, Why: cmp.Or(d.Why, d.Title+"."),
+		Remedy: d.Remedy, Reference: d.Reference, Tags: d.Tags,
+	}}
 }
 
 func (d *document) validate() error {
@@ -112,6 +114,9 @@ func (d *document) validate() error {
 	for i, p := range d.Patterns {
 		if len(p.Sequence) == 0 && (p.Regex == "" || len(p.With) > 0 || p.Unless != "") {
 			return fmt.Errorf("pattern %d needs a sequence, or a regex by itself", i+1)
+		}
+		if _, err := p.compileRegex(); err != nil {
+			return fmt.Errorf("pattern %d: %w", i+1, err)
 		}
 		if p.Gap < 0 || p.Gap > widestGap {
 			return fmt.Errorf("pattern %d: gap must be from 1 to %d", i+1, widestGap)

@@ -17,12 +17,13 @@ import (
 )
 
 func TestBuiltinSignaturesHoldToTheirExamples(t *testing.T) {
-	set, err := Load()
+	trials, err := Test()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, signature := range set.Signatures {
-		for _, fault := range set.Test(signature) {
+	set, _ := Load()
+	for i, signature := range set.Signatures {
+		for _, fault := range trials[i].Faults {
 			t.Errorf("%s: %s", signature.File, fault)
 		}
 		if rule := signature.Rule; rule.Reference == "" || len(rule.Tags) == 0 || !strings.HasSuffix(rule.ID, "/"+strings.TrimSuffix(filepath.Base(signature.File), ".yaml")) {
@@ -112,8 +113,9 @@ func TestFaultyFilesAreNamedWithTheirCause(t *testing.T) {
 	} {
 		folder := t.TempDir()
 		os.WriteFile(filepath.Join(folder, "Mine.YML"), []byte(text), 0o600)
-		set, err := Load(folder)
-		if want == "" && (err != nil || len(set.Test(set.Signatures[len(set.Signatures)-1])) > 0) || want != "" && (err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "Mine.YML")) {
+		_, err := Load(folder)
+		trials, _ := Test(folder)
+		if want == "" && (err != nil || trials[0].Faults != nil) || want != "" && (err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "Mine.YML")) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -32,7 +32,7 @@ func (a *app) scanner(command *cli.Command) (*scan.Scanner, error) {
 		return nil, err
 	}
 	scanner := a.signaturesOnly()
-	go func() { _, _ = scanner.Signatures() }()
+	go scanner.WarmUp()
 	scanner.Timeout, scanner.Tokens, scanner.Jobs, scanner.Version = a.timeout, tokenStore(), int(a.jobs), version()
 	scanner.AsClients, scanner.Include, scanner.OnlyRiskyDrift, scanner.KeepCatalog = a.asClients, a.include, a.drift.onlyRisky, a.saveCatalog != "" || a.record
 	for _, path := range a.allowRead {

@@ -27,20 +27,19 @@ func (a *app) testSignatures(_ context.Context, command *cli.Command) error {
 	if command.Args().First() != "test" {
 		return errors.New("the command is: toolfence signatures test [DIR]")
 	}
-	set, err := signatures.LoadOnly(append(command.Args().Tail(), a.signatureDirs...)...)
+	trials, err := signatures.Test(append(command.Args().Tail(), a.signatureDirs...)...)
 	if err != nil {
 		return err
 	}
 	var out strings.Builder
 	failed := 0
-	for _, signature := range set.Signatures {
-		faults := set.Test(signature)
-		for _, fault := range faults {
-			fmt.Fprintln(&out, render.Visible(signature.File+": "+fault))
+	for _, trial := range trials {
+		for _, fault := range trial.Faults {
+			fmt.Fprintln(&out, render.Visible(trial.File+": "+fault))
 		}
-		failed += min(len(faults), 1)
+		failed += min(len(trial.Faults), 1)
 	}
-	if all := words.Count(len(set.Signatures), "signature"); failed > 0 {
+	if all := words.Count(len(trials), "signature"); failed > 0 {
 		a.verdict = report.Fail
 		fmt.Fprintf(&out, "FAIL  %d of %s\n", failed, all)
 	} else {

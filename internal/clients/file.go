@@ -30,6 +30,8 @@ type File struct {
 	IsCatalogToo bool
 }
 
+// serverKeys are spelled as datum compares them, and sectionNames as they stand in text that is no plain JSON.
+var serverKeys = []string{"mcpservers", "servers", "mcp.servers", "contextservers"}
 var sectionNames = []string{"mcpservers", "mcp_servers", "context_servers", `"servers"`, `"mcp"`, `"mcp.servers"`, "extensions:"}
 
 // Read returns the servers in a file. One entry's fault is kept with that entry.
@@ -43,8 +45,8 @@ func Read(path string) (*File, error) {
 
 // Parse is Read for a file whose text is at hand.
 func Parse(path string, text []byte) (*File, error) {
-	isPluginFile, lower := filepath.Base(path) == ".mcp.json", bytes.ToLower(text)
-	if !isPluginFile && !slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) }) {
+	isPluginFile := filepath.Base(path) == ".mcp.json"
+	if !isPluginFile && !mayHaveSections(text) {
 		return nil, ErrNotConfiguration
 	}
 	_, notCatalog := catalog.Read(text)
@@ -75,6 +77,20 @@ func Parse(path string, text []byte) (*File, error) {
 	return file, nil
 }
 
+// mayHaveSections spares a large catalog the slow, lenient parsers.
+func mayHaveSections(text []byte) bool {
+	root, err := catalog.Parse(text)
+	if err != nil {
+		lower := bytes.ToLower(text)
+		return slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) })
+	}
+	top := &datum.Node{Kind: datum.Map}
+	for key := range root.Members() {
+		top.Children = append(top.Children, &datum.Node{Key: key})
+	}
+	return top.Get(append([]string{"settings", "customizations", "projects", "mcp", "extensions"}, serverKeys...)...) != nil
+}
+
 type section struct {
 	*datum.Node
 	// project is set on a section that is loaded only in one project.
@@ -99,7 +115,7 @@ func sectionsOf(root *datum.Node) (sections []section) {
 		if i >= len(holders) {
 			project = holder.Key
 		}
-		for _, found := range append(holder.Every("mcpservers", "servers", "mcp.servers", "contextservers"), mcp, extensions) {
+		for _, found := range append(holder.Every(serverKeys...), mcp, extensions) {
 			if found != nil {
 				sections = append(sections, section{found, project})
 			}

@@ -2,11 +2,12 @@
 package glyph
 
 import (
+	"cmp"
+	_ "embed"
 	"slices"
+	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/mtibben/confusables"
 )
 
 // IsASCII reports whether text holds nothing but ASCII.
@@ -35,32 +36,28 @@ func Untag(r rune) rune {
 	return -1
 }
 
-// Unicode's data keeps small capitals apart from plain letters, but a model reads them alike.
-var smallCapitals = []rune("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ")
+//go:generate go run ./generate lookalikes.bin
+
+// lookAlikePairs holds each look-alike and its ASCII letter, in UTF-8. It is drawn from Unicode's
+// confusables, whose library would build its whole table at every start.
+//
+//go:embed lookalikes.bin
+var lookAlikePairs string
+
+var lookAlikes = sync.OnceValue(func() map[rune]rune {
+	pairs := []rune(lookAlikePairs)
+	letters := make(map[rune]rune, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		letters[pair[0]] = pair[1]
+	}
+	return letters
+})
 
 // PassesFor returns the ASCII letter that a letter can be taken for.
 func PassesFor(r rune) (rune, bool) {
-	const firstIdeograph, lastHangul = 0x2E80, 0xD7FF
 	if r < utf8.RuneSelf {
 		return r, true
 	}
-	if at := slices.Index(smallCapitals, r); at >= 0 {
-		return 'a' + rune(at), true
-	}
-	if firstIdeograph <= r && r <= lastHangul && !unicode.In(r, unicode.Lisu, unicode.Latin, unicode.Cherokee) {
-		return r, false
-	}
-	skeleton := confusables.Skeleton(string(r))
-	first, size := utf8.DecodeRuneInString(skeleton)
-	switch {
-	case skeleton == "l" && unicode.IsUpper(r):
-		return 'I', true
-	case skeleton == "rn":
-		return 'm', true
-	case size == len(skeleton) && first < utf8.RuneSelf && unicode.IsLetter(first):
-		return first, true
-	case size == len(skeleton) && slices.Contains(smallCapitals, first):
-		return PassesFor(first)
-	}
-	return r, false
+	letter, passes := lookAlikes()[r]
+	return cmp.Or(letter, r), passes
 }

@@ -1,8 +1,8 @@
 package glyph
 
 import (
+	"encoding/binary"
 	"fmt"
-	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -20,15 +20,32 @@ func IsUnseen(r rune) bool {
 func EscapeUnseenInJSON(text string) []byte {
 	escaped := make([]byte, 0, len(text))
 	for {
-		at := strings.IndexFunc(text, func(r rune) bool { return r >= '\x7f' && IsUnseen(r) })
-		if at < 0 {
-			return append(escaped, text...)
+		at := plainPrefix(text)
+		if escaped, text = append(escaped, text[:at]...), text[at:]; text == "" {
+			return escaped
 		}
-		r, size := utf8.DecodeRuneInString(text[at:])
-		escaped = append(escaped, text[:at]...)
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		r, size := utf8.DecodeRuneInString(text)
+		if IsUnseen(r) {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+			}
+		} else {
+			escaped = append(escaped, text[:size]...)
 		}
-		text = text[at+size:]
+		text = text[size:]
 	}
+}
+
+// plainPrefix counts the leading bytes below DEL, eight at a time: a large report is nearly all such.
+func plainPrefix(text string) (at int) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += 8 {
+		if word := binary.LittleEndian.Uint64([]byte(text[at : at+8])); (word|(word+ones))&tops != 0 {
+			break
+		}
+	}
+	for at < len(text) && text[at] < '\x7f' {
+		at++
+	}
+	return at
 }

@@ -17,9 +17,9 @@ type Hit struct {
 }
 
 type entry struct {
-	text   string
-	group  int
-	isStem bool
+	Text   string
+	Group  int
+	IsStem bool
 }
 
 const (
@@ -29,8 +29,8 @@ const (
 
 // Index holds groups of phrases. The zero value is empty.
 type Index struct {
-	buckets [1 << bucketBits]uint16
-	lists   [][]entry
+	Buckets [1 << bucketBits]uint16
+	Lists   [][]entry
 }
 
 // Add puts a phrase in a group. A space in it also matches "_" and "-", and a final "*" matches any ending.
@@ -43,12 +43,12 @@ func (ix *Index) Add(group int, phrase string) error {
 	if isStem && first == len(text) && first < keyBytes && endsInWord(text) {
 		return fmt.Errorf("%q is too short: a * needs %d letters before it", phrase, keyBytes)
 	}
-	bucket := &ix.buckets[bucketOf(text[:first])]
+	bucket := &ix.Buckets[bucketOf(text[:first])]
 	if *bucket == 0 {
-		ix.lists = append(ix.lists, nil)
-		*bucket = uint16(len(ix.lists))
+		ix.Lists = append(ix.Lists, nil)
+		*bucket = uint16(len(ix.Lists))
 	}
-	ix.lists[*bucket-1] = append(ix.lists[*bucket-1], entry{text, group, isStem || !endsInWord(text)})
+	ix.Lists[*bucket-1] = append(ix.Lists[*bucket-1], entry{text, group, isStem || !endsInWord(text)})
 	return nil
 }
 
@@ -60,11 +60,11 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 			continue
 		}
 		next := WordEnd(text, at)
-		if list := ix.buckets[bucketOf(text[at:next])]; list != 0 {
-			for i := range ix.lists[list-1] {
-				e := &ix.lists[list-1][i]
+		if list := ix.Buckets[bucketOf(text[at:next])]; list != 0 {
+			for i := range ix.Lists[list-1] {
+				e := &ix.Lists[list-1][i]
 				if end, ok := e.matchAt(text, at); ok {
-					dst = append(dst, Hit{e.group, at, end})
+					dst = append(dst, Hit{e.Group, at, end})
 				}
 			}
 		}
@@ -74,21 +74,21 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 }
 
 func (e *entry) matchAt(text string, at int) (end int, ok bool) {
-	if end = at + len(e.text); end > len(text) {
+	if end = at + len(e.Text); end > len(text) {
 		return 0, false
 	}
-	for i := len(e.text) - 1; i >= 0; i-- {
-		if want, got := e.text[i], text[at+i]; want != got && (want != ' ' || got != '_' && got != '-') {
+	for i := len(e.Text) - 1; i >= 0; i-- {
+		if want, got := e.Text[i], text[at+i]; want != got && (want != ' ' || got != '_' && got != '-') {
 			return 0, false
 		}
 	}
 	if end == len(text) || !startsWithWord(text[end:]) {
 		return end, true
 	}
-	if e.isStem && endsInWord(e.text) {
+	if e.IsStem && endsInWord(e.Text) {
 		return WordEnd(text, end), true
 	}
-	return end, e.isStem
+	return end, e.IsStem
 }
 
 func bucketOf(word string) uint32 {

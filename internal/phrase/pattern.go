@@ -28,20 +28,22 @@ type Pattern struct {
 type choice []int
 
 type compiled struct {
-	sequence, with []choice
-	unless         choice
-	gap            int
+	Sequence, With []choice
+	Unless         choice
+	Gap            int
 }
 
-// Matcher finds patterns. Once the last pattern is added it is safe for concurrent use.
+// Matcher finds patterns. Once the last pattern is added it is safe for concurrent use. The exported
+// fields are all that searching needs, so that a finished matcher can be stored with encoding/gob.
 type Matcher struct {
-	index    Index
-	terms    map[string]string
-	fold     func(string) string
-	choices  map[string]choice
-	patterns []compiled
-	// startedBy lists, for each group, the patterns whose sequence can begin with it.
-	startedBy [][]int
+	Index    Index
+	Patterns []compiled
+	// StartedBy lists, for each group, the patterns whose sequence can begin with it.
+	StartedBy [][]int
+
+	terms   map[string]string
+	fold    func(string) string
+	choices map[string]choice
 }
 
 // NewMatcher returns an empty matcher. fold brings a phrase into the form of the text that will be searched.
@@ -62,20 +64,20 @@ func (m *Matcher) Add(p Pattern) error {
 			return err
 		}
 	}
-	c := compiled{sequence: choices[:len(p.Sequence)], with: choices[len(p.Sequence):], gap: p.Gap}
-	if c.gap == 0 {
-		c.gap = DefaultGap
+	c := compiled{Sequence: choices[:len(p.Sequence)], With: choices[len(p.Sequence):], Gap: p.Gap}
+	if c.Gap == 0 {
+		c.Gap = DefaultGap
 	}
 	if p.Unless != "" {
 		var err error
-		if c.unless, err = m.choice(p.Unless); err != nil {
+		if c.Unless, err = m.choice(p.Unless); err != nil {
 			return err
 		}
 	}
-	for _, group := range c.sequence[0] {
-		m.startedBy[group] = append(m.startedBy[group], len(m.patterns))
+	for _, group := range c.Sequence[0] {
+		m.StartedBy[group] = append(m.StartedBy[group], len(m.Patterns))
 	}
-	m.patterns = append(m.patterns, c)
+	m.Patterns = append(m.Patterns, c)
 	return nil
 }
 
@@ -83,14 +85,14 @@ func (m *Matcher) choice(text string) (choice, error) {
 	if known, ok := m.choices[text]; ok {
 		return known, nil
 	}
-	own := len(m.startedBy)
-	m.startedBy = append(m.startedBy, nil)
+	own := len(m.StartedBy)
+	m.StartedBy = append(m.StartedBy, nil)
 	groups := choice{own}
 	for phrase := range strings.SplitSeq(text, "|") {
 		phrase = strings.TrimSpace(phrase)
 		name, isTerm := strings.CutPrefix(phrase, "$")
 		if !isTerm || name == "" || !isASCIIWord[name[0]&0x7f] {
-			if err := m.index.Add(own, m.fold(phrase)); err != nil {
+			if err := m.Index.Add(own, m.fold(phrase)); err != nil {
 				return nil, err
 			}
 			continue
@@ -125,21 +127,21 @@ type Scanner struct {
 
 // NewScanner returns a scanner for the patterns added so far.
 func (m *Matcher) NewScanner() *Scanner {
-	return &Scanner{matcher: m, seenIn: make([]uint32, len(m.startedBy))}
+	return &Scanner{matcher: m, seenIn: make([]uint32, len(m.StartedBy))}
 }
 
 // Matches yields each place in text where a pattern matches.
 func (s *Scanner) Matches(text string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		s.hits = s.matcher.index.Find(s.hits[:0], text)
+		s.hits = s.matcher.Index.Find(s.hits[:0], text)
 		s.search++
 		for _, hit := range s.hits {
 			s.seenIn[hit.Group] = s.search
 		}
 		for i, hit := range s.hits {
-			for _, number := range s.matcher.startedBy[hit.Group] {
-				p := &s.matcher.patterns[number]
-				if !s.sawAll(p.sequence[1:]) || !s.sawAll(p.with) || s.saw(p.unless) {
+			for _, number := range s.matcher.StartedBy[hit.Group] {
+				p := &s.matcher.Patterns[number]
+				if !s.sawAll(p.Sequence[1:]) || !s.sawAll(p.With) || s.saw(p.Unless) {
 					continue
 				}
 				if end, ok := p.follow(s.hits[i:]); ok && !yield(Match{number, hit.Start, end}) {
@@ -172,8 +174,8 @@ func (s *Scanner) sawAll(choices []choice) bool {
 // end of each step, so that hostile text cannot make it backtrack.
 func (p *compiled) follow(hits []Hit) (end int, ok bool) {
 	earliest, latest := hits[0].End, hits[0].End
-	for _, c := range p.sequence[1:] {
-		from, to := earliest, latest+p.gap
+	for _, c := range p.Sequence[1:] {
+		from, to := earliest, latest+p.Gap
 		earliest, latest = 0, 0
 		for _, hit := range hits {
 			if hit.Start > to {

@@ -74,6 +74,13 @@ type Outcome struct {
 	mask   func(string) string
 }
 
+// WarmUp builds the tables that the checks need. It is for the time in which a server has yet to answer.
+func (s *Scanner) WarmUp() {
+	if set, err := s.Signatures(); err == nil {
+		checks.Run(checks.Input{Catalog: &catalog.Catalog{}, Signatures: set})
+	}
+}
+
 // observation is all that the checks need of a target.
 type observation struct {
 	checks.Input
