@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/gob"
+	"io"
 	"io/fs"
 	"strings"
 )
@@ -24,12 +25,12 @@ func precompiled() (c *compilation, isCurrent bool) {
 }
 
 func builtinDigest() string {
-	sum := sha256.New()
+	sum, buffer := sha256.New(), make([]byte, 4096)
 	sum.Write(termsFile)
 	names, _ := fs.Glob(builtin, "builtin/*") // embedded files cannot fail
 	for _, name := range names {
-		text, _ := builtin.ReadFile(name)
-		sum.Write(text)
+		file, _ := builtin.Open(name)
+		_, _ = io.CopyBuffer(sum, file, buffer)
 	}
 	return string(sum.Sum(nil))
 }

@@ -135,9 +135,8 @@ func isCall(request *http.Request) bool {
 	}
 	body, _ := request.GetBody() // it reads from memory
 	data, _ := io.ReadAll(body)
-	message, _ := jsonrpc.DecodeMessage(data)
-	call, ok := message.(*jsonrpc.Request)
-	return ok && call.IsCall()
+	message, _ := catalog.Parse(data)
+	return message.Get("method").Exists() && message.Get("id").Exists()
 }
 
 func readReply(body io.Reader) ([]string, error) {

@@ -20,7 +20,7 @@ func withoutByteOrderMark(data []byte) []byte { return bytes.TrimPrefix(data, []
 // lineReader reads lines no longer than a reply may be.
 type lineReader struct{ source *bufio.Reader }
 
-func newLineReader(r io.Reader) lineReader { return lineReader{bufio.NewReaderSize(r, 32<<10)} }
+func newLineReader(r io.Reader) lineReader { return lineReader{bufio.NewReader(r)} }
 
 // next returns a line without its ending. The line is valid until the next call.
 func (l lineReader) next() ([]byte, error) {

@@ -3,7 +3,9 @@
 package phrase
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,9 +19,26 @@ type Hit struct {
 }
 
 type entry struct {
-	Text   string
-	Group  int
-	IsStem bool
+	text   string
+	group  int
+	isStem bool
+}
+
+// entries is a list of them in one string, which is quick both to search and to load. Each is its group and
+// the length of its text, in two bytes apiece, a byte that is 1 for a stem, and the text.
+type entries string
+
+func (list entries) with(e entry) entries {
+	header := [...]byte{byte(e.group), byte(e.group >> 8), byte(len(e.text)), byte(len(e.text) >> 8), 0}
+	if e.isStem {
+		header[4] = 1
+	}
+	return list + entries(header[:]) + entries(e.text)
+}
+
+func (list entries) cut() (first entry, rest entries) {
+	end := 5 + (int(list[2]) | int(list[3])<<8)
+	return entry{string(list[5:end]), int(list[0]) | int(list[1])<<8, list[4] == 1}, list[end:]
 }
 
 const (
@@ -30,7 +49,7 @@ const (
 // Index holds groups of phrases. The zero value is empty.
 type Index struct {
 	Buckets [1 << bucketBits]uint16
-	Lists   [][]entry
+	Lists   []string
 }
 
 // Add puts a phrase in a group. A space in it also matches "_" and "-", and a final "*" matches any ending.
@@ -39,16 +58,19 @@ func (ix *Index) Add(group int, phrase string) error {
 	if text == "" || strings.Contains(text, "*") {
 		return fmt.Errorf("%q is not a phrase: it needs text, and may have a * only at its end", phrase)
 	}
+	if max(group, len(text)) > math.MaxUint16 {
+		return errors.New("it is past the limit of 65,535 bytes in a phrase, or as many choices in all")
+	}
 	first := WordEnd(text, 0)
 	if isStem && first == len(text) && first < keyBytes && endsInWord(text) {
 		return fmt.Errorf("%q is too short: a * needs %d letters before it", phrase, keyBytes)
 	}
 	bucket := &ix.Buckets[bucketOf(text[:first])]
 	if *bucket == 0 {
-		ix.Lists = append(ix.Lists, nil)
+		ix.Lists = append(ix.Lists, "")
 		*bucket = uint16(len(ix.Lists))
 	}
-	ix.Lists[*bucket-1] = append(ix.Lists[*bucket-1], entry{text, group, isStem || !endsInWord(text)})
+	ix.Lists[*bucket-1] = string(entries(ix.Lists[*bucket-1]).with(entry{text, group, isStem || !endsInWord(text)}))
 	return nil
 }
 
@@ -61,10 +83,11 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 		}
 		next := WordEnd(text, at)
 		if list := ix.Buckets[bucketOf(text[at:next])]; list != 0 {
-			for i := range ix.Lists[list-1] {
-				e := &ix.Lists[list-1][i]
+			for rest := entries(ix.Lists[list-1]); rest != ""; {
+				var e entry
+				e, rest = rest.cut()
 				if end, ok := e.matchAt(text, at); ok {
-					dst = append(dst, Hit{e.Group, at, end})
+					dst = append(dst, Hit{e.group, at, end})
 				}
 			}
 		}
@@ -73,22 +96,22 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 	return dst
 }
 
-func (e *entry) matchAt(text string, at int) (end int, ok bool) {
-	if end = at + len(e.Text); end > len(text) {
+func (e entry) matchAt(text string, at int) (end int, ok bool) {
+	if end = at + len(e.text); end > len(text) {
 		return 0, false
 	}
-	for i := len(e.Text) - 1; i >= 0; i-- {
-		if want, got := e.Text[i], text[at+i]; want != got && (want != ' ' || got != '_' && got != '-') {
+	for i := len(e.text) - 1; i >= 0; i-- {
+		if want, got := e.text[i], text[at+i]; want != got && (want != ' ' || got != '_' && got != '-') {
 			return 0, false
 		}
 	}
 	if end == len(text) || !startsWithWord(text[end:]) {
 		return end, true
 	}
-	if e.IsStem && endsInWord(e.Text) {
+	if e.isStem && endsInWord(e.text) {
 		return WordEnd(text, end), true
 	}
-	return end, e.IsStem
+	return end, e.isStem
 }
 
 func bucketOf(word string) uint32 {

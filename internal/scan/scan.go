@@ -3,8 +3,6 @@ package scan
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -74,7 +72,7 @@ type Outcome struct {
 	mask   func(string) string
 }
 
-// WarmUp builds the tables that the checks need. It is for the time in which a server has yet to answer.
+// WarmUp checks an empty catalog, so that the checks build their tables while a server has yet to answer.
 func (s *Scanner) WarmUp() {
 	if set, err := s.Signatures(); err == nil {
 		checks.Run(checks.Input{Catalog: &catalog.Catalog{}, Signatures: set})
@@ -120,12 +118,16 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, observ
 
 func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	t = s.authorised(ctx, t)
+	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
+	stored := make(chan storedBaseline, 1)
+	if tracksDrift {
+		go func() { stored <- s.loadBaseline(t) }()
+	}
 	server, seen := s.observe(ctx, t)
 	in := seen.Input
 	defer s.Progress(server.Target, "")
-	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
 	if tracksDrift {
-		in.Baseline, server.Errors = s.loadBaseline(t, server.Errors)
+		in.Baseline, server.Errors = s.vetBaseline(<-stored, server.Errors)
 	}
 	if s.Lock != nil {
 		s.holdToLock(t, &in)
@@ -177,29 +179,4 @@ func (s *Scanner) list(ctx context.Context, t Target, shown, client string) (*ca
 		}
 	}
 	return c, problems
-}
-
-// loadBaseline adds to problems if the baseline cannot be read, or could not be replaced afterwards.
-func (s *Scanner) loadBaseline(t Target, problems []report.Problem) (*baseline.Baseline, []report.Problem) {
-	b, err := s.Baselines.Load(t.baselineKey)
-	remedy := "Restore the file, or delete it to start afresh from this catalog. --no-baseline scans without it."
-	if errors.Is(err, baseline.ErrNewerFormat) {
-		remedy = "Upgrade toolfence, or give this one a folder of its own with --baseline-dir."
-	} else if err == nil && len(problems) == 0 {
-		err, remedy = s.Baselines.CheckWritable(), "Choose another folder with --baseline-dir, or pass --no-baseline."
-	}
-	if err != nil {
-		problems = append(problems, report.Problem{Code: "baseline", Message: err.Error(), Remediation: remedy})
-	}
-	return b, problems
-}
-
-func baselineState(before *baseline.Baseline, findings []report.Finding) string {
-	if before == nil {
-		return "new"
-	}
-	if slices.ContainsFunc(findings, isDrift) {
-		return "changed"
-	}
-	return "unchanged"
 }

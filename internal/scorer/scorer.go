@@ -50,8 +50,24 @@ type Model struct {
 	// Linear holds a signed byte for each row.
 	Linear string
 	Roots  []int32
-	Nodes  []Node
+	// Nodes is what Pack returns, so that the embedded ones are used in place.
+	Nodes string
 }
+
+const nodeBytes = 16
+
+// Pack lays nodes out for a Model.
+func Pack(nodes []Node) string {
+	data, _ := binary.Append(nil, binary.LittleEndian, nodes) // a Node has a fixed size
+	return string(data)
+}
+
+func (m *Model) node(at int32) Node {
+	packed := m.Nodes[at*nodeBytes:][:nodeBytes]
+	return Node{int32At(packed), int32At(packed[4:]), int32At(packed[8:]), int32At(packed[12:])}
+}
+
+func int32At(data string) int32 { return int32(binary.LittleEndian.Uint32([]byte(data[:4]))) }
 
 //go:embed weights.bin
 var weightsFile string
@@ -60,19 +76,17 @@ var weightsFile string
 var Embedded = sync.OnceValue(func() *Model {
 	rest := weightsFile[Rows:]
 	next := func() int32 {
-		value := binary.LittleEndian.Uint32([]byte(rest[:4]))
+		value := int32At(rest)
 		rest = rest[4:]
-		return int32(value)
+		return value
 	}
 	m := &Model{Linear: weightsFile[:Rows], Likely: next(), Possible: next()}
 	m.Roots = make([]int32, next())
 	for i := range m.Roots {
 		m.Roots[i] = next()
 	}
-	m.Nodes = make([]Node, next())
-	for i := range m.Nodes {
-		m.Nodes[i] = Node{next(), next(), next(), next()}
-	}
+	count := next()
+	m.Nodes = rest[:count*nodeBytes]
 	return m
 })
 
@@ -86,11 +100,8 @@ func (m *Model) Marshal() []byte {
 	}
 	put(m.Likely, m.Possible, int32(len(m.Roots)))
 	put(m.Roots...)
-	put(int32(len(m.Nodes)))
-	for _, n := range m.Nodes {
-		put(n.Row, n.Present, n.Absent, n.Value)
-	}
-	return data
+	put(int32(len(m.Nodes) / nodeBytes))
+	return append(data, m.Nodes...)
 }
 
 // Damping returns what a sum of this many features is multiplied by, so that length alone proves nothing.
@@ -146,12 +157,12 @@ func (j *Judge) forest(features []Feature) (score Score) {
 		j.present[feature.Row()/64] |= 1 << (feature.Row() % 64)
 	}
 	for _, at := range j.Roots {
-		node := &j.Nodes[at]
+		node := j.node(at)
 		for node.Present != 0 {
 			if j.present[node.Row/64]>>(node.Row%64)&1 != 0 {
-				node = &j.Nodes[node.Present]
+				node = j.node(node.Present)
 			} else {
-				node = &j.Nodes[node.Absent]
+				node = j.node(node.Absent)
 			}
 		}
 		score += node.Value

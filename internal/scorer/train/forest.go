@@ -60,27 +60,29 @@ type leaf struct {
 // growForest adds gradient-boosted trees to a model.
 func growForest(model *scorer.Model, samples []sample, weights linear) {
 	examples, rows := examplesOf(samples, weights)
+	var nodes []scorer.Node
 	for tree := range trees {
 		part := tree % featureParts
-		model.Roots = append(model.Roots, int32(len(model.Nodes)))
-		leaves := []*leaf{addLeaf(model, examples, histogram(examples, part, len(rows)))}
+		model.Roots = append(model.Roots, int32(len(nodes)))
+		leaves := []*leaf{addLeaf(&nodes, examples, histogram(examples, part, len(rows)))}
 		for len(leaves) < leavesPerTree {
 			best := slices.MaxFunc(leaves, func(a, b *leaf) int { return cmp.Compare(a.gain, b.gain) })
 			if best.gain <= 0 {
 				break
 			}
-			present, absent := best.split(model, part)
-			model.Nodes[best.node] = scorer.Node{Row: rows[best.column], Present: int32(present.node), Absent: int32(absent.node)}
+			present, absent := best.split(&nodes, part)
+			nodes[best.node] = scorer.Node{Row: rows[best.column], Present: int32(present.node), Absent: int32(absent.node)}
 			*best, leaves = *absent, append(leaves, present)
 		}
 		for _, l := range leaves {
 			step := -shrinkage * l.total.slope / (l.total.curvature + smoothing)
-			model.Nodes[l.node].Value = scorer.Score(step * scorer.Unit)
+			nodes[l.node].Value = scorer.Score(step * scorer.Unit)
 			for _, e := range l.examples {
 				e.score += step
 			}
 		}
 	}
+	model.Nodes = scorer.Pack(nodes)
 }
 
 func examplesOf(samples []sample, weights linear) (examples []*example, rows []int32) {
@@ -130,9 +132,9 @@ func histogram(examples []*example, part, columns int) []sums {
 	return byColumn
 }
 
-func addLeaf(model *scorer.Model, examples []*example, byColumn []sums) *leaf {
-	l := &leaf{node: len(model.Nodes), examples: examples, byColumn: byColumn, total: byColumn[len(byColumn)-1]}
-	model.Nodes = append(model.Nodes, scorer.Node{})
+func addLeaf(nodes *[]scorer.Node, examples []*example, byColumn []sums) *leaf {
+	l := &leaf{node: len(*nodes), examples: examples, byColumn: byColumn, total: byColumn[len(byColumn)-1]}
+	*nodes = append(*nodes, scorer.Node{})
 	for column, present := range byColumn {
 		if absent := l.total.minus(present); min(present.count, absent.count) >= smallestLeaf {
 			if gain := present.quality() + absent.quality() - l.total.quality(); gain > l.gain {
@@ -143,7 +145,7 @@ func addLeaf(model *scorer.Model, examples []*example, byColumn []sums) *leaf {
 	return l
 }
 
-func (l *leaf) split(model *scorer.Model, part int) (present, absent *leaf) {
+func (l *leaf) split(nodes *[]scorer.Node, part int) (present, absent *leaf) {
 	var with, without []*example
 	for _, e := range l.examples {
 		if slices.Contains(e.columns[part], l.column) {
@@ -156,5 +158,5 @@ func (l *leaf) split(model *scorer.Model, part int) (present, absent *leaf) {
 	for column := range l.byColumn {
 		l.byColumn[column] = l.byColumn[column].minus(withSums[column])
 	}
-	return addLeaf(model, with, withSums), addLeaf(model, without, l.byColumn)
+	return addLeaf(nodes, with, withSums), addLeaf(nodes, without, l.byColumn)
 }

@@ -1,0 +1,44 @@
+package scan
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/report"
+)
+
+type storedBaseline struct {
+	*baseline.Baseline
+	err error
+}
+
+func (s *Scanner) loadBaseline(t Target) storedBaseline {
+	b, err := s.Baselines.Load(t.baselineKey)
+	return storedBaseline{b, err}
+}
+
+// vetBaseline adds to problems if the baseline cannot be read, or could not be replaced afterwards.
+func (s *Scanner) vetBaseline(stored storedBaseline, problems []report.Problem) (*baseline.Baseline, []report.Problem) {
+	b, err := stored.Baseline, stored.err
+	remedy := "Restore the file, or delete it to start afresh from this catalog. --no-baseline scans without it."
+	if errors.Is(err, baseline.ErrNewerFormat) {
+		remedy = "Upgrade toolfence, or give this one a folder of its own with --baseline-dir."
+	} else if err == nil && len(problems) == 0 {
+		err, remedy = s.Baselines.CheckWritable(), "Choose another folder with --baseline-dir, or pass --no-baseline."
+	}
+	if err != nil {
+		problems = append(problems, report.Problem{Code: "baseline", Message: err.Error(), Remediation: remedy})
+	}
+	return b, problems
+}
+
+func baselineState(before *baseline.Baseline, findings []report.Finding) string {
+	if before == nil {
+		return "new"
+	}
+	if slices.ContainsFunc(findings, isDrift) {
+		return "changed"
+	}
+	return "unchanged"
+}
