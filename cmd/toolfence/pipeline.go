@@ -1,27 +1,21 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/process"
-	"github.com/toolfence/toolfence/internal/progress"
 	"github.com/toolfence/toolfence/internal/sandbox"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/textfile"
 	"github.com/toolfence/toolfence/internal/words"
-	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
@@ -80,33 +74,6 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 		return nil, nil, err
 	}
 	return targets, scanner, a.config.CheckIDs(checks.Describe(set))
-}
-
-// supervise runs the work of scanning. When it returns, on Ctrl-C too, no process that they started is left.
-func (a *app) supervise(ctx context.Context, scanner *scan.Scanner, targets []scan.Target, work func(context.Context)) {
-	killStrays := func() {}
-	if a.child != nil || a.runStdio {
-		killStrays = process.AdoptStrays()
-		defer killStrays()
-	}
-	if slices.ContainsFunc(targets, scan.Target.IsLive) {
-		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-		defer stop()
-		// A signal ends the listing and the report follows. Work that does not heed it is not waited for.
-		defer context.AfterFunc(ctx, func() {
-			time.Sleep(time.Second)
-			killStrays()
-			fmt.Fprintln(os.Stderr, "toolfence: interrupted")
-			os.Exit(int(report.Incomplete))
-		})()
-	}
-	line := progress.New(len(targets))
-	scanner.Progress = func(target, step string) { line.Step(render.Visible(target), step) }
-	if width := terminalWidth(os.Stderr); width > 0 && os.Getenv("TERM") != "dumb" {
-		defer line.Show(os.Stderr, width)()
-	}
-	work(ctx)
 }
 
 // judge applies the configuration's severities and waivers, and sums up.
