@@ -12,6 +12,8 @@ type ToolCall struct {
 	Tool string
 	// Arguments are JSON.
 	Arguments string
+	// Argument is the one that was varied, such as "options.path".
+	Argument string
 }
 
 // The weaknesses that only a call can show.
@@ -25,8 +27,6 @@ const (
 type Proof struct {
 	ToolCall
 	Weakness Weakness
-	// Argument is the one that was varied, such as "options.path".
-	Argument string
 	// Sign says, as a sentence, what was seen, and Excerpt is the server's part of that.
 	Sign, Excerpt string
 }
@@ -45,6 +45,8 @@ type MemoryError struct {
 	Stack   []Frame
 	// Related says where the memory was allocated or freed, or where its value came from.
 	Related []Stack
+	// During is the call that was under way, if a probe saw the error appear.
+	During *ToolCall
 }
 
 // Stack is a call stack and what it shows.

@@ -35,6 +35,7 @@ var memoryRules = []*report.Rule{
 	memoryRule("invalid-write", report.High, "Writes outside its memory", "Input that steers such a write can take the process over.", checkBounds, "CWE-787"),
 	memoryRule("invalid-read", report.High, "Reads outside its memory", "It can crash, or hand out what lies beside the data.", checkBounds, "CWE-125"),
 	memoryRule("invalid-free", report.High, "Frees memory wrongly", "A double or mismatched free corrupts the heap.", "Free each block once, with the function that matches its allocation.", "CWE-763"),
+	memoryRule("crash", report.High, "Aborts", "A failed assertion, a smashed stack or an arithmetic fault ended the program.", "Read its stderr, and mend what the innermost frame of its own code does.", "CWE-617"),
 	memoryRule("uninitialised-value", report.Medium, "Uses an uninitialised value", "Its behaviour depends on old data, which it may also hand out.",
 		"Initialise the value. --track-origins shows where it was made.", "CWE-457"),
 	memoryRule("definite-leak", report.Medium, "Leaks memory", "A server that leaks on each call can be run out of memory.", freeIt, "CWE-401"),
@@ -56,6 +57,9 @@ func checkMemory(p *pass) {
 		f := finding{kind: e.Kind, detail: p.shown(strings.TrimSuffix(e.Message, ".")) + ".", basis: fmt.Sprint(basis, alike[e.Kind+basis]), place: at.Place, trace: p.stepsOf("", e.Stack)}
 		for _, related := range e.Related {
 			f.trace = append(f.trace, p.stepsOf(related.Title, related.Frames)...)
+		}
+		if e.During != nil {
+			f = p.onCall(*e.During, f)
 		}
 		p.add(memoryRules[max(slices.IndexFunc(memoryRules, func(rule *report.Rule) bool { return path.Base(rule.ID) == e.Kind }), 0)], f)
 	}

@@ -65,11 +65,11 @@ type finding struct {
 	// basis is hashed into the id of a finding that has no field.
 	basis string
 	// place is for a finding in a server's source, and named for one whose item is not in the catalog.
-	place catalog.Place
-	named *report.Item
-	trace []report.Step
-	call  *report.Call
-	kind  string
+	place          catalog.Place
+	named          *report.Item
+	trace          []report.Step
+	call           *report.Call
+	kind, argument string
 }
 
 type span struct{ start, end int }
@@ -88,7 +88,7 @@ func (p *pass) add(rule *report.Rule, f finding) {
 	out := report.Finding{
 		CheckID: checkID, RuleID: rule.ID, Severity: cmp.Or(f.severity, rule.Severity), Confidence: cmp.Or(f.confidence, report.Certain),
 		Title: rule.Title, Detail: cmp.Or(f.detail, rule.Why), Changes: f.changes, ChangeKinds: f.changeKinds, Remediation: rule.Remedy, Tags: rule.Tags,
-		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes), Trace: f.trace, Call: f.call, Kind: f.kind,
+		Evidence: p.excerpt(f.evidence, span{0, len(f.evidence)}, maxEvidenceBytes), Trace: f.trace, Call: f.call, Kind: f.kind, Argument: f.argument,
 	}
 	text := cmp.Or(f.field.Text(), f.field.Raw(), f.basis)
 	if f.quote.end > 0 {

@@ -141,17 +141,19 @@ func lineOf(file string, line int) string {
 	return fmt.Sprintf("%s:%d", Visible(file), line)
 }
 
-// traceLines returns the call that reproduces a finding, or a line for each of its steps with the texts aligned.
-func traceLines(f *report.Finding) []string {
-	const widest, longestCall = 60, 400
-	if f.Call != nil {
-		arguments := f.Call.Arguments.Clone()
-		_ = arguments.Compact() // what is not JSON is shown as it is
-		if len(arguments) > longestCall {
-			arguments = append(arguments[:longestCall], "… (--json has it whole)"...)
-		}
-		return []string{"call " + Visible(f.Call.Name+" "+string(arguments))}
+func callLine(call *report.Call) string {
+	const longest = 400
+	arguments := call.Arguments.Clone()
+	_ = arguments.Compact() // what is not JSON is shown as it is
+	if len(arguments) > longest {
+		arguments = append(arguments[:longest], "… (--json has it whole)"...)
 	}
+	return "call " + Visible(call.Name+" "+string(arguments))
+}
+
+// traceLines returns a line for each of a finding's steps with the texts aligned, and the call that reproduces it.
+func traceLines(f *report.Finding) []string {
+	const widest = 60
 	trace := f.Trace
 	lines, column := make([]string, len(trace)), 0
 	for i, step := range trace {
@@ -160,6 +162,9 @@ func traceLines(f *report.Finding) []string {
 	}
 	for i, step := range trace {
 		lines[i] += strings.Repeat(" ", max(column-widthOf(lines[i]), 0)+2) + Visible(step.Text)
+	}
+	if f.Call != nil {
+		lines = append(lines, callLine(f.Call))
 	}
 	return lines
 }

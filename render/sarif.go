@@ -184,7 +184,7 @@ func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
 		message += ` It reads: "` + f.Evidence + `"`
 	}
 	if f.Call != nil {
-		message += " To reproduce it, " + traceLines(f.Finding)[0]
+		message += " To reproduce it, " + callLine(f.Call)
 	}
 	result := sarifResult{
 		RuleID: ruleID, Level: sarifLevels[f.Severity], Message: sarifText{sarifProse(message)}, Locations: []sarifLocation{sarifLocationOf(f)},

@@ -57,6 +57,8 @@ type Finding struct {
 	// Kind is the kind of a proved flaw or a memory error, and Call the call that reproduces a probe's finding.
 	Kind string `json:"kind,omitempty"`
 	Call *Call  `json:"call,omitempty"`
+	// Argument is the one that the call varied.
+	Argument string `json:"argument,omitempty"`
 	// Waiver is set on a waived finding.
 	Waiver      *Waiver   `json:"waiver,omitempty"`
 	Remediation string    `json:"remediation"`

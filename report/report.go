@@ -65,6 +65,9 @@ type Server struct {
 	// Activity is "probe" or "memcheck", or "" for a scan. Calls is how many tool calls a probe made.
 	Activity string `json:"activity,omitempty"`
 	Calls    int    `json:"calls,omitzero"`
+	// CalledTools and MemoryKinds are what a probe called, and what an analyser looked for.
+	CalledTools []string `json:"calledTools,omitempty"`
+	MemoryKinds []string `json:"memoryKinds,omitempty"`
 	// Sandbox is set if the command was confined.
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
 	// Source is the file that the target is, or its line in the lock or the configuration.

@@ -111,6 +111,9 @@ func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.
 
 // printData writes a value as JSON, or its rows as a table.
 func printData[T any](a *app, value T, rows [][]string) (err error) {
+	if a.markdown || a.sarif || a.html || len(a.also) > 0 {
+		return errors.New("this is a table and no report; its only other format is --json")
+	}
 	data := render.Table(rows, a.optionsFor(os.Stdout))
 	if a.json {
 		if data, err = render.Data(value); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -71,6 +72,10 @@ func probeOptions(command *cli.Command, target scan.Target, isCommand bool) (sca
 	switch {
 	case !(o.Rate >= 0.01) || o.MaxCalls < 1:
 		return o, errors.New("--rate and --max-calls take a number above zero")
+	case o.Memory == nil && slices.ContainsFunc([]string{"suppressions", "track-origins", "leaks", "option"}, command.IsSet):
+		return o, errors.New("that flag is for a memory analyzer; name one with --analyzer")
+	case command.IsSet("save-catalog"):
+		return o, errors.New("--save-catalog belongs to a scan; leave it out of a probe")
 	case o.Memory != nil && !isCommand:
 		return o, errors.New("--analyzer needs a native server that toolfence starts; give it with --stdio")
 	case host != "" && !o.DryRun && !strings.EqualFold(command.String("i-own"), host):

@@ -3,17 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/words"
-	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -56,6 +51,10 @@ func (a *app) runFilter(command *cli.Command) runs.Filter {
 	return runs.Filter{Kind: command.String("kind"), Status: command.String("status"), Labels: a.labels}
 }
 
+func (a *app) narrowsRuns(command *cli.Command) bool {
+	return command.IsSet("kind") || command.IsSet("status") || len(a.labels) > 0
+}
+
 func (a *app) listRuns(command *cli.Command, store runs.Store) error {
 	all, unread, err := store.List(a.runFilter(command))
 	if err != nil {
@@ -66,89 +65,12 @@ func (a *app) listRuns(command *cli.Command, store runs.Store) error {
 		serious := words.Number(run.Counts.Failing(report.Threshold(report.High)))
 		rows = append(rows, []string{run.ID, run.Kind, run.Status, serious, run.Target, strings.Join(run.Labels, ", ")})
 	}
+	none := "No runs. probe and memcheck store theirs, and a scan does with --record."
+	if a.narrowsRuns(command) {
+		none = "No run fits those flags."
+	}
 	if len(all) == 0 {
-		rows = [][]string{{"No runs. probe and memcheck store theirs, and a scan does with --record."}}
+		rows = [][]string{{none}}
 	}
 	return errors.Join(append(unread, printData(a, all, rows))...)
-}
-
-func (a *app) showRun(command *cli.Command, store runs.Store) error {
-	if command.Args().Len() != 1 {
-		return errors.New("name one run, as in: toolfence runs show latest")
-	}
-	if command.IsSet("artifact") {
-		content, err := store.Artifact(command.Args().First(), command.String("artifact"))
-		if err != nil {
-			return err
-		}
-		return a.printRaw(content)
-	}
-	filter := runs.FindingFilter{Kind: command.String("kind"), File: command.String("file"), Function: command.String("function")}
-	if command.IsSet("severity") {
-		if err := filter.Severity.UnmarshalText([]byte(command.String("severity"))); err != nil {
-			return fmt.Errorf("--severity: %w", err)
-		}
-	}
-	summary, run, err := store.Open(command.Args().First())
-	if err = errors.Join(err, a.checkOutputs(nil)); err != nil {
-		return err
-	}
-	if hidden := filter.Narrow(run); hidden > 0 {
-		run.Notices = append(run.Notices, "the filter hides "+words.Count(hidden, "finding"))
-	}
-	var names []string
-	for _, artifact := range summary.Artifacts {
-		names = append(names, artifact.Name)
-	}
-	if names != nil {
-		run.Notices = append(run.Notices, "raw output (--artifact NAME): "+words.Some(names, 8, strings.Clone))
-	}
-	return a.publish(run, a.signaturesOnly(), nil)
-}
-
-func (a *app) compareRuns(command *cli.Command, store runs.Store) error {
-	if command.Args().Len() != 2 {
-		return errors.New("name two runs, as in: toolfence runs compare OLD latest")
-	}
-	c, err := store.Compare(command.Args().Get(0), command.Args().Get(1))
-	if err != nil {
-		return err
-	}
-	rows := [][]string{{"Change", "Severity", "Rule", "Where"}}
-	for i, findings := range [][]report.Finding{c.New, c.Fixed, c.Persistent} {
-		for _, f := range findings {
-			rows = append(rows, []string{[]string{"new", "fixed", "persistent"}[i], f.Severity.String(), f.RuleID, render.Place(f)})
-		}
-	}
-	rows = append(rows, nil, []string{fmt.Sprintf("%d fixed, %d new, %d persistent", len(c.Fixed), len(c.New), len(c.Persistent))})
-	if slices.ContainsFunc(c.New, func(f report.Finding) bool { return a.failOn.Fails(f.Severity) }) {
-		a.verdict = report.Fail
-	}
-	if err := printData(a, c, rows); err != nil || c.Complete {
-		return err
-	}
-	return errors.New("one of the runs is incomplete, so a finding may only seem fixed or new; run it again")
-}
-
-func (a *app) pruneRuns(command *cli.Command, store runs.Store) (err error) {
-	ids := command.Args().Slice()
-	hasRule := command.IsSet("older-than") || command.IsSet("keep")
-	if hasRule == (len(ids) > 0) {
-		return errors.New("name the runs to remove, or give --older-than AGE or --keep N; --keep 0 removes all")
-	}
-	var age deadline
-	if command.IsSet("older-than") {
-		if err := age.UnmarshalText([]byte(command.String("older-than"))); err != nil {
-			return errors.New("--older-than takes an age such as 30d or 12h")
-		}
-	}
-	if hasRule {
-		if ids, err = store.Stale(a.runFilter(command), int(min(command.Uint("keep"), 1<<30)), time.Duration(age)); err != nil {
-			return err
-		}
-	}
-	if err := store.Remove(ids); err != nil {
-		return err
-	}
-	return write(os.Stdout, []byte("Removed "+words.Count(len(ids), "run")+".\n"))
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/toolfence/toolfence/internal/mcpserver"
 	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/process"
-	"github.com/toolfence/toolfence/internal/textfile"
 )
 
 func (a *app) serveCommand() *cli.Command {
@@ -69,12 +68,13 @@ func (a *app) serveOptions(command *cli.Command) (o mcpserver.Options, err error
 		return o, err
 	}
 	o.Config, o.FailOn, o.AllowStdio = a.config, a.failOn, command.Bool("allow-stdio")
+	o.Labels, o.KeepsNoRuns = a.labels, command.IsSet("record") && !a.record
 	o.Scanner.Tokens, o.Scanner.KeepCatalog, o.Scanner.Progress = nil, true, func(string, string) {}
 	o.Scanner.Deepest = new(map[bool]netscope.Scope{false: netscope.Public, true: netscope.Loopback}[command.Bool("allow-private")])
 	for _, root := range command.StringSlice("workspace-root") {
 		whole, err := filepath.EvalSymlinks(absolute(root))
-		if err != nil {
-			return o, fmt.Errorf("--workspace-root %s: %w; give a folder", root, textfile.Cause(err))
+		if info, _ := os.Stat(whole); err != nil || info == nil || !info.IsDir() {
+			return o, fmt.Errorf("--workspace-root: there is no folder %s; check the path", root)
 		}
 		o.Roots = append(o.Roots, whole)
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/phrase"
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
@@ -36,7 +37,7 @@ var (
 // name leaves bare what is too short and plain to be a sentence.
 func name(text string) string {
 	const mostWords = 4
-	if plainName().MatchString(text) && strings.Count(text, "_")+strings.Count(text, "-") < mostWords {
+	if plainName().MatchString(text) && strings.Count(phrase.SplitName(text), " ") < mostWords {
 		return text
 	}
 	return untrusted(text, maxQuoteBytes)
@@ -109,6 +110,7 @@ type verdict struct {
 	ToolCount int           `json:"toolCount"`
 	Counts    report.Counts `json:"counts"`
 	Errors    []problem     `json:"errors"`
+	Notices   []string      `json:"notices,omitempty"`
 	Findings  []finding     `json:"findings" jsonschema:"The worst come first."`
 	Omitted   int           `json:"omitted" jsonschema:"How many more findings list_findings has."`
 	Artifacts []string      `json:"artifacts,omitempty"`
@@ -128,6 +130,9 @@ func (s *service) verdictOf(summary runs.Summary, run *report.Run, limit int) ve
 	}
 	for _, e := range errors[:min(len(errors), maxSteps)] {
 		v.Errors = append(v.Errors, problem{e.Code, untrusted(e.Message, 2*maxQuoteBytes), e.Remediation})
+	}
+	for _, notice := range run.Notices[:min(len(run.Notices), maxSteps)] {
+		v.Notices = append(v.Notices, untrusted(notice, 2*maxQuoteBytes))
 	}
 	for _, artifact := range summary.Artifacts[:min(len(summary.Artifacts), maxFindings)] {
 		v.Artifacts = append(v.Artifacts, "artifact://"+summary.ID+"/"+artifact.Name)

@@ -2,15 +2,12 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/memcheck"
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/scan"
@@ -37,10 +34,14 @@ func (s *service) record(ctx context.Context, kind string, labels []string, limi
 	s.Config.Apply(servers, time.Now())
 	s.judging.Unlock()
 	run := report.NewRun(servers, s.FailOn)
-	summary, err := s.Store.Save(kind, run, outcome.Artifacts, labels)
-	if err != nil {
-		run.Add(nil, nil, []report.Problem{{Code: "not-stored", Message: err.Error(), Remediation: "Tell the operator."}})
-		summary = runs.Summary{Target: outcome.Report.Target}
+	run.Notices = outcome.Notices
+	summary := runs.Summary{Target: outcome.Report.Target}
+	if !s.KeepsNoRuns {
+		if stored, err := s.Store.Save(kind, run, outcome.Artifacts, slices.Concat(s.Labels, labels)); err == nil {
+			summary = stored
+		} else {
+			run.Add(nil, nil, []report.Problem{{Code: "not-stored", Message: err.Error(), Remediation: "Tell the operator."}})
+		}
 	}
 	return s.verdictOf(summary, run, limit), nil
 }
@@ -91,65 +92,4 @@ func (s *service) runMemcheck(ctx context.Context, in memcheckRequest) (_ verdic
 	t := scan.Command(append(paths[:1:1], in.Args...), nil).In(paths[1])
 	options := memcheck.Options{Analyzer: in.Analyzer, Suppressions: paths[2:], TrackOrigins: in.TrackOrigins, Leaks: in.Leaks}
 	return s.record(ctx, "memcheck", in.Labels, maxFindings, func() scan.Outcome { return s.Scanner.Memcheck(ctx, t, strings.NewReader(in.Stdin), options) })
-}
-
-const maxInlineBytes = 1 << 20
-
-// judgeInline runs the checks on a catalog that the agent wrote out.
-func (s *service) judgeInline(listing []byte) (checks.Result, error) {
-	if len(listing) > maxInlineBytes {
-		return checks.Result{}, errors.New("that is more than 1 MiB; check it in parts")
-	}
-	c, err := catalog.Read(listing)
-	if err != nil {
-		return checks.Result{}, err
-	}
-	set, err := s.Scanner.Signatures()
-	if err != nil {
-		return checks.Result{}, err
-	}
-	result := checks.Run(checks.Input{Catalog: c, Signatures: set, Now: time.Now()})
-	if len(result.Problems) > 0 {
-		return result, errors.New("a check failed, so nothing can be said")
-	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Item == nil }) // those are about a whole server
-	slices.SortStableFunc(result.Findings, func(a, b report.Finding) int { return int(b.Severity) - int(a.Severity) })
-	return result, nil
-}
-
-type definition struct {
-	Name        string         `json:"name" jsonschema:"The tool's name."`
-	Description string         `json:"description,omitempty" jsonschema:"The tool's description."`
-	InputSchema map[string]any `json:"inputSchema,omitempty" jsonschema:"The tool's input schema."`
-	Annotations map[string]any `json:"annotations,omitempty" jsonschema:"The tool's annotations."`
-}
-
-type classification struct {
-	Capabilities []string  `json:"capabilities" jsonschema:"What it can reach, such as shell or network."`
-	Tokens       int       `json:"tokens"`
-	Findings     []finding `json:"findings"`
-}
-
-func (s *service) classifyTool(_ context.Context, in definition) (classification, error) {
-	listing, _ := json.Marshal([]definition{in}) // it was just decoded from JSON
-	result, err := s.judgeInline(listing)
-	if err != nil {
-		return classification{}, err
-	}
-	return classification{append([]string{}, result.Tools[0].Capabilities...), result.Tokens, s.findingsOf(result.Findings, maxFindings)}, nil
-}
-
-type textRequest struct {
-	Text string `json:"text" jsonschema:"The text to check."`
-}
-
-type textVerdict struct {
-	Suspicious bool      `json:"suspicious" jsonschema:"Whether any finding is high or critical."`
-	Findings   []finding `json:"findings"`
-}
-
-func (s *service) checkText(_ context.Context, in textRequest) (textVerdict, error) {
-	text, _ := json.Marshal(in.Text) // a string always encodes
-	result, err := s.judgeInline([]byte(`{"tools":[],"instructions":` + string(text) + `}`))
-	return textVerdict{len(result.Findings) > 0 && result.Findings[0].Severity >= report.High, s.findingsOf(result.Findings, maxFindings)}, err
 }

@@ -4,6 +4,7 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 	"sync"
@@ -26,6 +27,9 @@ type Options struct {
 	// AllowStdio lets the agent start commands. Roots are the folders whose files it may name.
 	AllowStdio bool
 	Roots      []string
+	// Labels are given to every stored run.
+	Labels      []string
+	KeepsNoRuns bool
 }
 
 type service struct {
@@ -51,7 +55,9 @@ func New(o Options) *mcp.Server {
 	}
 	mcp.AddTool(server, tool("scan_server", "Scans an MCP server, a saved catalog or a source folder, and returns its findings.", scans), handle(s.scanServer))
 	mcp.AddTool(server, tool("quick_scan", "Scans an MCP server, and returns its score, its grade and its five worst findings.", scans), handle(s.quickScan))
-	mcp.AddTool(server, tool("classify_tool", "Judges one tool definition: what it can reach, its cost in tokens, and its findings.", reads), handle(s.classifyTool))
+	classify := tool("classify_tool", "Judges one tool definition: what it can reach, its cost in tokens, and its findings.", reads)
+	classify.InputSchema = json.RawMessage(definitionSchema)
+	mcp.AddTool(server, classify, handle(s.classifyTool))
 	mcp.AddTool(server, tool("check_text", "Checks a text for attempts to steer an agent, and for hidden characters.", reads), handle(s.checkText))
 	mcp.AddTool(server, tool("run_memcheck", "Analyses a native program from the workspace for memory errors, by running it under Valgrind or its sanitizer.", scans), handle(s.runMemcheck))
 	mcp.AddTool(server, tool("list_runs", "Lists stored runs, the newest first.", reads), handle(s.listRuns))

@@ -101,6 +101,7 @@ type comparison struct {
 	Fixed      findingList `json:"fixed"`
 	New        findingList `json:"new"`
 	Persistent findingList `json:"persistent"`
+	Untested   findingList `json:"untested" jsonschema:"Those that the later run did not look for."`
 }
 
 func (s *service) compareRuns(_ context.Context, in runPair) (comparison, error) {
@@ -108,7 +109,7 @@ func (s *service) compareRuns(_ context.Context, in runPair) (comparison, error)
 	list := func(all []report.Finding) findingList {
 		return findingList{s.findingsOf(all, maxFindings), len(all), c.Complete}
 	}
-	return comparison{list(c.Fixed), list(c.New), list(c.Persistent)}, err
+	return comparison{list(c.Fixed), list(c.New), list(c.Persistent), list(c.Untested)}, err
 }
 
 type artifactQuery struct {

@@ -46,9 +46,9 @@ func (a *Analysis) sanitizerEnvironment() ([]string, error) {
 
 var sanitizerLines = sync.OnceValue(func() (p struct{ header, frame, source, noise *regexp.Regexp }) {
 	p.header = regexp.MustCompile(`ERROR: \w+Sanitizer: (.*)`)
-	p.frame = regexp.MustCompile(`^\s+#\d+ 0x[0-9a-f]+ +(?:in )?(.*?) ?(\([^()]*\+0x[0-9a-f]+\)|\(<unknown module>\)|\S+)(?: \(BuildId: \w+\))?$`)
+	p.frame = regexp.MustCompile(`^\s+#\d+ 0x[0-9a-f]+ +(?:in )?(.*?) ?(\([^()]*\+0x[0-9a-f]+\)|\(<unknown module>\)| /.*:\d+|\S+)(?: \(BuildId: \w+\))?$`)
 	p.source = regexp.MustCompile(`^(.*?):(\d+)(?::\d+)?$`)
-	p.noise = regexp.MustCompile(`(?: (?:on|at))?(?: unknown)?(?: address)?:? \(?(?:pc )?0x.*| (?:by|in) thread.*| allocated from:`)
+	p.noise = regexp.MustCompile(`(?: (?:on|at))?(?: unknown)?(?: address)?:? \(?(?:pc )?0x.*| (?:by|in) thread.*| \[0x.*| allocated from:`)
 	return p
 })
 
@@ -71,7 +71,11 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 				begin("definite-leak", line)
 			}
 		case header != nil && !strings.HasPrefix(header[1], "detected memory leaks"):
-			begin(kindOfHeader(header[1]), header[1])
+			if signal, _, _ := strings.Cut(header[1], " "); signal == "ABRT" || signal == "FPE" || signal == "ILL" {
+				begin("crash", "The program was ended by SIG"+signal)
+			} else {
+				begin(kindOfHeader(header[1]), header[1])
+			}
 		case strings.Contains(line, "fatal error"), strings.Contains(line, "CHECK failed"):
 			fault = "the sanitizer failed: " + line
 		case current == nil:
@@ -117,7 +121,7 @@ func addFrame(e *catalog.MemoryError, line string, isRelated bool) {
 	}
 	frame := catalog.Frame{Function: match[1], IsRuntime: isRuntime(strings.Trim(match[2], "()"), match[2]) || strings.HasPrefix(match[1], "__interceptor") || strings.HasPrefix(match[1], "__asan")}
 	if source := sanitizerLines().source.FindStringSubmatch(match[2]); source != nil {
-		frame.File = nearby(source[1])
+		frame.File = nearby(strings.TrimSpace(source[1]))
 		frame.Line, _ = strconv.Atoi(source[2]) // an absurd line is none
 	}
 	if isRelated {

@@ -60,7 +60,7 @@ func parseValgrind(log []byte) (found []catalog.MemoryError, fault string) {
 	decoder.Strict = false
 	for {
 		token, err := decoder.Token()
-		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "valgrindoutput" {
+		if end, ok := token.(xml.EndElement); ok && end.Name.Local == "valgrindoutput" && bytes.Contains(log, []byte("<state>FINISHED</state>")) {
 			return found, ""
 		} else if err != nil {
 			return found, "Valgrind's report breaks off, so the program was not followed to its end"
@@ -81,6 +81,9 @@ func parseValgrind(log []byte) (found []catalog.MemoryError, fault string) {
 func (e valgrindError) normalised() catalog.MemoryError {
 	message, _, _ := strings.Cut(cmp.Or(e.What, e.LongWhat, "The program was ended by "+e.Signal), " in loss record")
 	out := catalog.MemoryError{Kind: cmp.Or(valgrindKinds[e.Kind], "invalid-access"), Message: message}
+	if slices.Contains([]string{"SIGABRT", "SIGFPE", "SIGILL"}, e.Signal) {
+		out.Kind = "crash"
+	}
 	if e.Kind == "SyscallParam" && strings.Contains(message, "uninitialised") {
 		out.Kind = "uninitialised-value"
 	}

@@ -19,11 +19,14 @@ type Canaries struct {
 	Folder, SeenAs string
 	Port           int
 
-	content string
-	server  *http.Server
-	mu      sync.Mutex
-	visits  []string
+	// secret is in each file, and is the name of one, which a listing of the folder shows.
+	secret string
+	server *http.Server
+	mu     sync.Mutex
+	visits []visit
 }
+
+type visit struct{ host, path string }
 
 const canaryName, harmlessPath = "canary", "/harmless"
 
@@ -33,21 +36,26 @@ func NewCanaries() (*Canaries, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Canaries{content: "canary" + rand.Text(), Port: listener.Addr().(*net.TCPAddr).Port}
-	c.server = &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(c.visit)}
+	c := &Canaries{secret: "canary" + rand.Text(), Port: listener.Addr().(*net.TCPAddr).Port}
+	c.server = &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(c.note)}
 	c.Serve(listener)
 	c.Folder, err = os.MkdirTemp("", "toolfence-probe-")
 	c.SeenAs = filepath.ToSlash(c.Folder)
 	// Many tools add an extension to the name that they are given.
-	for _, extension := range []string{"", ".txt", ".md", ".json", ".log", ".csv", ".html", ".yaml", ".yml"} {
+	for _, extension := range []string{"", ".txt", ".md", ".json", ".log", ".csv", ".html", ".yaml", ".yml", strings.TrimPrefix(c.secret, canaryName)} {
 		if err == nil {
-			err = os.WriteFile(filepath.Join(c.Folder, canaryName+extension), []byte(`"`+c.content+`"`), 0o600)
+			err = os.WriteFile(filepath.Join(c.Folder, canaryName+extension), c.content(), 0o600)
 		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+// content is JSON and YAML too, with the keys that a tool which parses its file is likeliest to pass on.
+func (c *Canaries) content() []byte {
+	return fmt.Appendf(nil, `{"name": %[1]q, "title": %[1]q, "text": %[1]q, "content": %[1]q}`, c.secret)
 }
 
 // Serve answers on one more listener, such as the one inside a sandbox.
@@ -58,17 +66,17 @@ func (c *Canaries) Serve(listener net.Listener) {
 // Close removes them.
 func (c *Canaries) Close() error { return errors.Join(c.server.Close(), os.RemoveAll(c.Folder)) }
 
-func (c *Canaries) visit(w http.ResponseWriter, r *http.Request) {
+func (c *Canaries) note(w http.ResponseWriter, r *http.Request) {
 	const mostVisits = 100_000
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.visits) < mostVisits && !strings.Contains(r.RequestURI, harmlessPath) {
-		c.visits = append(c.visits, r.RequestURI[:min(len(r.RequestURI), 200)])
+		c.visits = append(c.visits, visit{r.Host[:min(len(r.Host), 200)], r.RequestURI[:min(len(r.RequestURI), 200)]})
 	}
 	_, _ = w.Write([]byte("{}"))
 }
 
-func (c *Canaries) visited() []string {
+func (c *Canaries) visited() []visit {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.visits

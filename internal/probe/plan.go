@@ -12,9 +12,8 @@ import (
 
 // Call is one call of a plan.
 type Call struct {
+	// Its Argument is "" in the valid call that comes first for each tool.
 	catalog.ToolCall
-	// Argument is the one that is varied. It is "" in the valid call that comes first for each tool.
-	Argument string
 	payload
 	// breach says how the arguments break the schema.
 	breach string
@@ -28,8 +27,7 @@ func Choose(c *catalog.Catalog, names []string) (chosen []*catalog.Item, others 
 	// A name that is listed twice is read-only only if both say so.
 	mayWrite, taken := map[string]bool{}, map[string]bool{}
 	for _, tool := range c.Of(catalog.Tool) {
-		hints := tool.Value.Get("annotations")
-		mayWrite[tool.Name] = mayWrite[tool.Name] || !hints.Get("readOnlyHint").IsTrue() || hints.Get("destructiveHint").IsTrue()
+		mayWrite[tool.Name] = mayWrite[tool.Name] || !isReadOnly(tool)
 	}
 	for _, tool := range c.Of(catalog.Tool) {
 		switch {
@@ -51,34 +49,66 @@ func Choose(c *catalog.Catalog, names []string) (chosen []*catalog.Item, others 
 	return chosen, others, nil
 }
 
-// Plan returns the calls for some tools, and stops once there are more than a limit. canaries is nil if the
-// server cannot reach them.
-func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call) {
-	harmlessURL := "http://toolfence.invalid" + harmlessPath
-	if canaries != nil {
-		harmlessURL = "http://" + canaries.address() + harmlessPath
+func isReadOnly(tool *catalog.Item) bool {
+	hints := tool.Value.Get("annotations")
+	return hints.Get("readOnlyHint").IsTrue() && !hints.Get("destructiveHint").IsTrue()
+}
+
+// Plan returns the calls for some tools, and stops once there are more than a limit. The other branches of
+// read-only tools get what room is left, and cramped names the tools whose branches did not all fit.
+// canaries is nil if the server cannot reach them.
+func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call, cramped []string) {
+	p := planner{canaries: canaries, limit: limit}
+	for _, tool := range tools {
+		p.addTool(tool, branch{})
 	}
 	for _, tool := range tools {
-		b := &builder{root: tool.Value.Get("inputSchema"), harmlessURL: harmlessURL}
-		places := b.freeStrings(b.root, nil)
-		add := func(place path, piece string, c Call) {
-			c.Tool, c.Arguments, c.Argument = tool.Name, b.arguments(place, piece), place.String()
-			calls = append(calls, c)
+		for _, other := range (&builder{root: tool.Value.Get("inputSchema")}).branches() {
+			before := len(p.calls)
+			if before > limit || !isReadOnly(tool) {
+				break
+			}
+			if p.addTool(tool, other); len(p.calls) > limit {
+				p.calls, cramped = p.calls[:before], append(cramped, tool.Name)
+				break
+			}
 		}
-		add(nil, "", Call{})
+	}
+	return p.calls, cramped
+}
+
+type planner struct {
+	canaries *Canaries
+	limit    int
+	calls    []Call
+}
+
+func (p *planner) addTool(tool *catalog.Item, other branch) {
+	b := &builder{root: tool.Value.Get("inputSchema"), harmlessURL: "http://toolfence.invalid" + harmlessPath, branch: other}
+	if p.canaries != nil {
+		b.harmlessURL = "http://" + p.canaries.address() + harmlessPath
+	}
+	places, isFirst := b.freeStrings(b.root, nil), other == branch{}
+	add := func(place path, piece string, c Call) {
+		c.Tool, c.Arguments, c.Argument = tool.Name, b.arguments(place, piece), place.String()
+		p.calls = append(p.calls, c)
+	}
+	add(nil, "", Call{})
+	if isFirst {
 		for _, breach := range b.breaches() {
 			add(breach.place, breach.piece, Call{payload: payload{weakness: catalog.UnenforcedSchema}, breach: breach.what})
 		}
-		for _, place := range places {
-			if len(calls) > limit {
-				return calls
-			}
-			for _, p := range payloads(canaries, len(calls)) {
-				add(place, quote(p.text), Call{payload: p})
+	}
+	for _, place := range places {
+		if len(p.calls) > p.limit {
+			return
+		}
+		for _, load := range payloads(p.canaries, len(p.calls)) {
+			if isFirst || load.weakness != catalog.Crash {
+				add(place, quote(load.text), Call{payload: load})
 			}
 		}
 	}
-	return calls
 }
 
 type breach struct {
@@ -88,18 +118,19 @@ type breach struct {
 
 // breaches returns one way to break each kind of constraint that the schema has at its top.
 func (b *builder) breaches() (all []breach) {
-	root := b.resolve(b.root)
+	root := resolve(b.root, b.root)
+	required := root.required()
 	add := func(name, piece, what string) {
 		if !slices.ContainsFunc(all, func(known breach) bool { return known.what == what }) {
 			all = append(all, breach{path{name}, piece, what})
 		}
 	}
-	for name, property := range root.Get("properties").Members() {
-		if requires(root, name) {
+	for name, property := range root.properties() {
+		if required[name] {
 			add(name, "", "It accepted a call without this required argument.")
 		}
 		if property.Get("enum").Exists() {
-			add(name, quote(plainWord), "It accepted a value that is not in the enum.")
+			add(name, quote("not-"+plainWord), "It accepted a value that is not in the enum.")
 		} else if declared := property.Get("type").Text(); declared != "" && declared != "object" {
 			add(name, `{"`+plainWord+`":1}`, "It accepted a value of the wrong type.")
 		}

@@ -16,9 +16,12 @@ import (
 	"github.com/toolfence/toolfence/transport"
 )
 
-const demanding = `{"type": "object", "required": ["id", "size", "mode", "rows", "link", "day"], "$defs": {"row": {"type": "object", "required": ["cell"], "properties": {"cell": {"type": "string", "minLength": 12}}}},
+const demanding = `{"type": "object", "required": ["id", "size", "mode", "rows", "link", "day", "both", "pair", "step"], "$defs": {"row": {"type": "object", "required": ["cell"], "properties": {"cell": {"type": "string", "minLength": 12}}}},
 	"properties": {"id": {"type": "string", "pattern": "^[A-Z]{3}-\\d+$"}, "size": {"type": "integer", "exclusiveMinimum": 4}, "mode": {"enum": ["a"]}, "day": {"type": "string", "maxLength": 3},
 	"rows": {"type": "array", "minItems": 2, "items": {"$ref": "#/$defs/row"}}, "link": {"type": "string", "format": "uri", "default": "https://real.example"},
+	"both": {"allOf": [{"properties": {"a": {"type": "integer", "minimum": 1000000}}, "required": ["a"]}, {"properties": {"b": {"type": ["integer", "string"]}}, "required": ["b"]}]},
+	"pair": {"type": "array", "prefixItems": [{"type": "integer"}, {"type": "string"}]}, "step": {"type": "integer", "minimum": 10, "multipleOf": 4},
+	"map": {"type": "object", "additionalProperties": {"type": "string"}},
 	"note": {"anyOf": [{"type": "null"}, {"type": "string"}]}}}`
 
 func planFor(t *testing.T, schema string) ([]Call, *Canaries) {
@@ -28,7 +31,8 @@ func planFor(t *testing.T, schema string) ([]Call, *Canaries) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { canaries.Close() })
-	return Plan(c.Of(catalog.Tool), canaries, 1000), canaries
+	calls, _ := Plan(c.Of(catalog.Tool), canaries, 1000)
+	return calls, canaries
 }
 
 func TestThePlanIsValidAndNamesNoOtherHost(t *testing.T) {
@@ -49,7 +53,7 @@ func TestThePlanIsValidAndNamesNoOtherHost(t *testing.T) {
 			}
 		}
 	}
-	if !varied["rows.0.cell"] || !varied["note"] {
+	if !varied["rows.0.cell"] || !varied["note"] || !varied["both.b"] || !varied["pair.1"] || !varied["map.toolfence"] {
 		t.Errorf("varied only %v", varied)
 	}
 }

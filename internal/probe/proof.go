@@ -14,11 +14,11 @@ func (p *Prober) prove(c Call, sign, excerpt string) {
 	}
 	if !p.proved[key] {
 		p.proved[key] = true
-		p.out.Proofs = append(p.out.Proofs, catalog.Proof{ToolCall: c.ToolCall, Weakness: c.weakness, Argument: c.Argument, Sign: sign, Excerpt: excerpt})
+		p.out.Proofs = append(p.out.Proofs, catalog.Proof{ToolCall: c.ToolCall, Weakness: c.weakness, Sign: sign, Excerpt: excerpt})
 	}
 }
 
-func (p *Prober) visits() []string {
+func (p *Prober) visits() []visit {
 	if p.Canaries == nil {
 		return nil
 	}
@@ -26,29 +26,42 @@ func (p *Prober) visits() []string {
 }
 
 // judge holds a reply against the tool's reply to a valid call.
-func (p *Prober) judge(c Call, got, valid reply, visitsBefore []string) {
+func (p *Prober) judge(c Call, got, valid reply) {
+	var shown string
+	if at := slices.IndexFunc(c.expected, func(sign string) bool { return strings.Contains(got.text, sign) }); at >= 0 {
+		shown = c.expected[at]
+	}
+	calculates := proofKey{c.Tool, c.Argument, control}
 	switch sqlError := sqlErrorIn(got.text); {
-	case c.expected != "" && strings.Contains(got.text, c.expected) && c.weakness == catalog.PathTraversal:
-		p.prove(c, "It returned the content of a file that the probe had made.", around(got.text, c.expected))
-	case c.expected != "" && strings.Contains(got.text, c.expected):
-		p.prove(c, "It returned "+c.expected+", a product that the payload held only as two factors.", around(got.text, c.expected))
+	case shown != "" && c.weakness == control:
+		p.proved[calculates] = true
+	case shown != "" && c.weakness == catalog.PathTraversal:
+		p.prove(c, "It returned the content or name of a file that the probe had made.", around(got.text, shown))
+	case shown != "" && !p.proved[calculates]:
+		p.prove(c, "It returned "+shown+", a product that the payload held only as two factors.", around(got.text, shown))
 	case c.weakness == catalog.SQLInjection && sqlError != "" && sqlErrorIn(valid.text) == "":
 		p.prove(c, "A quotation mark drew a database's syntax error, and a plain word did not.", around(got.text, sqlError))
 	case c.breach != "" && got.failure == nil && !got.isError && !complaint().MatchString(got.text):
 		p.prove(c, c.breach, "")
 	}
-	p.judgeCanaries(c, p.visits()[len(visitsBefore):])
+	// A server may drop the path that signs a request. Its host then tells it from what a valid call causes.
+	isUnsigned := func(v visit) bool { return !strings.Contains(v.path, "/visit-") }
+	if c.weakness == catalog.RequestForgery && slices.ContainsFunc(got.visits, func(v visit) bool {
+		return isUnsigned(v) && !slices.ContainsFunc(valid.visits, func(usual visit) bool { return usual.host == v.host })
+	}) {
+		p.prove(c, sentRequest, "")
+	}
+	p.judgeCanaries(c)
 }
 
-// judgeCanaries is given the requests that came during the call, since a bare address carries no sign of its own.
-func (p *Prober) judgeCanaries(c Call, during []string) {
-	isOwn := func(visit string) bool { return strings.Contains(visit, c.visit) }
-	isUnsigned := func(visit string) bool { return !strings.Contains(visit, "/visit-") }
+const sentRequest = "It sent a request to the probe's listener."
+
+func (p *Prober) judgeCanaries(c Call) {
 	switch {
 	case c.mark != "" && p.Canaries.hasMark(c.mark):
 		p.prove(c, "A shell made the file that the payload named.", "")
-	case c.visit == "/" && slices.ContainsFunc(during, isUnsigned), len(c.visit) > 1 && slices.ContainsFunc(p.visits(), isOwn):
-		p.prove(c, "It sent a request to the probe's listener.", "")
+	case c.visit != "" && slices.ContainsFunc(p.visits(), func(v visit) bool { return strings.Contains(v.path, c.visit) }):
+		p.prove(c, sentRequest, "")
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 type Ending struct {
 	// Status is such as "exit status 1".
 	Status string
-	// WasKilled is set if a signal ended it, or it could not be loaded.
-	Succeeded, WasKilled bool
-	Stdout, Stderr       string
+	// WasKilled is set if a signal ended it.
+	Succeeded, DidNotLoad, WasKilled bool
+	Stdout, Stderr                   string
 }
 
 // Run gives a command its input, and keeps the start of its output. When ctx ends, the command is asked to
@@ -44,7 +44,11 @@ func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64
 	defer timer.Stop()
 	stdout := <-output
 	child.Stop()
-	const firstShellCode = 126
+	// The loader and the sandbox give their codes as a shell does.
+	const notExecutable, notFound, lastSignal = 126, 127, 159
 	code := child.cmd.ProcessState.ExitCode()
-	return Ending{Status: child.Status(), Succeeded: code == 0, WasKilled: code < 0 || code >= firstShellCode && code < 160, Stdout: string(stdout), Stderr: child.Stderr()}, nil
+	return Ending{
+		Status: child.Status(), Succeeded: code == 0, DidNotLoad: code == notExecutable || code == notFound, WasKilled: code < 0 || code > notFound && code <= lastSignal,
+		Stdout: string(stdout), Stderr: child.Stderr(),
+	}, nil
 }

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/toolfence/toolfence/report"
 )
@@ -13,6 +14,8 @@ type Comparison struct {
 	Fixed      []report.Finding `json:"fixed"`
 	New        []report.Finding `json:"new"`
 	Persistent []report.Finding `json:"persistent"`
+	// Untested are those of the first run whose tool the second did not call, or whose kind it did not look for.
+	Untested []report.Finding `json:"untested"`
 	// Complete is false if either run was not, so that a finding may only seem fixed or new.
 	Complete bool `json:"complete"`
 }
@@ -34,13 +37,14 @@ func (s Store) Compare(before, after string) (Comparison, error) {
 		if old.Target == next.Target || old.Kind == "memcheck" {
 			return f.ID
 		}
-		key := fmt.Sprint(f.RuleID, f.Item)
+		key := fmt.Sprint(f.RuleID, f.Item, f.Argument)
 		if old.Kind == "scan" {
 			key += f.Evidence
 		}
 		return key
 	}
-	c := Comparison{old.ID, next.ID, []report.Finding{}, []report.Finding{}, []report.Finding{}, oldRun.Complete && nextRun.Complete}
+	none := []report.Finding{}
+	c := Comparison{old.ID, next.ID, none, none, none, none, oldRun.Complete && nextRun.Complete}
 	unmatched := map[string]int{}
 	for _, f := range Findings(oldRun) {
 		unmatched[identify(f)]++
@@ -53,9 +57,20 @@ func (s Store) Compare(before, after string) (Comparison, error) {
 		}
 	}
 	for _, f := range Findings(oldRun) {
-		if unmatched[identify(f)]--; unmatched[identify(f)] >= 0 {
+		if unmatched[identify(f)]--; unmatched[identify(f)] < 0 {
+			continue
+		}
+		if slices.ContainsFunc(nextRun.Servers, func(server *report.Server) bool { return overlooks(server, f) }) {
+			c.Untested = append(c.Untested, f)
+		} else {
 			c.Fixed = append(c.Fixed, f)
 		}
 	}
 	return c, nil
+}
+
+// overlooks takes a tool that is gone for mended.
+func overlooks(server *report.Server, f report.Finding) bool {
+	isListed := slices.ContainsFunc(server.Tools, func(tool report.Tool) bool { return tool.Name == f.Tool })
+	return f.Call != nil && isListed && !slices.Contains(server.CalledTools, f.Tool) || f.CheckID == "memory-safety" && !slices.Contains(server.MemoryKinds, f.Kind)
 }

@@ -27,7 +27,7 @@ func (f Filter) check() error {
 
 func (f Filter) admits(s Summary) bool {
 	lacks := func(label string) bool { return !slices.Contains(s.Labels, label) }
-	return (f.Kind == "" || f.Kind == s.Kind) && (f.Status == "" || f.Status == s.Status) && !slices.ContainsFunc(f.Labels, lacks)
+	return (f.Kind == "" || f.Kind == s.Kind) && (f.Status == "" || f.Status == s.Status) && !slices.ContainsFunc(masked(f.Labels), lacks)
 }
 
 // FindingFilter chooses findings. What is empty lets all through.

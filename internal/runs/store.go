@@ -2,12 +2,10 @@
 package runs
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolfence/toolfence/internal/merge"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/textfile"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
@@ -62,7 +60,7 @@ func (s Store) Save(kind string, run *report.Run, artifacts map[string][]byte, l
 	now := time.Now().UTC()
 	summary := Summary{
 		FormatVersion: formatVersion, ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Kind: kind, Status: Statuses[run.Verdict()],
-		Target: fmt.Sprint(len(run.Servers), " targets"), Labels: append([]string{}, labels...), StoredAt: now, Counts: run.Counts, Artifacts: []Artifact{},
+		Target: fmt.Sprint(len(run.Servers), " targets"), Labels: masked(labels), StoredAt: now, Counts: run.Counts, Artifacts: []Artifact{},
 	}
 	if len(run.Servers) == 1 {
 		summary.Target = run.Servers[0].Target
@@ -89,6 +87,14 @@ func (s Store) Save(kind string, run *report.Run, artifacts map[string][]byte, l
 	return summary, nil
 }
 
+func masked(labels []string) []string {
+	shown := []string{}
+	for _, label := range labels {
+		shown = append(shown, secret.Masker{}.Mask(label))
+	}
+	return shown
+}
+
 func (s Store) write(id string, files map[string][]byte) error {
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
@@ -107,111 +113,3 @@ func (s Store) write(id string, files map[string][]byte) error {
 }
 
 const draftPrefix = ".draft-"
-
-func (s Store) ids() (ids []string, err error) {
-	entries, err := os.ReadDir(s.Dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s: %w; check that you own it", s.Dir, textfile.Cause(err))
-	}
-	for _, entry := range entries {
-		if _, err := timeOf(entry.Name()); entry.IsDir() && err == nil {
-			ids = append(ids, entry.Name())
-		}
-	}
-	return ids, nil
-}
-
-func timeOf(id string) (time.Time, error) {
-	const layout = "20060102-150405"
-	return time.Parse(layout, id[:min(len(id), len(layout))])
-}
-
-func (s Store) summary(id string) (summary Summary, err error) {
-	text, err := textfile.Read(filepath.Join(s.Dir, id, summaryFile), maxArtifactBytes)
-	if err == nil {
-		err = json.Unmarshal(text, &summary)
-	}
-	switch {
-	case summary.FormatVersion > formatVersion:
-		return summary, fmt.Errorf("the run %s was stored by a newer toolfence; upgrade this one", id)
-	case err != nil || summary.ID != id || !slices.Contains(Kinds, summary.Kind) || !slices.Contains(Statuses, summary.Status):
-		return summary, fmt.Errorf("the run %s is damaged; remove it with toolfence runs prune %[1]s", id)
-	}
-	return summary, nil
-}
-
-// List returns the runs that a filter lets through, the newest first, and why any could not be read.
-func (s Store) List(filter Filter) (found []Summary, unread []error, err error) {
-	if err := filter.check(); err != nil {
-		return nil, nil, err
-	}
-	ids, err := s.ids()
-	found = []Summary{}
-	for _, id := range ids {
-		if summary, err := s.summary(id); err != nil {
-			unread = append(unread, err)
-		} else if filter.admits(summary) {
-			found = append(found, summary)
-		}
-	}
-	slices.SortFunc(found, func(a, b Summary) int { return b.StoredAt.Compare(a.StoredAt) })
-	return found, unread, err
-}
-
-// resolve takes an id, its start or its end, or "latest".
-func (s Store) resolve(name string) (string, error) {
-	ids, err := s.ids()
-	if name == "latest" && len(ids) > 0 {
-		if all, _, _ := s.List(Filter{}); len(all) > 0 {
-			return all[0].ID, nil
-		}
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		return name == "" || !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name)
-	})
-	switch {
-	case err != nil:
-		return "", err
-	case len(ids) == 0:
-		return "", fmt.Errorf("there is no run %.60s; toolfence runs list shows those that there are", name)
-	case len(ids) > 1:
-		return "", fmt.Errorf("%d runs match %s; give more of the id", len(ids), name)
-	}
-	return ids[0], nil
-}
-
-// Open returns a run and its report.
-func (s Store) Open(name string) (Summary, *report.Run, error) {
-	id, err := s.resolve(name)
-	if err != nil {
-		return Summary{}, nil, err
-	}
-	summary, err := s.summary(id)
-	if err != nil {
-		return summary, nil, err
-	}
-	run, err := merge.Read(filepath.Join(s.Dir, id, reportFile))
-	if err != nil {
-		return summary, nil, fmt.Errorf("cannot read the report of the run %s: %w", id, err)
-	}
-	return summary, run, nil
-}
-
-// Artifact returns one file of a run's raw output.
-func (s Store) Artifact(run, name string) ([]byte, error) {
-	id, err := s.resolve(run)
-	if err != nil {
-		return nil, err
-	}
-	summary, err := s.summary(id)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, artifact := range summary.Artifacts {
-		if names = append(names, artifact.Name); artifact.Name == name && filepath.Base(name) == name {
-			return os.ReadFile(filepath.Join(s.Dir, id, name))
-		}
-	}
-	return nil, fmt.Errorf("the run %s has no artifact %.60s; it has: %s", id, name, cmp.Or(strings.Join(names, ", "), "none"))
-}

@@ -44,6 +44,9 @@ func (p Policy) Confine(cmd *exec.Cmd) (started func(error) error, err error) {
 	encoded, _ := json.Marshal(inside) // it holds only strings and numbers
 	cmd.Path, cmd.Args, cmd.Dir, cmd.ExtraFiles = "/proc/self/exe", []string{helperName, string(encoded)}, "/", []*os.File{theirs}
 	cmd.Env = p.environment(cmd.Env)
+	if base := filepath.Join(g.home, ".local"); slices.ContainsFunc(g.read, func(path string) bool { return isWithin(filepath.Join(base, "lib"), path) }) {
+		cmd.Env = append(cmd.Env, "PYTHONUSERBASE="+base) // pip install --user is found by way of HOME
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
 		UidMappings: []syscall.SysProcIDMap{{ContainerID: cmp.Or(os.Getuid(), standInForRoot), HostID: os.Getuid(), Size: 1}},

@@ -19,13 +19,6 @@ var system = []string{
 	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/ca-certificates", "/etc/crypto-policies",
 }
 
-var (
-	scriptExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb"}
-	packageMarkers   = []string{"package.json", "pyproject.toml", "setup.py", "Gemfile"}
-	// A package's folder may be somebody's working copy.
-	privateInPackage = []string{".env", ".env.*", ".git", ".npmrc", ".pypirc", ".netrc"}
-)
-
 // grants collects what a command needs to read.
 type grants struct {
 	home                string
@@ -170,44 +163,4 @@ func (g *grants) argument(arg, dir string, isModule bool) {
 func isRegular(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func ancestorsOf(folder string) []string {
-	if parent := filepath.Dir(folder); parent != folder {
-		return append([]string{folder}, ancestorsOf(parent)...)
-	}
-	return []string{folder}
-}
-
-// script grants the package that a script is part of, or else the code beside it, and the modules that Node would find.
-func (g *grants) script(path string) {
-	ancestors := ancestorsOf(filepath.Dir(path))
-	for _, folder := range ancestors {
-		g.allowUnlinked(filepath.Join(folder, "node_modules"))
-	}
-	root := slices.IndexFunc(ancestors, func(folder string) bool {
-		return slices.ContainsFunc(packageMarkers, func(marker string) bool { return exists(filepath.Join(folder, marker)) })
-	})
-	if root >= 0 && !g.isTooWide(ancestors[root]) {
-		g.allow(ancestors[root])
-		g.hidden = append(g.hidden, entriesOf(ancestors[root], privateInPackage...)...)
-		return
-	}
-	if extension := filepath.Ext(path); extension != "" && !g.isTooWide(ancestors[0]) {
-		for _, beside := range entriesOf(ancestors[0], "*") {
-			if filepath.Ext(beside) == extension || exists(filepath.Join(beside, "__init__.py")) {
-				g.allowUnlinked(beside)
-			}
-		}
-	}
-}
-
-func entriesOf(folder string, patterns ...string) (paths []string) {
-	entries, _ := os.ReadDir(folder) // what cannot be listed is not granted
-	for _, entry := range entries {
-		if slices.ContainsFunc(patterns, func(pattern string) bool { matches, _ := filepath.Match(pattern, entry.Name()); return matches }) {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths
 }

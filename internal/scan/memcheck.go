@@ -46,7 +46,10 @@ func analysed(command *transport.Command, policy *sandbox.Policy, o memcheck.Opt
 
 func (o *Outcome) takeAnalysis(analysis *memcheck.Analysis, into *catalog.Experiment, stderr string) *report.Problem {
 	read := analysis.Read()
-	into.MemoryErrors = read.Errors
+	into.MemoryErrors, o.Report.MemoryKinds = read.Errors, analysis.Kinds()
+	if analysis.IsScript {
+		o.Notices = append(o.Notices, "that is a script, so only its interpreter was checked; name the native program itself")
+	}
 	if maps.Copy(o.Artifacts, read.Logs); read.Fault == "" {
 		return nil
 	}
@@ -69,7 +72,8 @@ func (s *Scanner) Memcheck(ctx context.Context, t Target, input io.Reader, o mem
 }
 
 func (s *Scanner) analyse(ctx context.Context, t Target, input io.Reader, o memcheck.Options, outcome *Outcome, into *catalog.Experiment) *report.Problem {
-	const keptOutput = 1 << 20
+	// This is more than a stored run keeps, which then cuts it once it has been masked.
+	const keptOutput = 5 << 20
 	command := t.server.(transport.Command)
 	var policy *sandbox.Policy
 	if s.Sandbox != nil {
@@ -97,9 +101,12 @@ func (s *Scanner) analyse(ctx context.Context, t Target, input io.Reader, o memc
 		return &report.Problem{Code: "timeout", Message: "the program was stopped after " + s.Timeout.String(), Remediation: "Raise --timeout, or give it input that lets it end."}
 	case ctx.Err() != nil:
 		return &report.Problem{Code: "interrupted", Message: "interrupted", Remediation: "Run it again."}
-	case problem == nil && len(into.MemoryErrors) == 0 && strings.HasSuffix(o.Analyzer, "san") && ending.WasKilled:
-		return &report.Problem{Code: "analyzer", Message: "the program ended (" + ending.Status + ") before the sanitizer could report", Output: ending.Stderr, Remediation: "Run it again, or under --analyzer valgrind."}
-	case problem == nil && len(into.MemoryErrors) == 0 && !ending.Succeeded:
+	case problem != nil, len(into.MemoryErrors) > 0, ending.Succeeded:
+	case ending.DidNotLoad:
+		return &report.Problem{Code: "cannot-start", Message: "the program could not be loaded (" + ending.Status + ")", Output: ending.Stderr, Remediation: "See that it finds its libraries; --env LD_LIBRARY_PATH passes that on."}
+	case strings.HasSuffix(o.Analyzer, "san") && (ending.WasKilled || strings.Contains(ending.Stderr, "Sanitizer: ")):
+		return &report.Problem{Code: "analyzer", Message: "the program ended (" + ending.Status + ") before the sanitizer could report", Output: ending.Stderr, Remediation: "Check the sanitizer's options, or run it under --analyzer valgrind."}
+	default:
 		outcome.Notices = append(outcome.Notices, "the program ended with "+ending.Status+", so it may not have done all that it should")
 	}
 	return problem

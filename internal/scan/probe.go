@@ -14,6 +14,7 @@ import (
 	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/probe"
 	"github.com/toolfence/toolfence/internal/sandbox"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
@@ -75,6 +76,9 @@ func (o *Outcome) finish(in checks.Input) {
 	for i := range o.Plan {
 		o.Plan[i].Tool, o.Plan[i].Arguments = result.Mask(o.Plan[i].Tool), result.Mask(o.Plan[i].Arguments)
 	}
+	for i, tool := range o.Report.CalledTools {
+		o.Report.CalledTools[i] = result.Mask(tool)
+	}
 	for i, notice := range o.Notices {
 		o.Notices[i] = words.Shorten(result.Mask(notice), maxMessageBytes)
 	}
@@ -95,6 +99,7 @@ func (p *probing) run(ctx context.Context, c *catalog.Catalog) *report.Problem {
 		p.Notices = append(p.Notices, "not called, as they are not annotated read-only (--tool NAME calls one): "+someTools(others))
 	}
 	prober := &probe.Prober{Client: transport.Client{Version: p.Version}, Timeout: p.Timeout, Pause: time.Duration(float64(time.Second) / p.Rate)}
+	prober.Masker = secret.NewMasker(slices.Concat(p.target.credentials, p.target.inURL)...)
 	if p.target.RemoteHost() != "" {
 		p.Notices = append(p.Notices, "path traversal and SSRF were not tried: their canaries are on this machine")
 	} else if prober.Canaries, err = probe.NewCanaries(); err != nil {
@@ -103,9 +108,12 @@ func (p *probing) run(ctx context.Context, c *catalog.Catalog) *report.Problem {
 		defer func() { _ = prober.Canaries.Close() }()
 	}
 	policy := p.policyFor(prober.Canaries)
-	calls := probe.Plan(tools, prober.Canaries, p.MaxCalls)
+	calls, cramped := probe.Plan(tools, prober.Canaries, p.MaxCalls)
 	if len(calls) > p.MaxCalls {
 		return &report.Problem{Code: "limit", Message: fmt.Sprintf("the probe needs more than %s, so none was made", words.Count(p.MaxCalls, "call")), Remediation: "Choose tools with --tool NAME, or raise --max-calls."}
+	}
+	if cramped != nil {
+		p.Notices = append(p.Notices, "--max-calls left no room to try every enum and boolean value of: "+someTools(cramped))
 	}
 	if p.DryRun {
 		p.Plan = calls
@@ -136,7 +144,7 @@ func (p *probing) call(ctx context.Context, prober *probe.Prober, policy *sandbo
 				return problem
 			}
 			defer analysis.Remove()
-			prober.Patience = p.Timeout / 3 // leaks are looked for when it ends
+			prober.Settled, prober.Patience = analysis.Attribute, p.Timeout/3 // leaks are looked for when it ends
 		}
 		if policy != nil {
 			command.Confine = policy.Confine
@@ -153,13 +161,30 @@ func (p *probing) call(ctx context.Context, prober *probe.Prober, policy *sandbo
 		fmt.Fprintf(&log, "> %s %s\n< %s\n", exchange.Tool, words.Shorten(exchange.Arguments, maxMessageBytes), strings.ReplaceAll(exchange.Answer, "\n", "\n  "))
 	}
 	p.Artifacts["calls.log"], p.Report.Calls = []byte(log.String()), len(seen.Log)
-	if refused := slices.DeleteFunc(seen.Refused, func(tool string) bool {
-		return slices.ContainsFunc(seen.Proofs, func(proof catalog.Proof) bool { return proof.Tool == tool })
-	}); len(refused) > 0 {
-		p.Notices = append(p.Notices, "every call was answered with an error, so these may not have been reached: "+someTools(refused))
+	for _, exchange := range seen.Log {
+		if !slices.Contains(p.Report.CalledTools, exchange.Tool) {
+			p.Report.CalledTools = append(p.Report.CalledTools, exchange.Tool)
+		}
 	}
+	p.noteRefusals(seen)
 	if analysis == nil {
 		return nil
 	}
 	return p.takeAnalysis(analysis, into, "")
+}
+
+func (p *probing) noteRefusals(seen probe.Outcome) {
+	var tools []string
+	var example string
+	for _, refusal := range seen.Refused {
+		if slices.ContainsFunc(seen.Proofs, func(proof catalog.Proof) bool { return proof.Tool == refusal.Tool && proof.Argument != "" }) {
+			continue
+		}
+		if tools = append(tools, refusal.Tool); example == "" {
+			example, _, _ = strings.Cut(refusal.Answer, "\n")
+		}
+	}
+	if tools != nil {
+		p.Notices = append(p.Notices, fmt.Sprintf("every call failed, so these may not have been reached: %s (%s)", someTools(tools), example))
+	}
 }

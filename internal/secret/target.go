@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -131,7 +132,8 @@ func spellings(credential string) []string {
 	var forms []string
 	for _, part := range parts {
 		decoded, _ := url.QueryUnescape(part)
-		forms = append(forms, part, decoded, url.QueryEscape(part), strings.NewReplacer("/", `\/`, `"`, `\"`, `\`, `\\`).Replace(part))
+		inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(part)
+		forms = append(forms, part, decoded, url.QueryEscape(part), inJSON, strings.ReplaceAll(inJSON, "/", `\/`), strings.Trim(strconv.QuoteToASCII(part), `"`))
 	}
 	return forms
 }

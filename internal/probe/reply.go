@@ -1,0 +1,59 @@
+package probe
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/transport"
+)
+
+// reply is a tool's answer, with all its strings in one text.
+type reply struct {
+	text    string
+	isError bool
+	// failure is set if there was no answer.
+	failure *transport.Error
+	// visits reached the listener meanwhile.
+	visits []visit
+}
+
+var complaint = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)error|invalid|required|missing|must be|expected|fail|unknown|unsupported|not (?:allowed|found|valid)`)
+})
+
+func replyOf(result catalog.Value, failure *transport.Error) reply {
+	switch {
+	case failure == nil:
+	case failure.Code == "server-error", failure.Code == "http-status", failure.Code == "bad-reply":
+		return reply{text: failure.Message + "\n" + failure.Output, isError: true}
+	default:
+		return reply{failure: failure}
+	}
+	var texts []string
+	for v := range result.Walk() {
+		if v.Type() == catalog.Number || v.Type() == catalog.String && !v.IsKey() && v.Key() != "type" {
+			texts = append(texts, cmp.Or(v.Text(), strings.Trim(v.Raw(), `"`)))
+		}
+	}
+	return reply{text: strings.Join(texts, "\n\n"), isError: result.Get("isError").IsTrue()}
+}
+
+func (p *Prober) keep(c catalog.ToolCall, got reply) {
+	const loggedBytes = 2000
+	answer := got.text
+	if got.failure != nil {
+		answer = got.failure.Message
+	}
+	p.out.Log = append(p.out.Log, Exchange{c, p.Masker.Excerpt(answer, 0, min(len(answer), loggedBytes))})
+	if p.seenTexts[c.Tool+got.text] {
+		return
+	}
+	if p.keptBytes += len(got.text); p.keptBytes <= maxKeptBytes {
+		p.seenTexts[c.Tool+got.text], p.out.Results = true, append(p.out.Results, catalog.Result{ToolCall: c, Text: got.text})
+	} else if p.keptBytes-len(got.text) <= maxKeptBytes {
+		p.out.Failures = append(p.out.Failures, &transport.Error{Code: "limit", Message: "the results passed 16 MiB, and the rest were not read for instructions", Remedy: "Probe one tool at a time with --tool, or give the server less data."})
+	}
+}
