@@ -10,9 +10,10 @@ spec:
   template:
     spec:
       restartPolicy: Never
+      securityContext: {runAsNonRoot: true, fsGroup: 10001}
       containers:
         - name: scan
-          image: registry.example/toolfence # your own image, with sh and the binary
+          image: registry.example/toolfence # built from the Dockerfile, and pushed to your own registry
           command: [sh, -c]
           # Kubernetes counts from 0, and shards from 1. Findings are no reason to run a pod again.
           args:

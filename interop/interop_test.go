@@ -1,7 +1,7 @@
 //go:build interop
 
 // Package interop tries toolfence with other programs: the reference servers, which need npm install in this
-// folder, and Chromium.
+// folder, Chromium, git, goreleaser and npm.
 package interop
 
 import (

@@ -117,10 +117,3 @@ func explainUsage(command *cli.Command, err error) error {
 	}
 	return fmt.Errorf("there is no flag --%s; see toolfence --help", unknown)
 }
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return "0.0.0-dev"
-}

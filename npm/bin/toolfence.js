@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+// @ts-check
+"use strict";
+
+const { spawn } = require("node:child_process");
+/** @type {{name: string, optionalDependencies?: Record<string, string>}} */
+const manifest = require("../package.json");
+
+/**
+ * Exit code 1 would read as findings, and 0 as a clean scan.
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  console.error(`toolfence: ${message}`);
+  process.exit(2);
+}
+
+/** @returns {string} */
+function findBinary() {
+  const platform = `${process.platform}-${process.arch}`;
+  const name = `${manifest.name}-${platform}`;
+  try {
+    return require.resolve(`${name}/toolfence${process.platform === "win32" ? ".exe" : ""}`);
+  } catch {
+    return fail(
+      manifest.optionalDependencies?.[name]
+        ? `the package ${name} is missing; install ${manifest.name} again on this machine, without --omit=optional`
+        : `there is no binary for ${platform}; build one from the source with Go`,
+    );
+  }
+}
+
+/** @type {import("node:child_process").ChildProcess | undefined} */
+let child;
+process.on("uncaughtException", (error) => fail(`cannot start the binary (${error.message}); install ${manifest.name} again`));
+// A Windows console tells the child itself, and kill would end it before it has reported.
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])) {
+  process.on(signal, () => process.platform === "win32" || child?.kill(signal));
+}
+child = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
+child.on("exit", (code, signal) => process.exit(code ?? fail(`the scan was ended by ${signal}`)));
