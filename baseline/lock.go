@@ -3,7 +3,6 @@ package baseline
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -62,10 +61,8 @@ func ReadLock(path string) (*Lock, error) {
 	text, err := textfile.Read(path, catalog.MaxServerBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s is past the limit of 64 MiB", path)
-	} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot read %s: %w", path, failure.Err)
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", path, textfile.Cause(err))
 	}
 	lock, fault := parseLock(text)
 	if fault != nil {

@@ -133,7 +133,7 @@ func (c *Catalog) ServerInfo() Value {
 }
 
 // Add takes in a handshake result, a page or a whole catalog: its lists become items and its other
-// members become server fields. Past MaxItems it keeps what fits and returns ErrTooManyItems.
+// members become server fields. Past MaxItems it keeps what fits and returns errTooManyItems.
 func (c *Catalog) Add(result Value) error {
 	seen := map[string]bool{}
 	for key, member := range result.Members() {
@@ -172,7 +172,7 @@ func isPagingField(key string, v Value) bool {
 func (c *Catalog) addList(kind Kind, list Value) error {
 	for element := range list.Elements() {
 		if c.listed++; c.listed > MaxItems {
-			return ErrTooManyItems
+			return errTooManyItems
 		}
 		if err := c.add(kind, NameOf(kind, element), element); err != nil {
 			return err
@@ -186,7 +186,7 @@ func (c *Catalog) add(kind Kind, name string, v Value) error {
 		c.counts = map[Kind]int{}
 	}
 	if c.counts[kind] == MaxItems {
-		return ErrTooManyItems
+		return errTooManyItems
 	}
 	c.Items = append(c.Items, &Item{Kind: kind, Name: name, Index: c.counts[kind], Value: v})
 	c.counts[kind]++

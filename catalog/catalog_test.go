@@ -29,7 +29,7 @@ func TestReadNamesTheFault(t *testing.T) {
 		`{"error":{"message":"down"}}`:    "error reply",
 		`{"tools":[],"nextCursor":"2"}`:   "one page",
 		`{"prompts":[],"tools":{"a":{}}}`: "not an array",
-		strings.Repeat("[", MaxDepth+1):   "200 levels",
+		strings.Repeat("[", maxDepth+1):   "200 levels",
 		`{"tools":[0` + strings.Repeat(",0", MaxItems) + `]}`: "50,000 items",
 	} {
 		if _, err := Read([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -39,7 +39,7 @@ func TestReadNamesTheFault(t *testing.T) {
 }
 
 func TestNestingAtTheLimitIsRead(t *testing.T) {
-	if _, err := Parse([]byte(strings.Repeat("[", MaxDepth) + strings.Repeat("]", MaxDepth))); errors.Is(err, ErrTooDeep) {
+	if _, err := Parse([]byte(strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth))); errors.Is(err, errTooDeep) {
 		t.Error(err)
 	}
 }
@@ -79,7 +79,7 @@ func FuzzSavedCatalogReadsBackAlike(f *testing.F) {
 			return
 		}
 		second, err := Read(first.Marshal(Value.Text))
-		if err != nil && !errors.Is(err, ErrTooDeep) {
+		if err != nil && !errors.Is(err, errTooDeep) {
 			t.Fatal(err)
 		}
 		for _, kind := range Lists() {

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// ErrNotCatalog reports JSON that holds no list of tools, prompts or resources.
-var ErrNotCatalog = errors.New("it holds no list of tools, prompts or resources")
+// errNotCatalog reports JSON that holds no list of tools, prompts or resources.
+var errNotCatalog = errors.New("it holds no list of tools, prompts or resources")
 
 // ErrMorePages reports a catalog file that is one page of a longer list.
 var ErrMorePages = errors.New("it is one page of a longer list (it has a nextCursor), so the rest was not read")
@@ -28,7 +28,7 @@ func Read(data []byte) (*Catalog, error) {
 		if message := root.Get("error").Get("message").Text(); message != "" {
 			return c, fmt.Errorf("it is an error reply, not a catalog: %s", message)
 		}
-		return c, ErrNotCatalog
+		return c, errNotCatalog
 	}
 	if len(results) > 1 {
 		c.RepeatedKeys = append(c.RepeatedKeys, "result")
@@ -89,7 +89,7 @@ func (c *Catalog) readBareArray(array Value) error {
 	if empty {
 		return nil
 	}
-	return ErrNotCatalog
+	return errNotCatalog
 }
 
 // Marshal writes the catalog as a file that Read accepts. rewrite gives the text to write for each

@@ -8,7 +8,7 @@ const (
 	MaxServerBytes = 64 << 20
 	MaxPages       = 1000
 	MaxItems       = 50_000
-	MaxDepth       = 200
+	maxDepth       = 200
 )
 
 // LimitError reports input past one of the limits.
@@ -24,6 +24,6 @@ var (
 	ErrReplyTooLarge  = &LimitError{fmt.Sprintf("%d MiB a reply", MaxReplyBytes>>20)}
 	ErrServerTooLarge = &LimitError{fmt.Sprintf("%d MiB a server", MaxServerBytes>>20)}
 	ErrTooManyPages   = &LimitError{"1,000 pages"}
-	ErrTooManyItems   = &LimitError{"50,000 items"}
-	ErrTooDeep        = &LimitError{fmt.Sprintf("%d levels of nesting", MaxDepth)}
+	errTooManyItems   = &LimitError{"50,000 items"}
+	errTooDeep        = &LimitError{fmt.Sprintf("%d levels of nesting", maxDepth)}
 )

@@ -68,8 +68,8 @@ func (d *document) index(decoder *jsontext.Decoder) error {
 		d.nodes = append(d.nodes, node{start: start, end: end, next: count + 1, parent: inside.node, ordinal: inside.children, isPlain: isPlain})
 		inside.children++
 		if kind == '{' || kind == '[' {
-			if open = append(open, container{node: count}); len(open) > MaxDepth+1 {
-				return ErrTooDeep
+			if open = append(open, container{node: count}); len(open) > maxDepth+1 {
+				return errTooDeep
 			}
 		}
 	}

@@ -42,6 +42,14 @@ func Visible(text string) string {
 	return shown.String()
 }
 
+// Lines makes a text harmless, and keeps its lines.
+func Lines(text string) (out []byte) {
+	for line := range strings.Lines(text) {
+		out = append(append(out, inertLine(Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))...), '\n')
+	}
+	return out
+}
+
 func nameOf(r rune, times int) string {
 	name := map[rune]string{'\n': "LF", '\r': "CR", '\t': "TAB", '\x1b': "ESC"}[r]
 	if name == "" {

@@ -12,9 +12,9 @@ import (
 // JSON returns the report for programs. A run of one target is that target's report by itself.
 func JSON(run *report.Run) ([]byte, error) {
 	if len(run.Servers) != 1 || run.IsFleet {
-		return indented(run)
+		return Data(run)
 	}
-	return indented(struct {
+	return Data(struct {
 		*report.Server
 		FailOn   report.Threshold `json:"failOn"`
 		MinScore int              `json:"minScore,omitzero"`
@@ -23,7 +23,8 @@ func JSON(run *report.Run) ([]byte, error) {
 	}{run.Servers[0], run.FailOn, run.MinScore, run.Notices, run.RunID})
 }
 
-func indented(document any) ([]byte, error) {
+// Data returns any value as indented JSON that is safe in a terminal.
+func Data[T any](document T) ([]byte, error) {
 	var out chunks
 	err := json.MarshalWrite(&out, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return slices.Concat(append(out, []byte("\n"))...), err

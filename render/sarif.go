@@ -152,7 +152,7 @@ func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, erro
 		uses[f.ID]++
 		out.Results = append(out.Results, sarifResultOf(id, f, uses[f.ID]))
 	}
-	return indented(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{out}})
+	return Data(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{out}})
 }
 
 func sarifRuleOf(id string, rule report.Rule, severity report.Severity) sarifRule {

@@ -42,12 +42,7 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 	return o
 }
 
-func (o *origin) contains(u *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
-	return u.Scheme == o.url.Scheme && strings.EqualFold(u.Hostname(), o.url.Hostname()) && port(u) == port(o.url)
-}
+func (o *origin) contains(u *url.URL) bool { return netscope.Origin(u) == netscope.Origin(o.url) }
 
 func (o *origin) observe(response *http.Response) {
 	o.mu.Lock()

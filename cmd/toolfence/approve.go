@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -57,7 +56,7 @@ func (a *app) approve(ctx context.Context, command *cli.Command) error {
 	var outcomes []scan.Outcome
 	a.supervise(ctx, scanner, targets, func(ctx context.Context) { outcomes = scanner.All(ctx, targets) })
 	run := a.judge(outcomes)
-	objections := keepForReview(run)
+	objections := scan.KeepForReview(run)
 
 	closing := render.Closing{Word: "INCOMPLETE", Rest: "nothing was approved", Verdict: report.Incomplete}
 	if run.Complete && objections > 0 && !command.Bool("force") {
@@ -90,26 +89,6 @@ func (a *app) termsFor(command *cli.Command, target scan.Target, lock *baseline.
 		return terms, fmt.Errorf("the approval of %s expired on %s; give a new term with --expires DATE, 90d or never", target.Shown(), terms.Expires)
 	}
 	return terms, nil
-}
-
-// keepForReview leaves the changes and what is wrong with the catalog itself, and counts what stops approval.
-func keepForReview(run *report.Run) (objections int) {
-	for _, server := range run.Servers {
-		server.Findings = slices.DeleteFunc(server.Findings, func(f report.Finding) bool {
-			return f.Item == nil && server.Transport != "source" || f.CheckID != "approval" && f.Severity < report.Medium
-		})
-		for _, f := range server.Findings {
-			if f.CheckID != "approval" && f.Severity >= report.High {
-				objections++
-			}
-		}
-		scan.AsPlainChanges(server.Findings)
-		server.Finish()
-		server.Score, server.Grade, server.Approval = nil, nil, ""
-	}
-	run.Findings, run.Waived = nil, nil
-	run.Counts, run.FailOn = report.NewRun(run.Servers, 0).Counts, report.Threshold(report.High)
-	return objections
 }
 
 func (a *app) pin(outcomes []scan.Outcome, terms []baseline.Approval) (render.Closing, error) {

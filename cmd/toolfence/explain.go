@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/listing"
 	"github.com/toolfence/toolfence/internal/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
@@ -45,14 +46,11 @@ func (a *app) explain(_ context.Context, command *cli.Command) error {
 	}
 	text := render.CheckList(described, a.optionsFor(os.Stdout))
 	if a.markdown {
-		text = render.Reference(described)
+		text = listing.Reference(described)
 	} else if command.Args().Present() {
 		text = render.Explanation(described[0], a.optionsFor(os.Stdout))
 	}
-	if a.out != "" {
-		return writeFile(a.out, text)
-	}
-	return write(os.Stdout, text)
+	return a.print(text)
 }
 
 // findCheck returns a check by its id, or a check with only the rule that has this id or name.

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/internal/runs"
-	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -23,7 +22,7 @@ func (a *app) compareRuns(command *cli.Command, store runs.Store) error {
 	rows := [][]string{{"Change", "Severity", "Rule", "Where"}}
 	for i, findings := range [][]report.Finding{c.New, c.Fixed, c.Persistent, c.Untested} {
 		for _, f := range findings {
-			rows = append(rows, []string{[]string{"new", "fixed", "persistent", "untested"}[i], f.Severity.String(), f.RuleID, render.Place(f)})
+			rows = append(rows, []string{[]string{"new", "fixed", "persistent", "untested"}[i], f.Severity.String(), f.RuleID, whereOf(f)})
 		}
 	}
 	total := fmt.Sprintf("%d fixed, %d new, %d persistent", len(c.Fixed), len(c.New), len(c.Persistent))
@@ -38,4 +37,14 @@ func (a *app) compareRuns(command *cli.Command, store runs.Store) error {
 		return err
 	}
 	return errors.New("one of the runs is incomplete, so a finding may only seem fixed or new; run it again")
+}
+
+func whereOf(f report.Finding) (where string) {
+	if f.Item != nil {
+		where = f.Item.Name + " "
+	}
+	if f.Location != nil && f.Location.Line > 0 {
+		where += fmt.Sprint(f.Location.File, ":", f.Location.Line)
+	}
+	return where
 }

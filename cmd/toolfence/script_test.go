@@ -10,24 +10,30 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/catalogserver"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"toolfence": main, "toolfence-sandbox": main, "snoop": snoop,
-		"server": func() {
-			if err := catalogserver.ServeStdio(os.Args[1]); err != nil {
-				log.Fatal(err)
-			}
-		},
+		"server": func() { serveStdio(os.Args[1]) },
+		// With no path among its arguments, its baseline has the same name everywhere.
+		"notes-server": func() { serveStdio("notes.json") },
 	})
+}
+
+func serveStdio(path string) {
+	if err := catalogserver.ServeStdio(path); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // UPDATE=1 go test ./cmd/toolfence rewrites the expected output in the transcripts.
@@ -39,7 +45,7 @@ func TestTranscripts(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys},
 	})
 }
 
@@ -79,4 +85,23 @@ func firstID(ts *testscript.TestScript, _ bool, args []string) {
 	var listed []struct{ ID string }
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &listed))
 	ts.Setenv("ID", listed[0].ID)
+}
+
+// keepskeys OLD NEW checks that one JSON file has every key of another, with a value of the same type.
+func keepsKeys(ts *testscript.TestScript, _ bool, args []string) {
+	keysOf := func(file string) map[string]bool {
+		root, err := catalog.Parse([]byte(ts.ReadFile(file)))
+		ts.Check(err)
+		keys := map[string]bool{}
+		for value := range root.Walk() {
+			keys[fmt.Sprint(regexp.MustCompile(`/\d+`).ReplaceAllString(value.PointerFrom(root), "/N"), " of type ", value.Type())] = true
+		}
+		return keys
+	}
+	now := keysOf(args[1])
+	for key := range keysOf(args[0]) {
+		if !now[key] {
+			ts.Fatalf("%s is gone", key)
+		}
+	}
 }

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/internal/mcpserver"
@@ -46,10 +45,7 @@ func (a *app) serve(ctx context.Context, command *cli.Command) error {
 	defer stop()
 	server := mcpserver.New(options)
 	if !command.IsSet("http") {
-		if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
-			return err
-		}
-		return nil
+		return mcpserver.ServeStdio(ctx, server)
 	}
 	listener, err := mcpserver.Listen(command.String("http"))
 	if err != nil {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/policy"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/words"
@@ -49,7 +49,7 @@ func (a *app) targets(command *cli.Command) ([]scan.Target, error) {
 		if !scan.IsURL(arg) {
 			return nil, notURL(arg)
 		}
-		origins[originOf(arg)] = true
+		origins[netscope.OriginOf(arg)] = true
 		targets = append(targets, scan.URL(arg, header, config).WithMachine(machine()))
 	}
 	if len(origins) > 1 && (len(header) > 0 || a.clientCert != "" || machine() != nil) {
@@ -89,12 +89,6 @@ func notURL(arg string) error {
 		return fmt.Errorf("the URL for %s is not a valid http or https URL; percent-encode any / ? or # in its password", host)
 	}
 	return fmt.Errorf("%s is not an http or https URL; give one such as https://example.com/mcp", scan.URL(arg, nil, nil).Shown())
-}
-
-func originOf(arg string) string {
-	address, _ := url.Parse(arg) // it has been checked
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
-	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), defaultPort)
 }
 
 // checkFileName catches a mistyped command and a URL without its scheme. Any other missing file is left

@@ -1,41 +1,43 @@
 // Package atomicfile replaces files whole: a reader, a crash or a full disk sees the old content or the new.
+// Its errors leave out the name of the temporary file, which means nothing to the user.
 package atomicfile
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/textfile"
 )
 
 // Write replaces a file that the user named. A device or pipe, such as /dev/stdout, is written in place.
 func Write(path string, data []byte) error {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || isDescriptor(path)) {
-		return cause(appendTo(path, data))
+		return textfile.Cause(appendTo(path, data))
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return cause(replace(path, data, 0o666, false))
+	return textfile.Cause(replace(path, data, 0o666, false))
 }
 
 // WritePrivate replaces a file that only its owner may read, and makes its folder if need be.
 func WritePrivate(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return cause(err)
+		return textfile.Cause(err)
 	}
-	return cause(replace(path, data, 0o600, true))
+	return textfile.Cause(replace(path, data, 0o600, true))
 }
 
 // CheckPrivateFolder makes a private folder if need be, and tries whether a file can be created in it.
 func CheckPrivateFolder(path string) error {
 	if err := os.MkdirAll(path, 0o700); err != nil {
-		return cause(err)
+		return textfile.Cause(err)
 	}
 	file, err := os.CreateTemp(path, ".")
 	if err != nil {
-		return cause(err)
+		return textfile.Cause(err)
 	}
 	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
@@ -52,12 +54,4 @@ func appendTo(path string, data []byte) error {
 	}
 	_, err = file.Write(data)
 	return errors.Join(err, file.Close())
-}
-
-// cause drops the name of the temporary file, which means nothing to the user.
-func cause(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

@@ -72,6 +72,14 @@ func New(o Options) *mcp.Server {
 	return server
 }
 
+// ServeStdio serves until stdin or ctx ends.
+func ServeStdio(ctx context.Context, server *mcp.Server) error {
+	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
 // handle leaves the SDK to give a result as both structure and text.
 func handle[In, Out any](run func(context.Context, In) (Out, error)) mcp.ToolHandlerFor[In, Out] {
 	return func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {

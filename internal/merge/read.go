@@ -2,7 +2,7 @@ package merge
 
 import (
 	"errors"
-	"io/fs"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,10 +19,10 @@ var errNotReport = errors.New("it is not a whole toolfence report; write one wit
 // Read returns the report in one file.
 func Read(path string) (*report.Run, error) {
 	text, err := textfile.Read(path, maxFileBytes)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, errors.New(failure.Err.Error() + "; give a report written with --json")
-	} else if err != nil {
+	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, errors.New("it is past the limit of 512 MiB; use more shards")
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; give a report written with --json", textfile.Cause(err))
 	}
 	run := &report.Run{FailOn: report.Threshold(report.High)}
 	err = json.Unmarshal(text, run)

@@ -39,7 +39,7 @@ func NewServer(ctx context.Context, address string, config *tls.Config) (*Server
 func resourceOf(address string) (*url.URL, error) {
 	anonymous, _ := secret.SplitURL(address)
 	resource, err := url.Parse(anonymous)
-	if err != nil || resource.Host == "" || resource.Scheme != "http" && resource.Scheme != "https" {
+	if err != nil || netscope.Origin(resource) == "" {
 		return nil, errors.New("that is not an http or https URL; give one such as https://example.com/mcp")
 	}
 	return resource, nil

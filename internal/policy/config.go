@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,10 +45,8 @@ func Load(path string, defaults map[string]encoding.TextUnmarshaler) (*Config, e
 	text, err := textfile.Read(path, maxFileBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s is past the limit of 1 MiB; is it the right file?", path)
-	} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot read %s: %w", path, failure.Err)
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w", path, textfile.Cause(err))
 	}
 	c := &Config{Path: path, severities: map[string]report.Severity{}}
 	var root, second yaml.Node

@@ -24,7 +24,7 @@ func (s *Scanner) Compare(ctx context.Context, before, after Target) *report.Ser
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })
 	server.Errors = append(earlier.Errors, server.Errors...)
 	fill(server, in.Catalog, result)
-	AsPlainChanges(server.Findings)
+	asPlainChanges(server.Findings)
 	// A score of the differences alone would mean nothing.
 	server.Target, server.Score, server.Grade = earlier.Target+" → "+server.Target, nil, nil
 	return server
@@ -34,8 +34,8 @@ func isDrift(f report.Finding) bool {
 	return f.Item != nil && (f.CheckID == "tool-integrity" || f.CheckID == "approval")
 }
 
-// AsPlainChanges rewords drift findings for someone who asked to see the changes, and needs no warning of them.
-func AsPlainChanges(findings []report.Finding) {
+// asPlainChanges rewords drift findings for someone who asked to see the changes, and needs no warning of them.
+func asPlainChanges(findings []report.Finding) {
 	for i := range findings {
 		if f := &findings[i]; isDrift(*f) {
 			f.Title, _, _ = strings.Cut(f.Title, " ")

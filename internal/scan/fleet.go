@@ -6,14 +6,13 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io/fs"
 	"runtime"
 	"strings"
 	"sync"
 
 	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/textfile"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -59,11 +58,8 @@ func (s *Scanner) All(ctx context.Context, targets []Target) []Outcome {
 // Listed reads a file that has one target on each line. They get no credentials, as anyone may have edited it.
 func Listed(path string, config *tls.Config) (targets []Target, err error) {
 	text, err := readText(path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; give a text file with one URL or path on each line", path, err)
+		return nil, fmt.Errorf("cannot read %s: %w; give a text file with one URL or path on each line", path, textfile.Cause(err))
 	}
 	for i, line := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"), "\n") {
 		line, _, _ = strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")

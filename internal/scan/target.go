@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/netscope"
 	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
@@ -24,7 +25,7 @@ type Target struct {
 	// name is the target as it was given, credentials and all.
 	name      string
 	transport string
-	// origin is the scheme and host of a URL.
+	// origin is that of a URL.
 	origin string
 	// server is nil for a file.
 	server      transport.Server
@@ -48,9 +49,7 @@ func URL(address string, header http.Header, config *tls.Config) Target {
 		}
 	}
 	parsed, err := url.Parse(address)
-	if err == nil {
-		t.origin = parsed.Scheme + "://" + strings.ToLower(parsed.Host)
-	}
+	t.origin = netscope.Origin(parsed)
 	if err == nil && parsed.User != nil {
 		password, _ := parsed.User.Password()
 		t.credentials = append(t.credentials, base64.StdEncoding.EncodeToString([]byte(parsed.User.Username()+":"+password)))
@@ -59,10 +58,7 @@ func URL(address string, header http.Header, config *tls.Config) Target {
 }
 
 // IsURL reports whether an address is an http or https URL with a host.
-func IsURL(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
-}
+func IsURL(address string) bool { return netscope.OriginOf(address) != "" }
 
 // Command returns the target for a server that is started with NAME=VALUE pairs added to its environment.
 func Command(args, env []string) Target {
