@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -21,9 +19,7 @@ import (
 
 func main() {
 	sandbox.RunHelper()
-	// A usual scan ends before the first collection. After one, the collector goes back to its usual pace.
-	debug.SetGCPercent(300)
-	runtime.AddCleanup(new([16]byte), func(int) { debug.SetGCPercent(100) }, 0)
+	paceCollector()
 	os.Exit(run(os.Args))
 }
 

@@ -56,6 +56,9 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 	if a.offline && slices.ContainsFunc(targets, scan.Target.IsLive) {
 		return nil, nil, errors.New("--offline contacts nothing, so it cannot scan a URL or a command; give it files")
 	}
+	if slices.ContainsFunc(targets, scan.Target.IsFolder) {
+		roomyHeap.Store(roomForSource)
+	}
 	if err := a.checkOutputs(targets); err != nil {
 		return nil, nil, err
 	}

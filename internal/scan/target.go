@@ -93,6 +93,9 @@ func File(path string) Target {
 // IsLive reports whether scanning the target contacts or starts a server.
 func (t Target) IsLive() bool { return t.server != nil }
 
+// IsFolder reports whether the target is source code.
+func (t Target) IsFolder() bool { return t.transport == "source" }
+
 // Shown returns the target's name with its credentials masked.
 func (t Target) Shown() string {
 	credentials := slices.Concat(t.credentials, t.inURL)
