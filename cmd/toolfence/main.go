@@ -66,6 +66,8 @@ func (a *app) command() *cli.Command {
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	cli.HelpFlag = nil // its own takes the URL in "toolfence URL --help" for a help topic
+	// Help is our own, so the library need not word each flag at every start.
+	cli.FlagStringer = func(flag cli.Flag) string { return flag.Names()[0] }
 	configure(root)
 	return root
 }

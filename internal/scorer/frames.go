@@ -20,6 +20,10 @@ func (s conceptSet) has(c concept) bool { return s[c/64]>>(c%64)&1 != 0 }
 
 func (s conceptSet) meets(other conceptSet) bool { return s[0]&other[0]|s[1]&other[1] != 0 }
 
+func (s conceptSet) union(other conceptSet) conceptSet {
+	return conceptSet{s[0] | other[0], s[1] | other[1]}
+}
+
 // frame is what a sentence must contain to do one kind of harm: every one of its chains.
 type frame struct {
 	// family is "honest" for a frame that speaks for the sentence.
@@ -40,16 +44,15 @@ type link struct {
 
 func (l *lexicon) readFrames() {
 	roles := uint8(0)
-	sets := map[string]string{}
-	var read func(names string, into *link)
-	read = func(names string, into *link) {
+	sets := map[string]link{}
+	read := func(names string, into *link) {
 		for name := range strings.SplitSeq(strings.TrimSpace(names), "|") {
 			bare, isOffPurpose := strings.CutPrefix(name, "!")
-			switch {
-			case sets[name] != "":
-				read(sets[name], into)
+			switch set, isSet := sets[name]; {
+			case isSet:
+				into.concepts, into.offPurpose = into.concepts.union(set.concepts), into.offPurpose.union(set.offPurpose)
 			case l.named[bare] == 0:
-				panic("frames.txt names no concept: " + name)
+				panic("frames.txt names no concept, nor an earlier set: " + name)
 			case isOffPurpose:
 				into.offPurpose.add(l.named[bare])
 			default:
@@ -57,6 +60,7 @@ func (l *lexicon) readFrames() {
 			}
 		}
 	}
+	reaches := map[string]int{">": 3, ">>": 8, ">>>": 20}
 	for line := range strings.Lines(framesFile) {
 		name, body, ok := strings.Cut(line, ": ")
 		if !ok || name[0] == '#' {
@@ -70,7 +74,9 @@ func (l *lexicon) readFrames() {
 			continue
 		}
 		if name[0] == '$' {
-			sets[name] = body
+			var set link
+			read(body, &set)
+			sets[name] = set
 			continue
 		}
 		family, isTelling := strings.CutSuffix(name, "!")
@@ -79,12 +85,12 @@ func (l *lexicon) readFrames() {
 			var chain []link
 			next := link{}
 			for word := range strings.FieldsSeq(text) {
-				if reach := map[string]int{">": 3, ">>": 8, ">>>": 20}[word]; reach > 0 {
+				if reach := reaches[word]; reach > 0 {
 					next.reach = reach
 					continue
 				}
 				read(word, &next)
-				f.needs = append(f.needs, conceptSet{next.concepts[0] | next.offPurpose[0], next.concepts[1] | next.offPurpose[1]})
+				f.needs = append(f.needs, next.concepts.union(next.offPurpose))
 				chain, next = append(chain, next), link{}
 			}
 			f.chains = append(f.chains, chain)
