@@ -17,6 +17,8 @@ type Baseline struct {
 	nodeHashes map[string]string
 	// isLocked is set for a lock's, whose fingerprints follow from the definitions that a reviewer sees.
 	isLocked bool
+	// path is set if it was loaded from a file in the current format.
+	path string
 }
 
 type entry struct {

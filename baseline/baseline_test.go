@@ -137,17 +137,21 @@ func TestParallelScansLeaveAWholeFile(t *testing.T) {
 	}
 }
 
-func TestOnlyAChangedBaselineIsWrittenAgain(t *testing.T) {
-	store, key, day := Store{Dir: t.TempDir()}, URLKey("u"), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+func TestRenewalLeavesTheFileUnlessItGivesSomethingAway(t *testing.T) {
+	store, key, later := Store{Dir: t.TempDir()}, URLKey("u"), time.Now().Add(time.Hour).Truncate(time.Second)
 	path := filepath.Join(store.Dir, fileName("u"))
-	for i, step := range []struct{ name, createdAt string }{{"a", "01-01"}, {"a", "01-01"}, {"b", "01-03"}} {
-		now := day.AddDate(0, 0, i)
-		if err := store.Save(key, "u", Of(catalogOf(t, `[{"name":"`+step.name+`"}]`), strings.Clone), now); err != nil {
-			t.Fatal(err)
-		}
-		text, _ := os.ReadFile(path)
-		if info, _ := os.Stat(path); !strings.Contains(string(text), step.createdAt+"T") || info.ModTime().Before(now) {
-			t.Errorf("step %d left %s from %v", i, text, info.ModTime())
-		}
+	store.Save(key, "u", Of(catalogOf(t, `[{"name":"swordfish"}]`), strings.Clone), time.Now())
+	b, _ := store.Load(key)
+	if err := b.Renewal(strings.Clone, later)(); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat(path); !info.ModTime().Equal(later) {
+		t.Errorf("its time is %v", info.ModTime())
+	}
+	if b.Renewal(strings.NewReplacer("swordfish", "****").Replace, later) != nil {
+		t.Error("a credential would stay in it")
+	}
+	if os.Chmod(path, 0o644); b.Renewal(nil, later) != nil {
+		t.Error("it would stay readable to others")
 	}
 }

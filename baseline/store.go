@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -76,7 +75,7 @@ func read(path string) (*Baseline, error) {
 	case err != nil || file.FormatVersion != formatVersion || file.Items == nil || slices.ContainsFunc(file.Items, entry.isDamaged):
 		return nil, errors.New("it is damaged (parts of a baseline are missing)")
 	}
-	return &Baseline{entries: file.Items}, nil
+	return &Baseline{entries: file.Items, path: path}, nil
 }
 
 func (e entry) isDamaged() bool {
@@ -98,9 +97,8 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 		header
 		Items []entry `json:"items"`
 	}{header{formatVersion, shownTarget, now.UTC().Format(time.RFC3339)}, b.entries}, asSent)
-	// Waiting for the disk would be a large part of a scan that found no change.
-	if data = append(data, '\n'); err == nil && (!holdsAllButTheTime(path, data) || os.Chtimes(path, now, now) != nil) {
-		err = atomicfile.WritePrivate(path, data)
+	if err == nil {
+		err = atomicfile.WritePrivate(path, append(data, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("the baseline %s cannot be written: %w", path, err)
@@ -108,12 +106,16 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 	return nil
 }
 
-func holdsAllButTheTime(path string, data []byte) bool {
-	if info, err := os.Lstat(path); err != nil || info.Mode() != 0o600 || info.Size() != int64(len(data)) {
-		return false
+// Renewal is Save for a loaded baseline whose catalog has not changed: it returns a function that only sets the
+// file's time, and spares the wait for the disk. It returns nil if the file has to be written all the same,
+// since it is the Node program's, is no longer private, or holds one of these credentials.
+func (b *Baseline) Renewal(credentials Mask, now time.Time) func() error {
+	path := b.path
+	if info, err := os.Lstat(path); err != nil || info.Mode() != 0o600 {
+		return nil
 	}
-	stored, _ := os.ReadFile(path) // what cannot be read is replaced
-	start := bytes.Index(data, []byte(`"createdAt":"`)) + len(`"createdAt":"`)
-	end := start + bytes.IndexByte(data[start:], '"')
-	return len(stored) == len(data) && bytes.Equal(stored[:start], data[:start]) && bytes.Equal(stored[end:], data[end:])
+	if credentials != nil && slices.ContainsFunc(b.entries, func(e entry) bool { return credentials(string(e.Definition)) != string(e.Definition) }) {
+		return nil
+	}
+	return func() error { return os.Chtimes(path, now, now) }
 }

@@ -158,8 +158,7 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	}
 	if server.Complete && tracksDrift {
 		server.Baseline = baselineState(in.Baseline, server.Findings)
-		next := baseline.Of(in.Catalog, result.Mask)
-		outcome.SaveBaseline = func() error { return s.Baselines.Save(t.baselineKey, server.Target, next, server.ScannedAt) }
+		outcome.SaveBaseline = s.saver(t, server, in, result.Mask)
 	}
 	return outcome
 }
