@@ -7,11 +7,10 @@ import (
 	"sync/atomic"
 )
 
-// roomyHeap is how far the heap may grow before the collector works at its usual pace. It is raised for a
-// source scan, a third of whose time would go to collecting.
-var roomyHeap atomic.Uint64
+// Until the heap fills its room the collector works slowly. A source scan would spend a third of its time there.
+const usualRoom, roomForSource = 100 << 20, 340 << 20
 
-const roomForSource = 340 << 20
+var heapRoom atomic.Uint64
 
 // paceCollector lets a usual scan end before the first collection, and sets the pace anew after each.
 func paceCollector() {
@@ -22,7 +21,7 @@ func paceCollector() {
 		runtime.AddCleanup(new([16]byte), func(int) {
 			live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 			metrics.Read(live)
-			setPace(min(max(int(100*roomyHeap.Load()/max(live[0].Value.Uint64(), 1))-100, usual), slowest))
+			setPace(min(max(int(100*max(heapRoom.Load(), usualRoom)/max(live[0].Value.Uint64(), 1))-100, usual), slowest))
 		}, 0)
 	}
 	setPace(slowest)

@@ -57,7 +57,7 @@ func (a *app) prepare(command *cli.Command) ([]scan.Target, *scan.Scanner, error
 		return nil, nil, errors.New("--offline contacts nothing, so it cannot scan a URL or a command; give it files")
 	}
 	if slices.ContainsFunc(targets, scan.Target.IsFolder) {
-		roomyHeap.Store(roomForSource)
+		heapRoom.Store(roomForSource)
 	}
 	if err := a.checkOutputs(targets); err != nil {
 		return nil, nil, err
