@@ -38,7 +38,7 @@ runs:
   steps:
     - uses: actions/setup-go@v6
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: 1.26.x
         cache: false
     - name: Build toolfence
       shell: bash

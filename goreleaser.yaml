@@ -3,6 +3,7 @@ project_name: toolfence
 
 before:
   hooks:
+    - go generate ./signatures
     - mkdir -p .release/completions
     - sh -c 'for shell in bash zsh fish; do go run -trimpath ./cmd/toolfence completion "$shell" > ".release/completions/toolfence.$shell" || exit; done'
     - go run ./release/notices .release/NOTICES.txt
@@ -23,6 +24,10 @@ archives:
     files:
       - LICENSE
       - README.md
+      - SECURITY.md
+      - docs/*
+      - examples/**/*
+      - examples/*.*
       - {src: .release/NOTICES.txt, dst: NOTICES.txt}
       - {src: .release/completions/*, dst: completions, strip_parent: true}
 
@@ -31,3 +36,4 @@ checksum:
 
 release:
   draft: true
+  prerelease: auto

@@ -17,9 +17,14 @@ type Baseline struct {
 	nodeHashes map[string]string
 	// isLocked is set for a lock's, whose fingerprints follow from the definitions that a reviewer sees.
 	isLocked bool
-	// path is set if it was loaded from a file in the current format.
-	path string
+	// storedAs is set if it was loaded from a file in the current format.
+	storedAs place
 }
+
+type place struct{ path, shownTarget string }
+
+// HasDefinitions is false for a baseline of the Node program, which holds only hashes and cannot be saved.
+func (b *Baseline) HasDefinitions() bool { return b.nodeHashes == nil }
 
 type entry struct {
 	Kind catalog.Kind `json:"kind"`

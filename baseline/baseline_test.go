@@ -137,21 +137,23 @@ func TestParallelScansLeaveAWholeFile(t *testing.T) {
 	}
 }
 
-func TestRenewalLeavesTheFileUnlessItGivesSomethingAway(t *testing.T) {
-	store, key, later := Store{Dir: t.TempDir()}, URLKey("u"), time.Now().Add(time.Hour).Truncate(time.Second)
+func TestALoadedBaselineIsOnlyTouchedUnlessItsFileMustChange(t *testing.T) {
+	store, key, day := Store{Dir: t.TempDir()}, URLKey("u"), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	path := filepath.Join(store.Dir, fileName("u"))
-	store.Save(key, "u", Of(catalogOf(t, `[{"name":"swordfish"}]`), strings.Clone), time.Now())
-	b, _ := store.Load(key)
-	if err := b.Renewal(strings.Clone, later)(); err != nil {
-		t.Fatal(err)
-	}
-	if info, _ := os.Stat(path); !info.ModTime().Equal(later) {
-		t.Errorf("its time is %v", info.ModTime())
-	}
-	if b.Renewal(strings.NewReplacer("swordfish", "****").Replace, later) != nil {
-		t.Error("a credential would stay in it")
-	}
-	if os.Chmod(path, 0o644); b.Renewal(nil, later) != nil {
-		t.Error("it would stay readable to others")
+	store.Save(key, "u", Of(catalogOf(t, `[{"name":"a"}]`), strings.Clone), day)
+	for i, step := range []struct {
+		shown     string
+		mode      os.FileMode
+		createdAt string
+	}{{"u", 0o600, "01-01"}, {"****", 0o600, "01-03"}, {"****", 0o644, "01-04"}} {
+		now := day.AddDate(0, 0, i+1)
+		os.Chmod(path, step.mode)
+		b, _ := store.Load(key)
+		err := store.Save(key, step.shown, b, now)
+		text, _ := os.ReadFile(path)
+		info, _ := os.Stat(path)
+		if err != nil || info.Mode() != 0o600 || info.ModTime().Before(now) || !strings.Contains(string(text), `"`+step.shown+`","createdAt":"2026-`+step.createdAt) || !strings.Contains(string(text), `{"name":"a"}`) {
+			t.Errorf("step %d: %v, %v, %s", i, err, info.Mode(), text)
+		}
 	}
 }

@@ -61,6 +61,7 @@ func read(path string) (*Baseline, error) {
 	}
 	var file struct {
 		FormatVersion    int               `json:"formatVersion"`
+		Target           string            `json:"target"`
 		Items            []entry           `json:"items"`
 		ToolFingerprints map[string]string `json:"toolFingerprints"`
 	}
@@ -75,7 +76,7 @@ func read(path string) (*Baseline, error) {
 	case err != nil || file.FormatVersion != formatVersion || file.Items == nil || slices.ContainsFunc(file.Items, entry.isDamaged):
 		return nil, errors.New("it is damaged (parts of a baseline are missing)")
 	}
-	return &Baseline{entries: file.Items, path: path}, nil
+	return &Baseline{entries: file.Items, storedAs: place{path, file.Target}}, nil
 }
 
 func (e entry) isDamaged() bool {
@@ -91,8 +92,12 @@ func (s Store) CheckWritable() error {
 }
 
 // Save replaces the baseline of a server. shownTarget is only for people who open the file, and must be masked.
+// Given the baseline that Load returned, it only sets the file's time, which spares a wait for the disk.
 func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) error {
 	path := filepath.Join(s.Dir, fileName(key.target))
+	if info, err := os.Lstat(path); err == nil && info.Mode() == 0o600 && b.storedAs == (place{path, shownTarget}) && os.Chtimes(path, now, now) == nil {
+		return nil
+	}
 	data, err := json.Marshal(struct {
 		header
 		Items []entry `json:"items"`
@@ -104,18 +109,4 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 		return fmt.Errorf("the baseline %s cannot be written: %w", path, err)
 	}
 	return nil
-}
-
-// Renewal is Save for a loaded baseline whose catalog has not changed: it returns a function that only sets the
-// file's time, and spares the wait for the disk. It returns nil if the file has to be written all the same,
-// since it is the Node program's, is no longer private, or holds one of these credentials.
-func (b *Baseline) Renewal(credentials Mask, now time.Time) func() error {
-	path := b.path
-	if info, err := os.Lstat(path); err != nil || info.Mode() != 0o600 {
-		return nil
-	}
-	if credentials != nil && slices.ContainsFunc(b.entries, func(e entry) bool { return credentials(string(e.Definition)) != string(e.Definition) }) {
-		return nil
-	}
-	return func() error { return os.Chtimes(path, now, now) }
 }

@@ -133,7 +133,7 @@ func (c *Catalog) ServerInfo() Value {
 }
 
 // Add takes in a handshake result, a page or a whole catalog: its lists become items and its other
-// members become server fields. Past MaxItems it keeps what fits and returns errTooManyItems.
+// members become server fields. Past MaxItems it keeps what fits and returns a *LimitError.
 func (c *Catalog) Add(result Value) error {
 	seen := map[string]bool{}
 	for key, member := range result.Members() {

@@ -90,7 +90,9 @@ type Result struct {
 // Run runs every check.
 func Run(in Input) Result {
 	p := &pass{Input: in, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}, suspicions: map[*catalog.Item][]suspicion{}}
-	p.startReading()
+	if in.Catalog.Experiment == nil {
+		p.startReading()
+	}
 	p.classifier = reach.NewClassifier()
 	p.masker = secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).WithWords(p.findPlacedCredentials())
 	result := Result{Mask: p.masker.Mask}

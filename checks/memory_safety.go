@@ -13,7 +13,7 @@ import (
 
 var memorySafety = check{
 	id:      "memory-safety",
-	summary: "Invalid accesses and frees, uninitialised values and leaks",
+	summary: "Invalid accesses and frees, uninitialised values, leaks and crashes",
 	doc: "Only toolfence memcheck and probe --analyzer run a program under Valgrind or a sanitizer. A finding stands at the innermost frame of the program's own code. " +
 		"It covers the paths that this one run took.",
 	rules:           memoryRules,
@@ -35,7 +35,7 @@ var memoryRules = []*report.Rule{
 	memoryRule("invalid-write", report.High, "Writes outside its memory", "Input that steers such a write can take the process over.", checkBounds, "CWE-787"),
 	memoryRule("invalid-read", report.High, "Reads outside its memory", "It can crash, or hand out what lies beside the data.", checkBounds, "CWE-125"),
 	memoryRule("invalid-free", report.High, "Frees memory wrongly", "A double or mismatched free corrupts the heap.", "Free each block once, with the function that matches its allocation.", "CWE-763"),
-	memoryRule("crash", report.High, "Aborts", "A failed assertion, a smashed stack or an arithmetic fault ended the program.", "Read its stderr, and mend what the innermost frame of its own code does.", "CWE-617"),
+	memoryRule("crash", report.High, "Crashes", "A failed assertion, a smashed stack, a trap or an arithmetic fault ended the program.", "Read its stderr, and mend what the innermost frame of its own code does.", "CWE-617"),
 	memoryRule("uninitialised-value", report.Medium, "Uses an uninitialised value", "Its behaviour depends on old data, which it may also hand out.",
 		"Initialise the value. --track-origins shows where it was made.", "CWE-457"),
 	memoryRule("definite-leak", report.Medium, "Leaks memory", "A server that leaks on each call can be run out of memory.", freeIt, "CWE-401"),

@@ -56,6 +56,7 @@ func scanRealServer(t *testing.T, folder string, command ...string) {
 func TestGoInstallFromAClone(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("GOBIN", bin)
+	t.Setenv("GOFLAGS", "-buildvcs=auto") // the default, whatever this machine has set
 	run(t, 0, clone(t), "go", "install", "./cmd/toolfence")
 	binary := filepath.Join(bin, "toolfence")
 	if version := run(t, 0, bin, binary, "--version"); version != "toolfence 0.4.2\n" {
@@ -82,6 +83,9 @@ func TestNpmPackages(t *testing.T) {
 	launcher := filepath.Join(project, "node_modules/.bin/toolfence")
 	if version := run(t, 0, project, launcher, "--version"); !strings.HasPrefix(version, "toolfence 0.4.2-SNAPSHOT") {
 		t.Errorf("the version is %q", version)
+	}
+	if out := run(t, 0, project, "sh", "-c", `echo [] | "$0" --json -o /dev/fd/3 - 3>&1 >/dev/null`, launcher); !strings.Contains(out, `"complete": true`) {
+		t.Errorf("a descriptor was not passed on: %s", out)
 	}
 
 	// The silent server tells whose child it is, which is the binary.

@@ -19,7 +19,7 @@ import (
 const maxFileBytes = 1 << 20
 
 var (
-	//go:embed builtin/*.yaml
+	//go:embed builtin
 	builtin embed.FS
 	//go:embed terms.yaml
 	termsFile []byte

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-//go:generate go test -run TestPrecompiledSignaturesAreCurrent -update
+//go:generate go test -run TestPrecompiledSignaturesAreTheFiles -update
 
 // Compiling the built-in files takes a third of a usual scan, so that is done ahead of time. The result
 // is the digest of the files, then their compilation as a gob.
@@ -27,10 +27,11 @@ func precompiled() (c *compilation, isCurrent bool) {
 func builtinDigest() string {
 	sum, buffer := sha256.New(), make([]byte, 4096)
 	sum.Write(termsFile)
-	names, _ := fs.Glob(builtin, "builtin/*") // embedded files cannot fail
-	for _, name := range names {
-		file, _ := builtin.Open(name)
-		_, _ = io.CopyBuffer(sum, file, buffer)
-	}
+	_ = fs.WalkDir(builtin, ".", func(name string, entry fs.DirEntry, _ error) error { // embedded files cannot fail
+		if file, _ := builtin.Open(name); !entry.IsDir() {
+			_, _ = io.CopyBuffer(sum, file, buffer)
+		}
+		return nil
+	})
 	return string(sum.Sum(nil))
 }

@@ -26,7 +26,7 @@ func TestBuiltinSignaturesHoldToTheirExamples(t *testing.T) {
 		for _, fault := range trials[i].Faults {
 			t.Errorf("%s: %s", signature.File, fault)
 		}
-		if rule := signature.Rule; rule.Reference == "" || len(rule.Tags) == 0 || !strings.HasSuffix(rule.ID, "/"+strings.TrimSuffix(filepath.Base(signature.File), ".yaml")) {
+		if rule := signature.Rule; rule.Reference == "" || len(rule.Tags) == 0 || !strings.HasSuffix(rule.ID, "/"+strings.TrimSuffix(filepath.Base(signature.File), filepath.Ext(signature.File))) {
 			t.Errorf("%s needs a reference, tags, and its id for a name", signature.File)
 		}
 	}

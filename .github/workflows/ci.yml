@@ -20,5 +20,5 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
       - run: git config --global --add safe.directory "$PWD" && .ci/run

@@ -12,7 +12,6 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
-      id-token: write # for npm's provenance
     steps:
       - uses: actions/checkout@v5
         with:
@@ -20,26 +19,43 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version: 1.26.x
           cache: false
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-          registry-url: https://registry.npmjs.org
-          package-manager-cache: false
       - uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}
-      - run: go run ./release/npm
-      - name: Publish to npm, the launcher last
-        if: vars.PUBLISH_TO_NPM == 'true'
+      - run: go run ./release/npm && mkdir packs && npm pack --pack-destination packs ./dist/npm/platforms/* && npm pack ./dist/npm/launcher
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
+          path: |
+            *.tgz
+            packs/*.tgz
+  npm:
+    needs: release
+    if: vars.PUBLISH_TO_NPM == 'true'
+    runs-on: ubuntu-latest
+    # Give this environment a required reviewer: what npm has cannot be taken back.
+    environment: npm
+    permissions:
+      id-token: write # for provenance
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: npm
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          registry-url: https://registry.npmjs.org
+      - name: Publish what is not there yet, the launcher last
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
           TAG: ${{ contains(github.ref_name, '-') && 'next' || 'latest' }}
         run: |
-          for package in dist/npm/platforms/* dist/npm/launcher; do
-            npm publish "./$package" --access public --provenance --tag "$TAG"
+          for tarball in ./packs/*.tgz ./*.tgz; do
+            package=$(tar -xOf "$tarball" package/package.json | jq -r '.name + "@" + .version')
+            [ -n "$(npm view "$package" version 2>/dev/null)" ] || npm publish "$tarball" --access public --provenance --tag "$TAG"
           done

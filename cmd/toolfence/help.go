@@ -10,7 +10,7 @@ import (
 const usage = `toolfence tells what an agent inherits by connecting to an MCP server.
 
 Usage:
-  toolfence [flags] TARGET...       scan URLs, catalog files and source folders
+  toolfence [flags] TARGET...       scan URLs, catalogs, client files and source
   toolfence [flags] --stdio CMD...  start a server and scan it; flags go first
 `
 

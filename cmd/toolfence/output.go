@@ -38,11 +38,10 @@ func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.
 		failures = append(failures, toFile(path, as))
 	}
 	as, _ := f.format()
-	hasOut := f.out != "" && f.out != "-"
-	if as != asTerminal || hasOut {
+	if as != asTerminal || f.writesToFile() {
 		_ = write(os.Stderr, render.Problems(run, f.optionsFor(os.Stderr))) // the report holds them too
 	}
-	if hasOut {
+	if f.writesToFile() {
 		return errors.Join(append(failures, toFile(f.out, as))...)
 	}
 	data, err := as.render(run, scanner, forScreen)
@@ -65,14 +64,16 @@ func printData[T any](a *app, value T, rows [][]string) (err error) {
 
 // printRaw gives a file the bytes as they are, and a screen or a log only what is harmless.
 func (f *flags) printRaw(content []byte) error {
-	if f.out == "" || f.out == "-" {
+	if !f.writesToFile() {
 		content = render.Lines(string(content))
 	}
 	return f.print(content)
 }
 
+func (f *flags) writesToFile() bool { return f.out != "" && f.out != "-" }
+
 func (f *flags) print(data []byte) error {
-	if f.out != "" && f.out != "-" {
+	if f.writesToFile() {
 		return writeFile(f.out, data)
 	}
 	return write(os.Stdout, data)

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -45,7 +46,7 @@ func TestTranscripts(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys, "samechecks": sameChecks},
 	})
 }
 
@@ -103,5 +104,13 @@ func keepsKeys(ts *testscript.TestScript, _ bool, args []string) {
 		if !now[key] {
 			ts.Fatalf("%s is gone", key)
 		}
+	}
+}
+
+// samechecks A B compares two pages of checks but for the signatures' rows, so that one can be added without Go.
+func sameChecks(ts *testscript.TestScript, _ bool, args []string) {
+	signature := regexp.MustCompile(`.*\[Reference\]\(.*\n`)
+	if diff := cmp.Diff(signature.ReplaceAllString(ts.ReadFile(args[1]), ""), signature.ReplaceAllString(ts.ReadFile(args[0]), "")); diff != "" {
+		ts.Fatalf("run go generate ./...\n%s", diff)
 	}
 }

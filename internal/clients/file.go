@@ -30,6 +30,11 @@ type File struct {
 	IsCatalogToo bool
 }
 
+// The keys at the top of a file under which sectionsOf looks further.
+const settingsKey, customizationsKey, projectsKey, mcpKey, extensionsKey = "settings", "customizations", "projects", "mcp", "extensions"
+
+var holderKeys = []string{settingsKey, customizationsKey, projectsKey, mcpKey, extensionsKey}
+
 // serverKeys are spelled as datum compares them, and sectionNames as they stand in text that is no plain JSON.
 var serverKeys = []string{"mcpservers", "servers", "mcp.servers", "contextservers"}
 var sectionNames = []string{"mcpservers", "mcp_servers", "context_servers", `"servers"`, `"mcp"`, `"mcp.servers"`, "extensions:"}
@@ -88,7 +93,7 @@ func mayHaveSections(text []byte) bool {
 	for key := range root.Members() {
 		top.Children = append(top.Children, &datum.Node{Key: key})
 	}
-	return top.Get(append([]string{"settings", "customizations", "projects", "mcp", "extensions"}, serverKeys...)...) != nil
+	return top.Get(slices.Concat(serverKeys, holderKeys)...) != nil
 }
 
 type section struct {
@@ -99,15 +104,15 @@ type section struct {
 
 // sectionsOf returns every part of a file that holds servers. A file may have several, for several clients.
 func sectionsOf(root *datum.Node) (sections []section) {
-	holders := []*datum.Node{root, root.Get("settings"), root.Get("customizations").Get("vscode")}
-	for i, holder := range append(holders, root.Get("projects").All()...) {
-		mcp := holder.Get("mcp")
+	holders := []*datum.Node{root, root.Get(settingsKey), root.Get(customizationsKey).Get("vscode")}
+	for i, holder := range append(holders, root.Get(projectsKey).All()...) {
+		mcp := holder.Get(mcpKey)
 		if servers := mcp.Get("servers"); servers != nil && servers.Get("type") == nil {
 			mcp = servers
 		} else if !slices.ContainsFunc(mcp.All(), func(n *datum.Node) bool { return n.Is(datum.Map) }) {
 			mcp = nil // Gemini keeps other settings under this name
 		}
-		extensions := holder.Get("extensions")
+		extensions := holder.Get(extensionsKey)
 		if !slices.ContainsFunc(extensions.All(), func(n *datum.Node) bool { return n.Get("type", "cmd", "uri") != nil }) {
 			extensions = nil // and so do editors
 		}

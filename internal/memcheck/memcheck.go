@@ -89,8 +89,8 @@ func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 // Kinds returns the kinds of error that this analysis can report.
 func (a *Analysis) Kinds() (kinds []string) {
 	o := a.options
-	if o.Analyzer != "lsan" {
-		kinds = append(kinds, "invalid-access", "invalid-read", "invalid-write", "invalid-free", "crash")
+	if kinds = []string{"crash", "invalid-access"}; o.Analyzer != "lsan" {
+		kinds = append(kinds, "invalid-read", "invalid-write", "invalid-free")
 	}
 	if o.Analyzer == "valgrind" {
 		kinds = append(kinds, "uninitialised-value")

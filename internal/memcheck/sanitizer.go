@@ -38,7 +38,7 @@ func (a *Analysis) sanitizerEnvironment() ([]string, error) {
 		if err := os.WriteFile(file, []byte(suppressed), 0o600); err != nil {
 			return nil, err
 		}
-		defaults := fmt.Sprintf("suppressions=%q:print_suppressions=0:detect_leaks=%t:handle_abort=1", file, o.Leaks != "off")
+		defaults := fmt.Sprintf("suppressions=%q:print_suppressions=0:detect_leaks=%t:handle_abort=1:handle_sigill=1", file, o.Leaks != "off")
 		env = append(env, variable+"="+strings.Join(append(append([]string{defaults}, o.Extra...), fixed), ":"))
 	}
 	return env, nil

@@ -45,10 +45,10 @@ func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64
 	stdout := <-output
 	child.Stop()
 	// The loader and the sandbox give their codes as a shell does.
-	const notExecutable, notFound, lastSignal = 126, 127, 159
-	code := child.cmd.ProcessState.ExitCode()
+	const notLoaded, lastSignal = 127, 159
+	code, stderr := child.cmd.ProcessState.ExitCode(), child.Stderr()
 	return Ending{
-		Status: child.Status(), Succeeded: code == 0, DidNotLoad: code == notExecutable || code == notFound, WasKilled: code < 0 || code > notFound && code <= lastSignal,
-		Stdout: string(stdout), Stderr: child.Stderr(),
+		Status: child.Status(), Succeeded: code == 0, WasKilled: code < 0 || code > notLoaded && code <= lastSignal, Stdout: string(stdout), Stderr: stderr,
+		DidNotLoad: code == notLoaded && len(stdout) == 0 && stderr != "",
 	}, nil
 }

@@ -46,16 +46,10 @@ func baselineState(before *baseline.Baseline, findings []report.Finding) string 
 
 // saver holds on to no catalog, since a fleet's baselines all wait for its report.
 func (s *Scanner) saver(t Target, server *report.Server, in checks.Input, mask baseline.Mask) func() error {
-	if server.Baseline == "unchanged" {
-		// What the catalog itself gives away was masked when it was stored, but credentials may be new.
-		var given baseline.Mask
-		if len(t.credentials)+len(t.inURL) > 0 {
-			given = mask
-		}
-		if renew := in.Baseline.Renewal(given, server.ScannedAt); renew != nil {
-			return renew
-		}
+	next := in.Baseline
+	// What a catalog gives away by itself was masked when it was stored, but credentials may be new.
+	if server.Baseline != "unchanged" || !next.HasDefinitions() || len(t.credentials)+len(t.inURL) > 0 {
+		next = baseline.Of(in.Catalog, mask)
 	}
-	next := baseline.Of(in.Catalog, mask)
 	return func() error { return s.Baselines.Save(t.baselineKey, server.Target, next, server.ScannedAt) }
 }

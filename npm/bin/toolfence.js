@@ -31,6 +31,16 @@ function findBinary() {
   }
 }
 
+/**
+ * Node passes on no other descriptor by itself, and a shell's <(...) is one.
+ * @param {string[]} args
+ * @returns {Array<number | "ignore">}
+ */
+function streamsFor(args) {
+  const named = [0, 1, 2, ...args.flatMap((arg) => arg.match(/(?<=(?:^|=)\/dev\/fd\/)\d{1,3}$/) ?? []).map(Number)];
+  return Array.from({ length: Math.max(...named) + 1 }, (_, fd) => (named.includes(fd) ? fd : "ignore"));
+}
+
 /** @type {import("node:child_process").ChildProcess | undefined} */
 let child;
 process.on("uncaughtException", (error) => fail(`cannot start the binary (${error.message}); install ${manifest.name} again`));
@@ -38,5 +48,6 @@ process.on("uncaughtException", (error) => fail(`cannot start the binary (${erro
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])) {
   process.on(signal, () => process.platform === "win32" || child?.kill(signal));
 }
-child = spawn(findBinary(), process.argv.slice(2), { stdio: "inherit" });
+const args = process.argv.slice(2);
+child = spawn(findBinary(), args, { stdio: streamsFor(args) });
 child.on("exit", (code, signal) => process.exit(code ?? fail(`the scan was ended by ${signal}`)));

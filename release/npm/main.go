@@ -71,7 +71,7 @@ func layOut() error {
 	if len(launcher.OptionalDependencies) == 0 {
 		return errors.New("dist holds no binary; run goreleaser again")
 	}
-	return launcher.write("launcher", map[string]string{"bin/toolfence.js": "npm/bin/toolfence.js", "README.md": "README.md"})
+	return launcher.write("launcher", map[string]string{"bin/toolfence.js": "npm/bin/toolfence.js", "README.md": "npm/README.md"})
 }
 
 func read[T any](file string, into *T) error {
