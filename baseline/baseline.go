@@ -54,7 +54,7 @@ func (b *Baseline) with(c *catalog.Catalog, mask Mask) *Baseline {
 }
 
 func masked(item *catalog.Item, mask Mask) []byte {
-	return catalog.Encoding{Rewrite: func(v catalog.Value) string { return mask(v.Text()) }}.Append(nil, item.Value)
+	return catalog.Encoding{Rewrite: mask}.Append(nil, item.Value)
 }
 
 // fingerprint is the item's own. In a lock, that of its masked form goes before it if the two differ.

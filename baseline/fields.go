@@ -41,7 +41,7 @@ func (c *comparison) compare(before, after catalog.Value) {
 }
 
 func (c *comparison) canonical(v catalog.Value) string {
-	return string(catalog.Encoding{Canonical: true, Rewrite: func(v catalog.Value) string { return c.mask(v.Text()) }}.Append(nil, v))
+	return string(catalog.Encoding{Canonical: true, Rewrite: c.mask}.Append(nil, v))
 }
 
 func (c *comparison) compareObjects(before, after catalog.Value) {

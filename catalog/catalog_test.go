@@ -78,7 +78,7 @@ func FuzzSavedCatalogReadsBackAlike(f *testing.F) {
 		if err != nil {
 			return
 		}
-		second, err := Read(first.Marshal(Value.Text))
+		second, err := Read(first.Marshal(strings.Clone))
 		if err != nil && !errors.Is(err, errTooDeep) {
 			t.Fatal(err)
 		}

@@ -23,7 +23,7 @@ type Encoding struct {
 	// Indent puts each member on a line of its own, as if the value stood at this depth. 0 is compact.
 	Indent int
 	// Rewrite, if set, gives the text to write for each string and key.
-	Rewrite func(Value) string
+	Rewrite func(string) string
 }
 
 // Append adds the JSON text of v to dst.
@@ -82,7 +82,7 @@ func (e Encoding) appendString(dst []byte, v Value) []byte {
 	text := v.Text()
 	written := text
 	if e.Rewrite != nil {
-		written = e.Rewrite(v)
+		written = e.Rewrite(text)
 	}
 	if v.isPlain() && written == text {
 		return append(dst, v.Raw()...)

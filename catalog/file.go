@@ -94,11 +94,11 @@ func (c *Catalog) readBareArray(array Value) error {
 
 // Marshal writes the catalog as a file that Read accepts. rewrite gives the text to write for each
 // string and key, so that the caller can mask credentials.
-func (c *Catalog) Marshal(rewrite func(Value) string) []byte {
+func (c *Catalog) Marshal(rewrite func(string) string) []byte {
 	var members []string
 	written := map[string]bool{}
 	for _, field := range c.Of(ServerField) {
-		key := rewrite(Value{field.Value.doc, field.Value.at - 1})
+		key := rewrite(Value{field.Value.doc, field.Value.at - 1}.Text())
 		if _, reserved := kindListedUnder(key); reserved || written[key] {
 			key = fmt.Sprintf("%s.%d", key, field.Index)
 		}

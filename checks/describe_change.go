@@ -55,7 +55,7 @@ func (p *pass) sides(field baseline.FieldChange) (before, after string) {
 		if !v.Exists() {
 			return ""
 		}
-		return string(catalog.Encoding{Canonical: true, Rewrite: func(v catalog.Value) string { return p.masker.Mask(v.Text()) }}.Append(nil, v))
+		return string(catalog.Encoding{Canonical: true, Rewrite: p.masker.Mask}.Append(nil, v))
 	}
 	return asJSON(field.Before), asJSON(field.After)
 }

@@ -60,7 +60,7 @@ func (p *pass) onCall(made catalog.ToolCall, f finding) finding {
 	f.named, f.argument = &report.Item{Kind: string(catalog.Tool), Name: made.Tool}, p.shown(made.Argument)
 	f.call = &report.Call{Name: p.masker.Mask(made.Tool), Arguments: []byte(made.Arguments)}
 	if arguments, err := catalog.Parse(f.call.Arguments); err == nil {
-		f.call.Arguments = catalog.Encoding{Rewrite: func(v catalog.Value) string { return p.masker.Mask(v.Text()) }}.Append(nil, arguments)
+		f.call.Arguments = catalog.Encoding{Rewrite: p.masker.Mask}.Append(nil, arguments)
 	}
 	return f
 }

@@ -101,8 +101,7 @@ func (c *compilation) addFile(files fs.FS, path, shownAs string) error {
 	if err != nil {
 		return err
 	}
-	id := doc.signature().Rule.ID
-	if at := slices.IndexFunc(c.Documents, func(other *document) bool { return other.signature().Rule.ID == id }); at >= 0 {
+	if at := slices.IndexFunc(c.Documents, func(other *document) bool { return other.ID == doc.ID && other.check() == doc.check() }); at >= 0 {
 		return fmt.Errorf("its id is taken by %s; choose another", c.Documents[at].File)
 	}
 	for i, p := range doc.Patterns {

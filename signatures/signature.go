@@ -84,10 +84,11 @@ func parse(file string, text []byte) (*document, error) {
 	return doc, doc.validate()
 }
 
+func (d *document) check() string { return cmp.Or(d.Check, KnownBad) }
+
 func (d *document) signature() *Signature {
-	check := cmp.Or(d.Check, KnownBad)
-	return &Signature{Check: check, File: d.File, Rule: report.Rule{
-		ID: check + "/" + d.ID, Severity: d.Severity, Title: d.Title, Why: cmp.Or(d.Why, d.Title+"."),
+	return &Signature{Check: d.check(), File: d.File, Rule: report.Rule{
+		ID: d.check() + "/" + d.ID, Severity: d.Severity, Title: d.Title, Why: cmp.Or(d.Why, d.Title+"."),
 		Remedy: d.Remedy, Reference: d.Reference, Tags: d.Tags,
 	}}
 }
@@ -115,8 +116,10 @@ func (d *document) validate() error {
 		if len(p.Sequence) == 0 && (p.Regex == "" || len(p.With) > 0 || p.Unless != "") {
 			return fmt.Errorf("pattern %d needs a sequence, or a regex by itself", i+1)
 		}
-		if _, err := p.compileRegex(); err != nil {
-			return fmt.Errorf("pattern %d: %w", i+1, err)
+		if p.Regex != "" {
+			if _, err := p.compileRegex(); err != nil {
+				return fmt.Errorf("pattern %d: %w", i+1, err)
+			}
 		}
 		if p.Gap < 0 || p.Gap > widestGap {
 			return fmt.Errorf("pattern %d: gap must be from 1 to %d", i+1, widestGap)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -32,11 +31,11 @@ func logoutCommand() *cli.Command {
 
 // tokenStore returns nil if there is no home folder.
 func tokenStore() *oauth.Store {
-	home, err := os.UserHomeDir()
+	folder, err := stateFolder("tokens")
 	if err != nil {
 		return nil
 	}
-	return &oauth.Store{Dir: filepath.Join(home, ".toolfence", "tokens")}
+	return &oauth.Store{Dir: folder}
 }
 
 func storeForOneURL(command *cli.Command) (*oauth.Store, error) {

@@ -49,15 +49,16 @@ func (f *flags) publish(run *report.Run, scanner *scan.Scanner, closing *render.
 }
 
 // printData writes a value as JSON, or its rows as a table.
-func printData[T any](a *app, value T, rows [][]string) (err error) {
+func printData[T any](a *app, value T, rows [][]string) error {
 	if a.markdown || a.sarif || a.html || len(a.also) > 0 {
 		return errors.New("this is a table and no report; its only other format is --json")
 	}
-	data := listing.Table(rows)
-	if a.json {
-		if data, err = render.Data(value); err != nil {
-			return err
-		}
+	if !a.json {
+		return a.print(listing.Table(rows))
+	}
+	data, err := render.Data(value)
+	if err != nil {
+		return err
 	}
 	return a.print(data)
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v3"
 
@@ -14,11 +12,11 @@ import (
 )
 
 func runStore() (runs.Store, error) {
-	home, err := os.UserHomeDir()
+	folder, err := stateFolder("runs")
 	if err != nil {
 		return runs.Store{}, fmt.Errorf("there is no home folder for stored runs (%w); set HOME", err)
 	}
-	return runs.Store{Dir: filepath.Join(home, ".toolfence", "runs")}, nil
+	return runs.Store{Dir: folder}, nil
 }
 
 // conclude judges the outcomes, stores the run if that is wanted, and writes its reports whether or not that worked.

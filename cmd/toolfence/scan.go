@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v3"
@@ -52,9 +50,9 @@ func (f *flags) baselines() (*baseline.Store, error) {
 	if f.baselineDir != "" {
 		return &baseline.Store{Dir: f.baselineDir}, nil
 	}
-	home, err := os.UserHomeDir()
+	folder, err := stateFolder("baselines")
 	if err != nil {
 		return nil, fmt.Errorf("there is no home folder for baselines (%w); pass --baseline-dir or --no-baseline", err)
 	}
-	return &baseline.Store{Dir: filepath.Join(home, ".toolfence", "baselines")}, nil
+	return &baseline.Store{Dir: folder}, nil
 }

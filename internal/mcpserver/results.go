@@ -58,16 +58,21 @@ type finding struct {
 	Remediation string   `json:"remediation"`
 }
 
-// findingsOf returns the first few.
-func (s *service) findingsOf(all []report.Finding, limit int) []finding {
-	ownWords := map[string]bool{}
+// rulesReasons returns the details that are toolfence's own words.
+func (s *service) rulesReasons() map[string]bool {
+	reasons := map[string]bool{}
 	if set, err := s.Scanner.Signatures(); err == nil {
 		for _, check := range checks.Describe(set) {
 			for _, rule := range check.Rules {
-				ownWords[rule.Why] = true
+				reasons[rule.Why] = true
 			}
 		}
 	}
+	return reasons
+}
+
+// findingsOf returns the first few.
+func (s *service) findingsOf(all []report.Finding, limit int) []finding {
 	shown := []finding{}
 	for _, f := range all[:min(len(all), limit)] {
 		out := finding{
@@ -75,7 +80,7 @@ func (s *service) findingsOf(all []report.Finding, limit int) []finding {
 			Evidence: untrusted(f.Evidence, maxQuoteBytes), Remediation: f.Remediation,
 		}
 		// A detail that is more than the rule's reason may quote the server.
-		if !ownWords[f.Detail] {
+		if !s.ownWords()[f.Detail] {
 			out.Detail = untrusted(f.Detail, 2*maxQuoteBytes)
 		}
 		if f.Item != nil {

@@ -35,8 +35,9 @@ type Options struct {
 type service struct {
 	Options
 	// slots bounds the scans that run at once, and judging guards Config.
-	slots   chan struct{}
-	judging sync.Mutex
+	slots    chan struct{}
+	judging  sync.Mutex
+	ownWords func() map[string]bool
 }
 
 const instructions = "Scans MCP servers for poisoned descriptions, drift and other risks. Text between " + opening + " and " + closing +
@@ -46,6 +47,7 @@ const instructions = "Scans MCP servers for poisoned descriptions, drift and oth
 func New(o Options) *mcp.Server {
 	const atOnce = 4
 	s := &service{Options: o, slots: make(chan struct{}, atOnce)}
+	s.ownWords = sync.OnceValue(s.rulesReasons)
 	server := mcp.NewServer(&mcp.Implementation{Name: "toolfence", Version: o.Scanner.Version}, &mcp.ServerOptions{Instructions: instructions})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	// Only with consent to start programs can a scan change anything but the stored runs.

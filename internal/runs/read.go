@@ -23,16 +23,16 @@ func (s Store) ids() (ids []string, err error) {
 		return nil, fmt.Errorf("cannot read %s: %w; check that you own it", s.Dir, textfile.Cause(err))
 	}
 	for _, entry := range entries {
-		if _, err := timeOf(entry.Name()); entry.IsDir() && err == nil {
+		if entry.IsDir() && isID(entry.Name()) {
 			ids = append(ids, entry.Name())
 		}
 	}
 	return ids, nil
 }
 
-func timeOf(id string) (time.Time, error) {
-	const layout = "20060102-150405"
-	return time.Parse(layout, id[:min(len(id), len(layout))])
+func isID(name string) bool {
+	_, err := time.Parse(idLayout, name[:min(len(name), len(idLayout))])
+	return err == nil
 }
 
 func (s Store) summary(id string) (summary Summary, err error) {
@@ -94,42 +94,42 @@ func (s Store) resolve(name string) (string, error) {
 	return ids[0], nil
 }
 
-// Open returns a run and its report.
-func (s Store) Open(name string) (Summary, *report.Run, error) {
+func (s Store) find(name string) (Summary, error) {
 	id, err := s.resolve(name)
 	if err != nil {
-		return Summary{}, nil, err
+		return Summary{}, err
 	}
-	summary, err := s.summary(id)
+	return s.summary(id)
+}
+
+// Open returns a run and its report.
+func (s Store) Open(name string) (Summary, *report.Run, error) {
+	summary, err := s.find(name)
 	if err != nil {
 		return summary, nil, err
 	}
-	run, err := merge.Read(filepath.Join(s.Dir, id, reportFile))
+	run, err := merge.Read(filepath.Join(s.Dir, summary.ID, reportFile))
 	if err != nil {
-		return summary, nil, fmt.Errorf("the report of the run %s is damaged, or from a newer toolfence; upgrade, or remove it with toolfence runs prune %[1]s", id)
+		return summary, nil, fmt.Errorf("the report of the run %s is damaged, or from a newer toolfence; upgrade, or remove it with toolfence runs prune %[1]s", summary.ID)
 	}
 	return summary, run, nil
 }
 
 // Artifact returns one file of a run's raw output.
 func (s Store) Artifact(run, name string) ([]byte, error) {
-	id, err := s.resolve(run)
-	if err != nil {
-		return nil, err
-	}
-	summary, err := s.summary(id)
+	summary, err := s.find(run)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, artifact := range summary.Artifacts {
 		if names = append(names, artifact.Name); artifact.Name == name && filepath.Base(name) == name {
-			content, err := os.ReadFile(filepath.Join(s.Dir, id, name))
+			content, err := os.ReadFile(filepath.Join(s.Dir, summary.ID, name))
 			if err != nil {
-				return nil, fmt.Errorf("cannot read %s of the run %s: %w; run it again", name, id, textfile.Cause(err))
+				return nil, fmt.Errorf("cannot read %s of the run %s: %w; run it again", name, summary.ID, textfile.Cause(err))
 			}
 			return content, nil
 		}
 	}
-	return nil, fmt.Errorf("the run %s has no artifact %.60s; it has: %s", id, name, cmp.Or(strings.Join(names, ", "), "none"))
+	return nil, fmt.Errorf("the run %s has no artifact %.60s; it has: %s", summary.ID, name, cmp.Or(strings.Join(names, ", "), "none"))
 }

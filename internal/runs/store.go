@@ -21,6 +21,7 @@ import (
 
 const (
 	formatVersion           = 1
+	idLayout                = "20060102-150405"
 	summaryFile, reportFile = "run.json", "report.json"
 
 	maxArtifactBytes, maxArtifactsBytes, maxReportBytes = 4 << 20, 32 << 20, 64 << 20
@@ -59,7 +60,7 @@ type Artifact struct {
 func (s Store) Save(kind string, run *report.Run, artifacts map[string][]byte, labels []string) (Summary, error) {
 	now := time.Now().UTC()
 	summary := Summary{
-		FormatVersion: formatVersion, ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Kind: kind, Status: Statuses[run.Verdict()],
+		FormatVersion: formatVersion, ID: now.Format(idLayout) + "-" + strings.ToLower(rand.Text()[:6]), Kind: kind, Status: Statuses[run.Verdict()],
 		Target: fmt.Sprint(len(run.Servers), " targets"), Labels: masked(labels), StoredAt: now, Counts: run.Counts, Artifacts: []Artifact{},
 	}
 	if len(run.Servers) == 1 {

@@ -39,7 +39,7 @@ func (p Policy) Confine(cmd *exec.Cmd) (started func(error) error, err error) {
 	g := p.grantsFor(cmd.Args, cmd.Dir)
 	inside := plan{
 		Path: absolute(cmd.Path, cmd.Dir), Args: cmd.Args, Dir: resolved(absolute(cmd.Dir, "")),
-		Read: append(p.systemPaths(), g.read...), Hidden: g.hidden, Empty: g.empty, Shared: p.Shared, Network: p.Network, Port: p.Port,
+		Read: append(p.systemPaths(), g.read...), Hidden: p.hiddenIn(g.packages), Empty: g.empty, Shared: p.Shared, Network: p.Network, Port: p.Port,
 	}
 	encoded, _ := json.Marshal(inside) // it holds only strings and numbers
 	cmd.Path, cmd.Args, cmd.Dir, cmd.ExtraFiles = "/proc/self/exe", []string{helperName, string(encoded)}, "/", []*os.File{theirs}

@@ -21,8 +21,10 @@ var system = []string{
 
 // grants collects what a command needs to read.
 type grants struct {
-	home                string
-	read, hidden, empty []string
+	home        string
+	read, empty []string
+	// packages are granted without their private files.
+	packages []string
 }
 
 func (p Policy) grantsFor(args []string, dir string) *grants {
@@ -43,8 +45,7 @@ func (p Policy) grantsFor(args []string, dir string) *grants {
 		}
 	}
 	for _, path := range p.Read {
-		path = absolute(path, "")
-		g.read, g.hidden = append(g.read, path), slices.DeleteFunc(g.hidden, func(hidden string) bool { return hidden == path })
+		g.read = append(g.read, absolute(path, ""))
 	}
 	slices.Sort(g.read)
 	var outermost []string

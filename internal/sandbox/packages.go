@@ -9,8 +9,6 @@ import (
 var (
 	scriptExtensions = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".py", ".rb"}
 	packageMarkers   = []string{"package.json", "pyproject.toml", "setup.py", "Gemfile"}
-	// A package's folder may be somebody's working copy.
-	privateInPackage = []string{".env", ".env.*", ".envrc", ".git", ".npmrc", ".pypirc", ".netrc"}
 )
 
 func ancestorsOf(folder string) []string {
@@ -31,7 +29,7 @@ func (g *grants) script(path string) {
 	})
 	if root >= 0 && !g.isTooWide(ancestors[root]) {
 		g.allow(ancestors[root])
-		g.hidden = append(g.hidden, privateWithin(ancestors[root], 0)...)
+		g.packages = append(g.packages, ancestors[root])
 		return
 	}
 	if extension := filepath.Ext(path); extension != "" && !g.isTooWide(ancestors[0]) {
@@ -42,22 +40,4 @@ func (g *grants) script(path string) {
 			}
 		}
 	}
-}
-
-// privateWithin does not look among installed dependencies, which are many and nobody's own.
-func privateWithin(folder string, depth int) (paths []string) {
-	const deepest = 5
-	entries, _ := os.ReadDir(folder) // the child cannot list it either
-	for _, entry := range entries {
-		if path := filepath.Join(folder, entry.Name()); matchesAny(privateInPackage, entry.Name()) {
-			paths = append(paths, path)
-		} else if entry.IsDir() && depth < deepest && entry.Name() != "node_modules" && entry.Name() != "site-packages" {
-			paths = append(paths, privateWithin(path, depth+1)...)
-		}
-	}
-	return paths
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { matches, _ := filepath.Match(pattern, name); return matches })
 }

@@ -3,25 +3,23 @@ package scan
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/report"
 )
 
-type storedBaseline struct {
-	*baseline.Baseline
-	err error
-}
-
-func (s *Scanner) loadBaseline(t Target) storedBaseline {
-	b, err := s.Baselines.Load(t.baselineKey)
-	return storedBaseline{b, err}
+// startLoading reads a target's baseline while its server answers. What it returns waits for that.
+func (s *Scanner) startLoading(t Target) func() (*baseline.Baseline, error) {
+	load := sync.OnceValues(func() (*baseline.Baseline, error) { return s.Baselines.Load(t.baselineKey) })
+	go func() { _, _ = load() }()
+	return load
 }
 
 // vetBaseline adds to problems if the baseline cannot be read, or could not be replaced afterwards.
-func (s *Scanner) vetBaseline(stored storedBaseline, problems []report.Problem) (*baseline.Baseline, []report.Problem) {
-	b, err := stored.Baseline, stored.err
+func (s *Scanner) vetBaseline(load func() (*baseline.Baseline, error), problems []report.Problem) (*baseline.Baseline, []report.Problem) {
+	b, err := load()
 	remedy := "Restore the file, or delete it to start afresh from this catalog. --no-baseline scans without it."
 	if errors.Is(err, baseline.ErrNewerFormat) {
 		remedy = "Upgrade toolfence, or give this one a folder of its own with --baseline-dir."

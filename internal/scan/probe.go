@@ -85,7 +85,7 @@ func (o *Outcome) finish(in checks.Input) {
 }
 
 func someTools(names []string) string {
-	return words.Some(names, 8, func(name string) string { return name })
+	return words.Some(names, 8, strings.Clone)
 }
 
 func (p *probing) run(ctx context.Context, c *catalog.Catalog) *report.Problem {

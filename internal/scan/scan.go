@@ -97,7 +97,7 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, observ
 	case t.IsLive():
 		in.Catalog, server.Errors = s.list(ctx, t, server.Target, "")
 		noteSandbox(server, s.Sandbox, t)
-	case t.transport == "source":
+	case t.IsFolder():
 		in.Catalog, seen.configurations, server.Errors = s.readFolder(t.name)
 		server.Source = &report.Location{File: t.name}
 	default:
@@ -119,15 +119,15 @@ func (s *Scanner) observe(ctx context.Context, t Target) (*report.Server, observ
 func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 	t = s.authorised(ctx, t)
 	tracksDrift := t.IsLive() && s.Baselines != nil && s.Lock == nil
-	stored := make(chan storedBaseline, 1)
+	var load func() (*baseline.Baseline, error)
 	if tracksDrift {
-		go func() { stored <- s.loadBaseline(t) }()
+		load = s.startLoading(t)
 	}
 	server, seen := s.observe(ctx, t)
 	in := seen.Input
 	defer s.Progress(server.Target, "")
 	if tracksDrift {
-		in.Baseline, server.Errors = s.vetBaseline(<-stored, server.Errors)
+		in.Baseline, server.Errors = s.vetBaseline(load, server.Errors)
 	}
 	if s.Lock != nil {
 		s.holdToLock(t, &in)
@@ -153,7 +153,7 @@ func (s *Scanner) one(ctx context.Context, t Target) Outcome {
 		outcome.Approval = &baseline.Approval{Target: t.LockName(), Baseline: baseline.ForLock(in.Catalog, result.Mask)}
 	}
 	if server.Complete && s.KeepCatalog {
-		outcome.Catalog = in.Catalog.Marshal(func(v catalog.Value) string { return result.Mask(v.Text()) })
+		outcome.Catalog = in.Catalog.Marshal(result.Mask)
 		outcome.Artifacts = map[string][]byte{"catalog.json": outcome.Catalog}
 	}
 	if server.Complete && tracksDrift {
