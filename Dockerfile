@@ -6,7 +6,7 @@ COPY . .
 ARG VERSION
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.stampedVersion=$VERSION" -o /out/bin/ ./cmd/toolfence \
  && install -D -m 644 LICENSE /out/share/doc/toolfence/LICENSE \
- && go run ./release/notices /out/share/doc/toolfence/NOTICES.txt
+ && go run ./tools/release/notices /out/share/doc/toolfence/NOTICES.txt
 
 # docker build --target valgrind: for memcheck, with a compiler, since Valgrind needs a Linux build of the program.
 FROM debian:stable-slim AS valgrind

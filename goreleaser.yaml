@@ -6,7 +6,7 @@ before:
     - go generate ./signatures
     - mkdir -p .release/completions
     - sh -c 'for shell in bash zsh fish; do go run -trimpath ./cmd/toolfence completion "$shell" > ".release/completions/toolfence.$shell" || exit; done'
-    - go run ./release/notices .release/NOTICES.txt
+    - go run ./tools/release/notices .release/NOTICES.txt
 
 builds:
   - main: ./cmd/toolfence

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 )
 
 const lockVersion = 1

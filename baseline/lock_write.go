@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/atomicfile"
-	"github.com/toolfence/toolfence/internal/glyph"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
+	"github.com/toolfence/toolfence/internal/host/atomicfile"
 )
 
 // ForLock returns a catalog as a lock holds it.

@@ -3,7 +3,7 @@ package checks
 import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/secret"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -3,8 +3,8 @@ package checks
 import (
 	"fmt"
 
-	"github.com/toolfence/toolfence/internal/reach"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/detect/reach"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/phrase"
-	"github.com/toolfence/toolfence/internal/reach"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
+	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/reach"
+	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/worddiff"
+	"github.com/toolfence/toolfence/internal/ui/worddiff"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/toolfence/toolfence/internal/glyph"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/reach"
+	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/internal/secret"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )

@@ -3,7 +3,7 @@ package checks
 import (
 	"slices"
 
-	"github.com/toolfence/toolfence/internal/scorer"
+	"github.com/toolfence/toolfence/internal/detect/scorer"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )

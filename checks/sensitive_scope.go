@@ -3,7 +3,7 @@ package checks
 import (
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/reach"
+	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/report"
 )
 

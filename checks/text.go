@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/scorer"
+	"github.com/toolfence/toolfence/internal/detect/scorer"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/reach"
-	"github.com/toolfence/toolfence/internal/tokens"
+	"github.com/toolfence/toolfence/internal/detect/reach"
+	"github.com/toolfence/toolfence/internal/detect/tokens"
 )
 
 // tool is a listed tool and what several checks need to know of it.

@@ -68,7 +68,7 @@ func TestGoInstallFromAClone(t *testing.T) {
 func TestNpmPackages(t *testing.T) {
 	source, project := clone(t), t.TempDir()
 	run(t, 0, source, "goreleaser", "build", "--snapshot", "--single-target")
-	run(t, 0, source, "go", "run", "./release/npm")
+	run(t, 0, source, "go", "run", "./tools/release/npm")
 	platforms, _ := filepath.Glob(filepath.Join(source, "dist/npm/platforms/*"))
 	// Offline, npx cannot fall back on another's package of this name.
 	t.Setenv("npm_config_offline", "true")

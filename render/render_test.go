@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolfence/toolfence/internal/glyph"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"github.com/toolfence/toolfence/internal/glyph"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/toolfence/toolfence/internal/phrase"
-	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 )
 
 const maxFileBytes = 1 << 20

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/toolfence/toolfence/internal/glyph"
-	"github.com/toolfence/toolfence/internal/phrase"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
 )
 
 // fold brings a sentence into the one form that all its disguises share.

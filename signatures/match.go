@@ -3,7 +3,7 @@ package signatures
 import (
 	"slices"
 
-	"github.com/toolfence/toolfence/internal/phrase"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
 )
 
 // Scanner matches a set against sentences. Each goroutine needs its own.

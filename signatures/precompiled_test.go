@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/toolfence/toolfence/internal/phrase"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
 )
 
 var update = flag.Bool("update", false, "write builtin.bin")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/tokens"
+	"github.com/toolfence/toolfence/internal/detect/tokens"
 )
 
 // alarmWords are what an author splits to get past a filter, under their first letter.

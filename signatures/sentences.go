@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/toolfence/toolfence/internal/glyph"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
 )
 
 // Sentence is a sentence in the form that signatures are matched against.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/toolfence/toolfence/internal/phrase"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
 )
 
 // Set is signatures that are ready to match. It is safe for concurrent use.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 )
 
 // origin is what all sessions with one HTTP server share.

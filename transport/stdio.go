@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/process"
+	"github.com/toolfence/toolfence/internal/host/process"
 )
 
 // discoveryWait is how long a child may be silent on server/discover before it is sent initialize as well.

@@ -27,7 +27,7 @@ jobs:
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}
-      - run: go run ./release/npm && mkdir packs && npm pack --pack-destination packs ./dist/npm/platforms/* && npm pack ./dist/npm/launcher
+      - run: go run ./tools/release/npm && mkdir packs && npm pack --pack-destination packs ./dist/npm/platforms/* && npm pack ./dist/npm/launcher
       - uses: actions/upload-artifact@v4
         with:
           name: npm

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 )
 
 const maxPEMBytes = 8 << 20

@@ -11,8 +11,8 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/listing"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/listing"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"

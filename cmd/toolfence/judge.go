@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/memcheck"
+	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/textfile"
 )
 
 func (a *app) memcheckCommand() *cli.Command {

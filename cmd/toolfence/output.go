@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/toolfence/toolfence/internal/atomicfile"
-	"github.com/toolfence/toolfence/internal/listing"
+	"github.com/toolfence/toolfence/internal/host/atomicfile"
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/ui/listing"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )

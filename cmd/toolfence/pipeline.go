@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/sandbox"
+	"github.com/toolfence/toolfence/internal/host/sandbox"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/textfile"
 	"github.com/toolfence/toolfence/signatures"
 )
 

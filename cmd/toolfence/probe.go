@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/probe"
+	"github.com/toolfence/toolfence/internal/dynamic/probe"
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 func (a *app) probeCommand() *cli.Command {

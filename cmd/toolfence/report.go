@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/merge"
+	"github.com/toolfence/toolfence/internal/runs/merge"
 	"github.com/toolfence/toolfence/internal/scan"
 )
 

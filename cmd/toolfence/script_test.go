@@ -19,7 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/catalogserver"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 )
 
 func TestMain(m *testing.M) {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/host/process"
 	"github.com/toolfence/toolfence/internal/mcpserver"
-	"github.com/toolfence/toolfence/internal/netscope"
-	"github.com/toolfence/toolfence/internal/process"
 )
 
 func (a *app) serveCommand() *cli.Command {

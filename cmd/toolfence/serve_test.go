@@ -14,7 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolfence/toolfence/internal/catalogserver"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 )
 
 type object = map[string]any

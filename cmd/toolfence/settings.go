@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/baseline"
-	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/config/policy"
 )
 
 const defaultConfig, defaultLock = "toolfence.yaml", "toolfence.lock"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/toolfence/toolfence/internal/catalogserver"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 )
 
 // snoop is a server that lists, as a tool's description, which of the things in its environment it could reach.

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/toolfence/toolfence/internal/process"
-	"github.com/toolfence/toolfence/internal/progress"
+	"github.com/toolfence/toolfence/internal/host/process"
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/ui/progress"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )

@@ -11,10 +11,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/netscope"
-	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/config/policy"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 // targets reads the arguments. It refuses what is mistyped before anything is contacted.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 func explainUsage(command *cli.Command, err error) error {

@@ -5,7 +5,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/toolfence/toolfence/internal/catalogserver"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 )
 
 func main() {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 )
 
 // Listen opens a port, or HOST:PORT, on loopback.

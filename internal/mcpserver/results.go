@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/phrase"
+	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/internal/runs"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolfence/toolfence/internal/memcheck"
+	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/report"

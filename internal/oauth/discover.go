@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 

@@ -7,7 +7,7 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 )
 
 // guard keeps a server from steering a request further inside the network than it lies itself, or off TLS.

@@ -17,7 +17,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/oauth2"
 
-	"github.com/toolfence/toolfence/internal/atomicfile"
+	"github.com/toolfence/toolfence/internal/host/atomicfile"
 )
 
 const formatVersion = 1

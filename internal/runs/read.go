@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolfence/toolfence/internal/merge"
-	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/runs/merge"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/clients"
-	"github.com/toolfence/toolfence/internal/policy"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/config/policy"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/policy"
+	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/report"
 )
 

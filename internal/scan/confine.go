@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/toolfence/toolfence/internal/netscope"
-	"github.com/toolfence/toolfence/internal/sandbox"
+	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/host/sandbox"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

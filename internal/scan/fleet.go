@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolfence/toolfence/internal/policy"
-	"github.com/toolfence/toolfence/internal/textfile"
+	"github.com/toolfence/toolfence/internal/config/policy"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolfence/toolfence/internal/catalogserver"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )

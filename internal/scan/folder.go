@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/clients"
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/source"
-	"github.com/toolfence/toolfence/internal/textfile"
 	"github.com/toolfence/toolfence/report"
 )
 

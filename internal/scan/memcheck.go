@@ -12,9 +12,9 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/memcheck"
-	"github.com/toolfence/toolfence/internal/process"
-	"github.com/toolfence/toolfence/internal/sandbox"
+	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
+	"github.com/toolfence/toolfence/internal/host/process"
+	"github.com/toolfence/toolfence/internal/host/sandbox"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

@@ -10,12 +10,12 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/memcheck"
-	"github.com/toolfence/toolfence/internal/netscope"
-	"github.com/toolfence/toolfence/internal/probe"
-	"github.com/toolfence/toolfence/internal/sandbox"
+	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
+	"github.com/toolfence/toolfence/internal/dynamic/probe"
+	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/host/sandbox"
 	"github.com/toolfence/toolfence/internal/secret"
-	"github.com/toolfence/toolfence/internal/words"
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

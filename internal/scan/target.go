@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
-	"github.com/toolfence/toolfence/internal/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/clients"
-	"github.com/toolfence/toolfence/internal/datum"
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/source/ir"
-	"github.com/toolfence/toolfence/internal/textfile"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/toolfence/toolfence/internal/clients"
-	"github.com/toolfence/toolfence/internal/datum"
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/python"
 	"github.com/toolfence/toolfence/internal/source/script"

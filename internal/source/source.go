@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/clients"
+	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/source/flow"
 )
 

@@ -3,7 +3,7 @@ package flow
 import (
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/datum"
+	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
 

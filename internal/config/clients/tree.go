@@ -1,0 +1,50 @@
+package clients
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolfence/toolfence/internal/config/datum"
+)
+
+var tomlTable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(\[\s*["']?mcp_servers|mcp_servers[\w."' -]*=)`)
+})
+
+// parse tells the syntax by the content.
+func parse(text []byte) (*datum.Node, error) {
+	switch start := strings.TrimSpace(string(text[:min(len(text), 4096)])); {
+	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "/"):
+		return datum.JSON(text)
+	case tomlTable().Match(text):
+		root, err := datum.TOML(text)
+		return withTOMLLines(root, string(text)), err
+	}
+	documents, err := datum.YAML(text)
+	if len(documents) > 1 {
+		return nil, errors.New("it holds more than one YAML document")
+	}
+	return append(documents, &datum.Node{})[0], err
+}
+
+// withTOMLLines gives each server the line that first names it, since the decoder keeps neither lines nor order.
+func withTOMLLines(root *datum.Node, text string) *datum.Node {
+	named := regexp.MustCompile(`^\s*\[?\s*(?:mcp_servers\.)?(?:"([^"]*)"|'([^']*)'|([\w-]+))`)
+	lines, inServers := map[string]int{}, false
+	for i, line := range strings.Split(text, "\n") {
+		inServers = inServers || tomlTable().MatchString(line)
+		if found := named.FindStringSubmatch(line); inServers && found != nil && lines[found[1]+found[2]+found[3]] == 0 {
+			lines[found[1]+found[2]+found[3]] = i + 1
+		}
+	}
+	servers := root.Get("mcpservers").All()
+	for _, server := range servers {
+		server.Line = cmp.Or(lines[server.Key], 1)
+	}
+	slices.SortStableFunc(servers, func(a, b *datum.Node) int { return a.Line - b.Line })
+	return root
+}
