@@ -39,6 +39,7 @@ type Connection struct {
 
 // HTTPFacts is what an HTTP connection showed.
 type HTTPFacts struct {
+	// Loopback is set if every response came straight from a loopback address, whatever the host is called.
 	Loopback bool
 	// TLSVersion is a crypto/tls version number, or 0 for plain HTTP.
 	TLSVersion        uint16

@@ -137,7 +137,7 @@ func (s *AgentServer) credentials() []string {
 }
 
 func (a *agentPass) checkConfiguredSecrets(s *AgentServer) {
-	if literal := slices.DeleteFunc(s.credentials(), secret.IsStandIn); len(literal) > 0 {
+	if literal := slices.DeleteFunc(s.credentials(), secret.IsPlaceholder); len(literal) > 0 {
 		a.add(&secretInConfiguration, s, finding{basis: strings.Join(slices.Compact(literal), " ")})
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Conversation is a session in which tools can be called. It ends with the context that it was opened in.
 type Conversation struct {
 	session  *session
-	describe func(failure) *Error
+	describe func(step string, err error) *Error
 	end      func(patience time.Duration)
 }
 
@@ -19,13 +19,13 @@ type Conversation struct {
 func (e Endpoint) Open(ctx context.Context, client Client) (*Conversation, *Error) {
 	address, err := url.Parse(e.URL)
 	if err != nil {
-		return nil, describe(failure{stepHandshake, err})
+		return nil, describe(stepHandshake, err)
 	}
 	o := newOrigin(e, address)
 	s, err := o.connect(ctx, client)
 	if err != nil {
 		o.transport.CloseIdleConnections()
-		return nil, describe(failure{stepHandshake, err})
+		return nil, describe(stepHandshake, err)
 	}
 	return &Conversation{&s.session, describe, func(time.Duration) {
 		s.close()
@@ -39,13 +39,13 @@ func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Err
 	if s == nil {
 		return nil, cannotStart(cmd.Args[0], err)
 	}
-	c := &Conversation{&s.session, func(f failure) *Error { return s.describe(f, "") }, func(patience time.Duration) {
+	c := &Conversation{&s.session, func(step string, err error) *Error { return s.describe(failure{step, err}, "") }, func(patience time.Duration) {
 		s.child.Dismiss(patience)
 		s.stop()
 	}}
 	if err != nil {
 		defer c.Close(0)
-		return nil, c.describe(failure{stepHandshake, err})
+		return nil, c.describe(stepHandshake, err)
 	}
 	return c, nil
 }
@@ -54,7 +54,7 @@ func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Err
 func (c *Conversation) Call(ctx context.Context, tool string, arguments []byte) (catalog.Value, *Error) {
 	result, err := c.session.call(ctx, "tools/call", params{Name: &tool, Arguments: arguments})
 	if err != nil {
-		return result, c.describe(failure{"the call", err})
+		return result, c.describe("the call", err)
 	}
 	return result, nil
 }

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -114,5 +115,5 @@ func mayPass(err error) bool {
 // isHopeless reports whether another kind of handshake would fail in the same way.
 func isHopeless(err error) bool {
 	network, isNetwork := errors.AsType[*net.OpError](err)
-	return isLimit(err) || is[*originError](err) || isCertificateError(err) || isNetwork && network.Op == "dial" && !network.Timeout()
+	return isLimit(err) || is[*originError](err) || is[*tls.CertificateVerificationError](err) || isNetwork && network.Op == "dial" && !network.Timeout()
 }

@@ -70,11 +70,10 @@ func (g *guard) follow(request *http.Request) (*http.Response, error) {
 		if err := g.origin.waitTurn(request.Context()); err != nil {
 			return nil, err
 		}
-		response, err := g.origin.transport.RoundTrip(request)
+		response, err := g.origin.send(request)
 		if err != nil {
 			return nil, err
 		}
-		g.origin.observe(response)
 		request = request.Clone(request.Context())
 		if location, err := response.Location(); err == nil && response.StatusCode/100 == 3 && redirects < maxRedirects {
 			request.URL = location

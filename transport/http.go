@@ -46,7 +46,7 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 	c := &catalog.Catalog{Connection: &catalog.Connection{}}
 	address, err := url.Parse(e.URL)
 	if err != nil {
-		return c, []*Error{describe(failure{stepHandshake, err})}
+		return c, []*Error{describe(stepHandshake, err)}
 	}
 	o := newOrigin(e, address)
 	defer o.transport.CloseIdleConnections()
@@ -64,7 +64,7 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 	}
 	var problems []*Error
 	for _, f := range failures {
-		problems = append(problems, describe(f))
+		problems = append(problems, describe(f.step, f.err))
 	}
 	return c, problems
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -44,11 +43,24 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 
 func (o *origin) contains(u *url.URL) bool { return netscope.Origin(u) == netscope.Origin(o.url) }
 
-func (o *origin) observe(response *http.Response) {
+// send makes one request, and records what its response shows.
+func (o *origin) send(request *http.Request) (*http.Response, error) {
+	request, wasLoopback := netscope.TraceLoopback(request)
+	response, err := o.transport.RoundTrip(request)
+	if err == nil {
+		o.observe(response, wasLoopback())
+	}
+	return response, err
+}
+
+func (o *origin) observe(response *http.Response, wasLoopback bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.facts == nil {
-		o.facts = &catalog.HTTPFacts{Loopback: isLoopback(o.url.Hostname()), SentCredentials: o.sendCredentials}
+		o.facts = &catalog.HTTPFacts{Loopback: true, SentCredentials: o.sendCredentials}
+	}
+	if !wasLoopback {
+		o.facts.Loopback = false
 	}
 	if state := response.TLS; state != nil && o.url.Scheme == "https" {
 		leaf := state.PeerCertificates[0]
@@ -116,12 +128,6 @@ func (o *origin) waitTurn(ctx context.Context) error {
 	case <-time.After(wait):
 		return nil
 	}
-}
-
-// isLoopback takes 0.0.0.0 for this machine too, which is where a connection to it goes.
-func isLoopback(host string) bool {
-	address, _ := netip.ParseAddr(host) // a name is not unspecified
-	return netscope.IsLoopbackName(host) || address.IsUnspecified()
 }
 
 func isVisibleASCII(text string) bool {

@@ -174,7 +174,7 @@ func isHangUp(err error) bool {
 }
 
 func (s *childSession) describe(f failure, noise string) *Error {
-	problem := describe(f)
+	problem := describe(f.step, f.err)
 	if isHangUp(f.err) {
 		problem = childEnded(f.step, s.child.Status())
 	}

@@ -49,11 +49,11 @@ func storeForOneURL(command *cli.Command) (*oauth.Store, error) {
 }
 
 // machine returns the client credentials in the environment, or nil.
-func machine() *oauth.Machine {
+func machine() *oauth.ClientCredentials {
 	if os.Getenv("TOOLFENCE_CLIENT_ID") == "" {
 		return nil
 	}
-	return &oauth.Machine{ID: os.Getenv("TOOLFENCE_CLIENT_ID"), Secret: os.Getenv("TOOLFENCE_CLIENT_SECRET"), Issuer: os.Getenv("TOOLFENCE_ISSUER")}
+	return &oauth.ClientCredentials{ID: os.Getenv("TOOLFENCE_CLIENT_ID"), Secret: os.Getenv("TOOLFENCE_CLIENT_SECRET"), Issuer: os.Getenv("TOOLFENCE_ISSUER")}
 }
 
 func (a *app) login(ctx context.Context, command *cli.Command) error {

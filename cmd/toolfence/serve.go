@@ -40,7 +40,7 @@ func (a *app) serve(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	defer process.AdoptStrays()()
+	defer process.AdoptOrphans()()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	server := mcpserver.New(options)

@@ -21,7 +21,7 @@ func (a *app) supervise(ctx context.Context, scanner *scan.Scanner, targets []sc
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
 	if a.child != nil || a.runStdio {
-		killStrays := process.AdoptStrays()
+		killStrays := process.AdoptOrphans()
 		defer killStrays()
 		onSignal(interrupt, killStrays)
 	} else if slices.ContainsFunc(targets, scan.Target.IsLive) {

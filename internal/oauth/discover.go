@@ -24,6 +24,7 @@ const maxDocumentBytes = 1 << 20
 type Server struct {
 	// resource is its URL without credentials.
 	resource *url.URL
+	guard    *guard
 	client   *http.Client
 }
 
@@ -33,7 +34,19 @@ func NewServer(ctx context.Context, address string, config *tls.Config) (*Server
 	if err != nil {
 		return nil, err
 	}
-	return &Server{resource, newClient(ctx, resource.Hostname(), config)}, nil
+	return newServer(ctx, resource, config), nil
+}
+
+func newServer(ctx context.Context, resource *url.URL, config *tls.Config) *Server {
+	host := resource.Hostname()
+	guard := newGuard(host, netscope.OfHost(ctx, host), config)
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Server{resource: resource, guard: guard, client: &http.Client{Transport: guard, CheckRedirect: noRedirects}}
+}
+
+// LimitAddresses keeps the server's requests within a scope, wherever its own name leads.
+func (s *Server) LimitAddresses(limit netscope.Scope) {
+	s.guard.serverScope = min(s.guard.serverScope, limit)
 }
 
 func resourceOf(address string) (*url.URL, error) {
@@ -93,7 +106,7 @@ func (s *Server) Discover(ctx context.Context, challenges []string) *catalog.OAu
 	if facts.IssuerMetadata, err = s.firstDocument(ctx, []string{
 		origin + "/.well-known/oauth-authorization-server" + path, origin + "/.well-known/openid-configuration" + path, origin + path + "/.well-known/openid-configuration",
 	}, "issuer"); err != nil {
-		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, netscope.ErrTooDeep)
+		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, netscope.ErrInternalAddress)
 	}
 	return facts
 }

@@ -30,7 +30,7 @@ func (s *Server) Login(ctx context.Context, store Store, clientID string, show f
 	}
 	metadata := facts.IssuerMetadata
 	page, err := url.Parse(metadata.Get("authorization_endpoint").Text())
-	if err != nil || page.Scheme != "https" && (page.Scheme != "http" || !netscope.IsLoopbackName(page.Hostname()) || !netscope.IsLoopbackName(s.resource.Hostname())) {
+	if err != nil || !s.isSafePage(ctx, page) {
 		return errors.New("its issuer has no https authorization endpoint")
 	}
 	if !facts.IssuerOffers("code_challenge_methods_supported", "S256") {
@@ -70,6 +70,16 @@ func (s *Server) Login(ctx context.Context, store Store, clientID string, show f
 		return tokenError(err)
 	}
 	return store.save(s.resource, grant{formatVersion, facts.Issuer, config.Endpoint.TokenURL, config.ClientID, config.ClientSecret, token})
+}
+
+// isSafePage reports whether the user may be sent to a sign-in page. The browser looks its name up for itself,
+// so without TLS the name must also be one that browsers keep on this machine.
+func (s *Server) isSafePage(ctx context.Context, page *url.URL) bool {
+	if page.Scheme != "http" {
+		return page.Scheme == "https"
+	}
+	host := page.Hostname()
+	return s.guard.serverScope == netscope.Loopback && netscope.IsLoopbackName(host) && netscope.IsLoopback(ctx, host)
 }
 
 func scopesOf(facts *catalog.OAuthFacts) []string {
@@ -126,11 +136,11 @@ func tokenError(err error) error {
 	return fmt.Errorf("the issuer gave no token: %w", err)
 }
 
-// Machine is a client that signs in by itself. Its secret goes only to Issuer, whichever one a server names.
-type Machine struct{ ID, Secret, Issuer string }
+// ClientCredentials sign a client in without a person. The secret goes only to Issuer, whichever one a server names.
+type ClientCredentials struct{ ID, Secret, Issuer string }
 
-// MachineToken returns an access token by client credentials.
-func (s *Server) MachineToken(ctx context.Context, m Machine) (string, error) {
+// ClientCredentialsToken returns an access token by client credentials.
+func (s *Server) ClientCredentialsToken(ctx context.Context, m ClientCredentials) (string, error) {
 	facts, err := s.trustedMetadata(ctx)
 	if err != nil {
 		return "", err

@@ -74,7 +74,7 @@ func (s Store) Token(ctx context.Context, address string, config *tls.Config) (s
 	if g.Token.Valid() {
 		return g.Token.AccessToken, nil
 	}
-	server := &Server{resource, newClient(ctx, resource.Hostname(), config)}
+	server := newServer(ctx, resource, config)
 	client := &oauth2.Config{ClientID: g.ClientID, ClientSecret: g.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: oauth2.AuthStyleInParams}}
 	if g.Token, err = client.TokenSource(server.withClient(ctx), g.Token).Token(); err != nil {
 		return "", tokenError(err)

@@ -13,7 +13,7 @@ import (
 )
 
 // WithMachine returns a URL target that signs in by client credentials.
-func (t Target) WithMachine(machine *oauth.Machine) Target {
+func (t Target) WithMachine(machine *oauth.ClientCredentials) Target {
 	if t.machine = machine; machine != nil {
 		t.credentials = append(slices.Clip(t.credentials), machine.Secret)
 	}
@@ -34,7 +34,7 @@ func (s *Scanner) authorised(ctx context.Context, t Target) Target {
 	if t.machine != nil {
 		var server *oauth.Server
 		if server, err = oauth.NewServer(ctx, endpoint.URL, endpoint.TLS); err == nil {
-			token, err = server.MachineToken(ctx, *t.machine)
+			token, err = server.ClientCredentialsToken(ctx, *t.machine)
 		}
 		remedy = "Check TOOLFENCE_CLIENT_ID, TOOLFENCE_CLIENT_SECRET and TOOLFENCE_ISSUER."
 	} else if s.Tokens != nil {
@@ -64,7 +64,7 @@ func (s *Scanner) observeOAuth(ctx context.Context, t Target, c *catalog.Catalog
 	defer cancel()
 	if server, err := oauth.NewServer(ctx, endpoint.URL, endpoint.TLS); err == nil {
 		if s.Deepest != nil {
-			server.Limit(*s.Deepest)
+			server.LimitAddresses(*s.Deepest)
 		}
 		c.Connection.HTTP.OAuth = server.Discover(ctx, c.Connection.HTTP.Challenges)
 	}

@@ -76,7 +76,7 @@ func protectedServer(t *testing.T, edits ...string) (base string) {
 func TestSignInRefreshAndSignOut(t *testing.T) {
 	base, scanner := protectedServer(t), newScanner()
 	scanner.Tokens = &oauth.Store{Dir: t.TempDir()}
-	scan := func(machine *oauth.Machine) *report.Server {
+	scan := func(machine *oauth.ClientCredentials) *report.Server {
 		return scanner.All(t.Context(), []Target{URL(base+"/mcp", nil, nil).WithMachine(machine)})[0].Report
 	}
 	if r := scan(nil); r.Complete || !strings.Contains(r.Errors[0].Remediation, "toolfence login") {
@@ -102,7 +102,7 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 	if found, _ := scanner.Tokens.Forget(base + "/mcp"); !found || scan(nil).Complete {
 		t.Error("still signed in")
 	}
-	for machine, works := range map[oauth.Machine]bool{
+	for machine, works := range map[oauth.ClientCredentials]bool{
 		{ID: "ci", Secret: "ci-secret", Issuer: base}: true, {ID: "ci", Secret: "wrong", Issuer: base}: false, {ID: "ci", Secret: "ci-secret", Issuer: "https://other.test"}: false,
 	} {
 		if r := scan(&machine); r.Complete != works {

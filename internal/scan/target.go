@@ -36,7 +36,7 @@ type Target struct {
 	source  *report.Location
 	refusal *report.Problem
 	member  member
-	machine *oauth.Machine
+	machine *oauth.ClientCredentials
 }
 
 // URL returns the target for a remote server.

@@ -102,7 +102,7 @@ func vendorToken(word string) (Match, bool) {
 			if isPlainName(body) {
 				return Match{}, false
 			}
-			return Match{len(prefix), len(word), format.kind, isPlaceholder(body)}, true
+			return Match{len(prefix), len(word), format.kind, looksMadeUp(body)}, true
 		}
 	}
 	return Match{}, false
@@ -128,7 +128,7 @@ func assignedAt(text string, start, end int) (Match, bool) {
 	if _, isVendors := vendorToken(value); isVendors || !LooksRandom(value) || name != "Bearer" && !IsName(name) {
 		return Match{}, false
 	}
-	return Match{valueStart, valueStart + len(value), "credential", isPlaceholder(value)}, true
+	return Match{valueStart, valueStart + len(value), "credential", looksMadeUp(value)}, true
 }
 
 func privateKeys(text string) (matches []Match) {

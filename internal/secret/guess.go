@@ -69,7 +69,7 @@ func isPlainName(body string) bool {
 	return strings.Count(body, "_")+strings.Count(body, "-") >= 2 && !LooksRandom(body) && !strings.ContainsAny(body, "0123456789")
 }
 
-func isPlaceholder(value string) bool {
+func looksMadeUp(value string) bool {
 	value = strings.ToLower(value)
 	return slices.ContainsFunc([]string{"example", "xxxx", "your", "placeholder", "redacted", "sample", "dummy", "...", "00000000"},
 		func(sign string) bool { return strings.Contains(value, sign) })
@@ -78,17 +78,17 @@ func isPlaceholder(value string) bool {
 func isSamplePassword(password string) bool {
 	word := strings.Trim(strings.ToLower(password), "0123456789_-")
 	word = strings.TrimPrefix(strings.TrimPrefix(word, "my"), "db")
-	return isPlaceholder(password) || strings.ContainsAny(password[:1], "<[{$*%") || slices.Contains(
+	return looksMadeUp(password) || strings.ContainsAny(password[:1], "<[{$*%") || slices.Contains(
 		[]string{"", "p", "pw", "pwd", "pass", "passwd", "password", "secret", "token", "postgres", "root", "admin", "guest", "test", "changeme", "bar", "port"}, strings.Trim(word, "_-"))
 }
 
-// IsStandIn reports whether what stands in a credential's place is a variable, a path or a blank to fill in.
-func IsStandIn(value string) bool {
+// IsPlaceholder reports whether what stands in a credential's place is a variable, a path or a blank to fill in.
+func IsPlaceholder(value string) bool {
 	const shortest = 6
-	return len(value) < shortest || isPlaceholder(value) || strings.ContainsAny(value, "{<") || strings.ContainsAny(value[:1], "$%/~") || strings.HasPrefix(value, "op://")
+	return len(value) < shortest || looksMadeUp(value) || strings.ContainsAny(value, "{<") || strings.ContainsAny(value[:1], "$%/~") || strings.HasPrefix(value, "op://")
 }
 
 // IsAssigned reports whether a value that stands under this name is a real credential.
 func IsAssigned(name, value string) bool {
-	return LooksRandom(value) && IsName(name) && !isPlaceholder(value)
+	return LooksRandom(value) && IsName(name) && !looksMadeUp(value)
 }

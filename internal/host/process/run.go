@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Ending is how a command that was run to its end went.
-type Ending struct {
+// Result is how a command that was run to its end went.
+type Result struct {
 	// Status is such as "exit status 1".
 	Status string
 	// WasKilled is set if a signal ended it.
@@ -17,11 +17,11 @@ type Ending struct {
 
 // Run gives a command its input, and keeps the start of its output. When ctx ends, the command is asked to
 // stop, so that an analyser can still report.
-func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64) (Ending, error) {
+func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64) (Result, error) {
 	const patience = 2 * time.Second
 	child, err := command.Start()
 	if err != nil {
-		return Ending{}, err
+		return Result{}, err
 	}
 	go func() {
 		_, _ = io.Copy(child.Stdin, input) // a command need not read it all
@@ -47,7 +47,7 @@ func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64
 	// The loader and the sandbox give their codes as a shell does.
 	const notLoaded, lastSignal = 127, 159
 	code, stderr := child.cmd.ProcessState.ExitCode(), child.Stderr()
-	return Ending{
+	return Result{
 		Status: child.Status(), Succeeded: code == 0, WasKilled: code < 0 || code > notLoaded && code <= lastSignal, Stdout: string(stdout), Stderr: stderr,
 		DidNotLoad: code == notLoaded && len(stdout) == 0 && stderr != "",
 	}, nil

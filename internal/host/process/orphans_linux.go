@@ -13,9 +13,9 @@ import (
 
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
-// AdoptStrays makes this process the parent of descendants that leave their group, as daemons do. The
+// AdoptOrphans makes this process the parent of descendants that leave their group, as daemons do. The
 // function it returns kills them, and must be called only when every Child has been stopped.
-func AdoptStrays() (killStrays func()) {
+func AdoptOrphans() (killOrphans func()) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 	// A shell that ran exec leaves its own children to us, such as the reader of a redirection.
 	inheritedChildren := map[int]bool{}
@@ -24,15 +24,15 @@ func AdoptStrays() (killStrays func()) {
 	}
 	return func() {
 		for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-			strays := 0
+			orphans := 0
 			for _, pid := range children() {
 				if !inheritedChildren[pid] {
-					strays++
+					orphans++
 					_ = syscall.Kill(pid, syscall.SIGKILL)
 					_, _ = syscall.Wait4(pid, nil, syscall.WNOHANG, nil)
 				}
 			}
-			if strays == 0 {
+			if orphans == 0 {
 				return
 			}
 		}
