@@ -17,6 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # for the released commit, which apidiff compares with
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
