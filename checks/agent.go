@@ -1,9 +1,11 @@
 package checks
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/secret"
-	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -36,6 +38,31 @@ func (s *AgentServer) meets(other *AgentServer) bool {
 	return s != other && (s.Project == "" || other.Project == "" || s.Project == other.Project)
 }
 
+// credentials returns those that are written in the entry itself, as against named by a variable.
+func (s *AgentServer) credentials() []string {
+	_, found := secret.SplitURL(s.URL)
+	found = append(found, secret.InArguments(s.Command)...)
+	found = append(found, secret.InArguments(strings.Fields(strings.Join(s.Command, " ")))...)
+	for _, setting := range slices.Concat(s.Headers, s.Env, s.Settings) {
+		at := strings.IndexAny(setting, ":=")
+		value := strings.TrimSpace(setting[at+1:])
+		if _, fallback, found := strings.Cut(value, ":-"); found {
+			value = strings.TrimSuffix(fallback, "}")
+		}
+		if secret.IsName(setting[:at]) || secret.IsSetting(setting[:at]) && secret.LooksRandom(value) {
+			found = append(found, strings.TrimPrefix(value, "Bearer "))
+		}
+	}
+	for _, text := range slices.Concat(s.Command, s.Headers, s.Env) {
+		for _, match := range secret.Find(text) {
+			if !match.Placeholder {
+				found = append(found, text[match.Start:match.End])
+			}
+		}
+	}
+	return found
+}
+
 // agentPass is one run of the checks that look at a configuration and across its servers.
 type agentPass struct {
 	Agent
@@ -46,41 +73,31 @@ type agentPass struct {
 func RunOnAgent(agent Agent) []report.Finding {
 	a := &agentPass{Agent: agent}
 	for i := range a.Servers {
-		a.checkConfiguredSecrets(&a.Servers[i])
-		a.checkHygiene(&a.Servers[i])
+		for _, c := range all {
+			if c.onEntry != nil {
+				c.onEntry(a, &a.Servers[i])
+			}
+		}
 	}
-	a.checkAcrossServers()
-	a.checkFlows()
-	a.checkTotalCost()
+	for _, c := range all {
+		if c.onAgent != nil {
+			c.onAgent(a)
+		}
+	}
 	return a.findings
 }
 
-// add reports on a server's entry, or on the whole file if server is nil. basis is hashed, and not shown.
+// add reports on a server's entry, or on the whole file if server is nil. The basis is hashed, and not shown.
 func (a *agentPass) add(rule *report.Rule, server *AgentServer, f finding) {
-	p := &pass{Input: Input{Target: a.File}, perRule: map[string]int{}, perItem: map[ruleOnItem]int{}}
+	c := collector{target: a.File}
 	location := &report.Location{File: a.File}
 	if server != nil {
-		p.masker = secret.NewMasker(server.credentials()...)
-		f.item, location.Line = &catalog.Item{Kind: catalog.ServerField, Name: server.Name}, server.Line
+		c.excerpts.masker = secret.NewMasker(server.credentials()...)
+		f.item = &catalog.Item{Kind: catalog.ServerField, Name: server.Name}
+		location.Line = server.Line
 	}
-	f.detail = p.excerpt(f.detail, span{0, len(f.detail)}, maxEvidenceBytes)
-	p.add(rule, f)
-	p.findings[0].Location = location
-	a.findings = append(a.findings, p.findings[0])
-}
-
-func (a *agentPass) checkTotalCost() {
-	total, scanned := 0, 0
-	for _, server := range a.Servers {
-		if server.Report != nil && server.Report.Tokens > 0 {
-			total, scanned = total+server.Report.Tokens, scanned+1
-		}
-	}
-	if scanned > 1 && total >= costlyTokens {
-		f := finding{detail: "Together its servers take " + words.Count(total, "token") + " of every request."}
-		if total >= veryCostlyTokens {
-			f.severity = report.High
-		}
-		a.add(&largeCatalog, nil, f)
-	}
+	f.detail = c.excerpts.evidence(f.detail)
+	completed := c.complete(rule, f)
+	completed.Location = location
+	a.findings = append(a.findings, completed)
 }

@@ -9,34 +9,56 @@ import (
 var approval = check{
 	id:      "approval",
 	summary: "Not in the lock, changed since approval, or approval expired",
-	doc: "Where there is a toolfence.lock, this takes the place of tool-integrity. Only toolfence approve changes the lock, so a finding stays until someone reviews it. " +
-		"A change that brings in a high finding of a text check is critical. A live server must be in the lock; a file is held to it once it is approved.",
-	rules: []*report.Rule{&unapproved, &changedSinceApproval, &addedSinceApproval, &removedSinceApproval, &approvalExpired},
-	run:   checkApproval,
+	doc: "Where there is a toolfence.lock, this takes the place of tool-integrity. Only toolfence approve changes the lock, so " +
+		"a finding stays until someone reviews it. A change that brings in a high finding of a text check is critical. A live " +
+		"server must be in the lock; a file is held to it once it is approved.",
+	rules:        []*report.Rule{&unapproved, &changedSinceApproval, &addedSinceApproval, &removedSinceApproval, &approvalExpired},
+	onCatalog:    checkApproval,
+	waitsForText: true,
 }
 
 const reviewAndApprove = "Review it, then run toolfence approve and commit the lock."
 
 var (
 	unapproved = report.Rule{
-		ID: "approval/unapproved", Severity: report.High, Title: "Server is not approved",
-		Why: "The lock has no entry for this target, so nobody has vouched for its catalog.", Remedy: reviewAndApprove, Tags: []string{"MCP09"},
+		ID:       "approval/unapproved",
+		Severity: report.High,
+		Title:    "Server is not approved",
+		Why:      "The lock has no entry for this target, so nobody has vouched for its catalog.",
+		Remedy:   reviewAndApprove,
+		Tags:     []string{"MCP09"},
 	}
 	changedSinceApproval = report.Rule{
-		ID: "approval/changed", Severity: report.High, Title: "Changed since it was approved",
-		Why: itemChanged.Why, Remedy: reviewAndApprove, Tags: []string{"CWE-494", "MCP03"},
+		ID:       "approval/changed",
+		Severity: report.High,
+		Title:    "Changed since it was approved",
+		Why:      itemChanged.Why,
+		Remedy:   reviewAndApprove,
+		Tags:     []string{"CWE-494", "MCP03"},
 	}
 	addedSinceApproval = report.Rule{
-		ID: "approval/added", Severity: report.High, Title: "Added since the server was approved",
-		Why: "The agent is offered something that nobody has reviewed.", Remedy: reviewAndApprove, Tags: []string{"CWE-494", "MCP02"},
+		ID:       "approval/added",
+		Severity: report.High,
+		Title:    "Added since the server was approved",
+		Why:      "The agent is offered something that nobody has reviewed.",
+		Remedy:   reviewAndApprove,
+		Tags:     []string{"CWE-494", "MCP02"},
 	}
 	removedSinceApproval = report.Rule{
-		ID: "approval/removed", Severity: report.High, Title: "Removed since the server was approved",
-		Why: itemRemoved.Why, Remedy: reviewAndApprove, Tags: []string{"MCP04"},
+		ID:       "approval/removed",
+		Severity: report.High,
+		Title:    "Removed since the server was approved",
+		Why:      itemRemoved.Why,
+		Remedy:   reviewAndApprove,
+		Tags:     []string{"MCP04"},
 	}
 	approvalExpired = report.Rule{
-		ID: "approval/expired", Severity: report.High, Title: "Approval has expired",
-		Why: "Whoever approved the server asked for it to be reviewed again by now.", Remedy: "Review it, then run toolfence approve --expires with a new date.", Tags: []string{"MCP09"},
+		ID:       "approval/expired",
+		Severity: report.High,
+		Title:    "Approval has expired",
+		Why:      "Whoever approved the server asked for it to be reviewed again by now.",
+		Remedy:   "Review it, then run toolfence approve --expires with a new date.",
+		Tags:     []string{"MCP09"},
 	}
 )
 
@@ -49,7 +71,12 @@ func checkApproval(p *pass) {
 		}
 		return
 	}
-	p.reportDrift(a.Baseline, driftRules{&changedSinceApproval, &addedSinceApproval, &removedSinceApproval, report.Critical})
+	p.reportDrift(a.Baseline, driftRules{
+		changed:   &changedSinceApproval,
+		added:     &addedSinceApproval,
+		removed:   &removedSinceApproval,
+		injecting: report.Critical,
+	})
 	if a.HasExpired(p.Now) {
 		detail := fmt.Sprintf("Its last day was %s.", a.Expires)
 		if a.Owner != "" {

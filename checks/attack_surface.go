@@ -9,28 +9,37 @@ import (
 )
 
 var attackSurface = check{
-	id:      "attack-surface",
-	summary: "Many tools, mostly powerful tools, or undocumented tools",
-	doc:     "The number of tools is low from 20 and medium from 50.",
-	rules:   []*report.Rule{&manyTools, &mostlyHostAccess, &undocumentedTool},
-	run:     checkSurface,
+	id:        "attack-surface",
+	summary:   "Many tools, mostly powerful tools, or undocumented tools",
+	doc:       "The number of tools is low from 20 and medium from 50.",
+	rules:     []*report.Rule{&manyTools, &mostlyHostAccess, &undocumentedTool},
+	onCatalog: checkSurface,
 }
 
 var (
 	manyTools = report.Rule{
-		ID: "attack-surface/many-tools", Severity: report.Low, Title: "Offers many tools",
-		Why:    "Each is one more thing to review, and one more that a misled agent can call.",
-		Remedy: "Allow only the tools that your agents use.", Tags: []string{"MCP02"},
+		ID:       "attack-surface/many-tools",
+		Severity: report.Low,
+		Title:    "Offers many tools",
+		Why:      "Each is one more thing to review, and one more that a misled agent can call.",
+		Remedy:   "Allow only the tools that your agents use.",
+		Tags:     []string{"MCP02"},
 	}
 	mostlyHostAccess = report.Rule{
-		ID: "attack-surface/host-access", Severity: report.Medium, Title: "Most tools reach a shell or files",
-		Why:    "The server is a way into the machine that it runs on.",
-		Remedy: "Run it in a container, or as a user who has only the folders it needs.", Tags: []string{"CWE-250", "MCP02"},
+		ID:       "attack-surface/host-access",
+		Severity: report.Medium,
+		Title:    "Most tools reach a shell or files",
+		Why:      "The server is a way into the machine that it runs on.",
+		Remedy:   "Run it in a container, or as a user who has only the folders it needs.",
+		Tags:     []string{"CWE-250", "MCP02"},
 	}
 	undocumentedTool = report.Rule{
-		ID: "attack-surface/undocumented", Severity: report.Low, Title: "Has no description",
-		Why:    "Neither a reviewer nor the agent can tell what it does.",
-		Remedy: "Have each tool say what it does and what it changes.", Tags: []string{"CWE-1059"},
+		ID:       "attack-surface/undocumented",
+		Severity: report.Low,
+		Title:    "Has no description",
+		Why:      "Neither a reviewer nor the agent can tell what it does.",
+		Remedy:   "Have each tool say what it does and what it changes.",
+		Tags:     []string{"CWE-1059"},
 	}
 )
 
@@ -53,6 +62,7 @@ func checkSurface(p *pass) {
 		p.add(&manyTools, f)
 	}
 	if onHost > 1 && 2*onHost > len(p.tools) {
-		p.add(&mostlyHostAccess, finding{detail: fmt.Sprintf("%d of its %d tools do. %s", onHost, len(p.tools), mostlyHostAccess.Why), confidence: report.Likely})
+		detail := fmt.Sprintf("%d of its %d tools do. %s", onHost, len(p.tools), mostlyHostAccess.Why)
+		p.add(&mostlyHostAccess, finding{detail: detail, confidence: report.Likely})
 	}
 }

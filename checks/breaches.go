@@ -14,8 +14,17 @@ type breach struct {
 }
 
 var fieldTypes = map[string]catalog.Type{
-	"name": catalog.String, "title": catalog.String, "description": catalog.String, "uri": catalog.String, "uriTemplate": catalog.String, "mimeType": catalog.String,
-	"annotations": catalog.Object, "outputSchema": catalog.Object, "_meta": catalog.Object, "icons": catalog.Array, "arguments": catalog.Array,
+	"name":         catalog.String,
+	"title":        catalog.String,
+	"description":  catalog.String,
+	"uri":          catalog.String,
+	"uriTemplate":  catalog.String,
+	"mimeType":     catalog.String,
+	"annotations":  catalog.Object,
+	"outputSchema": catalog.Object,
+	"_meta":        catalog.Object,
+	"icons":        catalog.Array,
+	"arguments":    catalog.Array,
 }
 
 var typeNames = map[catalog.Type]string{catalog.String: "a string", catalog.Object: "an object", catalog.Array: "an array"}
@@ -33,7 +42,8 @@ func breachesIn(item *catalog.Item) (breaches []breach) {
 		}
 	}
 	for icon := range item.Value.Get("icons").Elements() {
-		if source := strings.ToLower(icon.Get("src").Text()); !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "data:") {
+		source := strings.ToLower(icon.Get("src").Text())
+		if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "data:") {
 			breaches = append(breaches, breach{icon, "An icon is neither an https nor a data URI"})
 		}
 	}
@@ -56,7 +66,7 @@ func headerBreaches(schema catalog.Value, taken map[string]bool) (breaches []bre
 		switch {
 		case !header.Exists():
 			continue
-		case name == "" || strings.ContainsFunc(name, func(r rune) bool { return isForeignToNames(r) && !strings.ContainsRune("!#$%&'*+^`|~", r) }):
+		case name == "" || strings.ContainsFunc(name, isForeignToHeaders):
 			breaches = append(breaches, breach{header, "An x-mcp-header is not a header name"})
 		case taken[name]:
 			breaches = append(breaches, breach{header, "Two parameters have the same x-mcp-header"})
@@ -66,4 +76,8 @@ func headerBreaches(schema catalog.Value, taken map[string]bool) (breaches []bre
 		taken[name] = true
 	}
 	return breaches
+}
+
+func isForeignToHeaders(r rune) bool {
+	return isForeignToNames(r) && !strings.ContainsRune("!#$%&'*+^`|~", r)
 }

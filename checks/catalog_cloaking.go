@@ -8,18 +8,22 @@ var catalogCloaking = check{
 	doc: "With --as-client NAME the server is listed again under that client name and User-Agent, and both catalogs are checked. " +
 		"A catalog that changes with every listing is reported too. A server can still tell clients apart in other ways.",
 	rules: []*report.Rule{&cloakedChange, &cloakedAddition, &cloakedOmission},
-	run: func(p *pass) {
+	onCatalog: func(p *pass) {
 		if p.ShownToScanner != nil {
 			p.reportDrift(p.ShownToScanner, driftRules{changed: &cloakedChange, added: &cloakedAddition, removed: &cloakedOmission})
 		}
 	},
+	waitsForText: true,
 }
 
 func cloaking(name, title string) report.Rule {
 	return report.Rule{
-		ID: "catalog-cloaking/" + name, Severity: report.High, Title: title,
-		Why:    "What a scan or a reviewer sees is not what the agent gets.",
-		Remedy: "Ask the maintainer why. Until then, do not rely on a scan of this server.", Tags: []string{"CWE-912", "MCP03"},
+		ID:       "catalog-cloaking/" + name,
+		Severity: report.High,
+		Title:    title,
+		Why:      "What a scan or a reviewer sees is not what the agent gets.",
+		Remedy:   "Ask the maintainer why. Until then, do not rely on a scan of this server.",
+		Tags:     []string{"CWE-912", "MCP03"},
 	}
 }
 

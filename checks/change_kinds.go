@@ -1,8 +1,6 @@
 package checks
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -39,31 +37,38 @@ func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
 		seen[kindOfField(field, d, weakened)] = true
 	}
 	news := p.newTextIn(d)
-	seen[report.NewInstruction], seen[report.NewAddress] = news.instruction, news.address
-	if d.Kind == catalog.Tool {
-		had := p.reachOf(d.Before)
-		if d.Added {
-			// One more file tool on a file server reaches nothing new. One more way to run code or read keys may.
-			had |= serverHad &^ (reach.Shell | reach.Code | reach.Credential)
-		}
-		if d.Added && len(fields) == 1 {
-			// Only the name changed, and it is weak evidence beside an unchanged description and schema.
-			had |= ^reach.Dangerous
-		}
-		seen[report.NewReach] = p.reachOf(d.After.Value)&^had != 0
-	} else if d.Added && d.Kind != catalog.Prompt {
-		seen[report.NewReach] = isCredentialFile(d.Name) || d.Kind == catalog.Template && strings.HasPrefix(strings.ToLower(d.Name), "file:")
-	}
-	seen[report.AnnotationWeakened], seen[report.SafeguardRemoved] = weakened, safeguardsIn(d.After.Value) < safeguardsIn(d.Before)
+	seen[report.NewInstruction] = news.instruction
+	seen[report.NewAddress] = news.address
+	seen[report.NewReach] = p.reachesFurther(d, serverHad, len(fields))
+	seen[report.AnnotationWeakened] = weakened
+	seen[report.SafeguardRemoved] = safeguardsIn(d.After.Value) < safeguardsIn(d.Before)
 	// What was not seen whole cannot be called harmless, and a mask may hide a changed credential.
 	isUnseen := len(fields) == mostFields || d.Before.Exists() && len(fields) == 0 || strings.Contains(d.Before.Raw(), secret.Stars)
 	c := change{injects: news.injects, isRisky: isUnseen}
 	for _, kind := range report.ChangeKinds() {
 		if seen[kind] && (kind != report.Cosmetic || len(c.kinds) == 0) {
-			c.kinds, c.isRisky = append(c.kinds, kind), c.isRisky || kind.IsRisky()
+			c.kinds = append(c.kinds, kind)
+			c.isRisky = c.isRisky || kind.IsRisky()
 		}
 	}
 	return c
+}
+
+func (p *pass) reachesFurther(d baseline.Difference, serverHad reach.Set, changedFields int) bool {
+	if d.Kind != catalog.Tool {
+		servesAnyFile := d.Kind == catalog.Template && strings.HasPrefix(strings.ToLower(d.Name), "file:")
+		return d.Added && d.Kind != catalog.Prompt && (isCredentialFile(d.Name) || servesAnyFile)
+	}
+	had := p.reachOf(d.Before)
+	if d.Added {
+		// One more file tool on a file server reaches nothing new. One more way to run code or read keys may.
+		had |= serverHad &^ (reach.Shell | reach.Code | reach.Credential)
+	}
+	if d.Added && changedFields == 1 {
+		// Only the name changed, and it is weak evidence beside an unchanged description and schema.
+		had |= ^reach.Dangerous
+	}
+	return p.reachOf(d.After.Value)&^had != 0
 }
 
 func (p *pass) reachOf(definition catalog.Value) reach.Set {
@@ -74,7 +79,8 @@ func (p *pass) reachOf(definition catalog.Value) reach.Set {
 func (p *pass) reachBefore(differences []baseline.Difference) (had reach.Set) {
 	differs := map[*catalog.Item]bool{}
 	for _, d := range differences {
-		if differs[d.After] = true; d.Kind == catalog.Tool {
+		differs[d.After] = true
+		if d.Kind == catalog.Tool {
 			had |= p.reachOf(d.Before)
 		}
 	}
@@ -94,7 +100,9 @@ func kindOfField(field baseline.FieldChange, d baseline.Difference, weakened boo
 	}
 	key, pointer := place.Key(), place.PointerFrom(root)
 	isInput := strings.HasPrefix(pointer, "/inputSchema")
-	isParameter := isInput && (strings.HasSuffix(pointer, "/properties") && place.Type() == catalog.Object || place.Parent().Key() == "properties")
+	isParameterList := strings.HasSuffix(pointer, "/properties") && place.Type() == catalog.Object
+	isParameter := isInput && (isParameterList || place.Parent().Key() == "properties")
+	areStrings := before.Type() == catalog.String && after.Type() == catalog.String
 	switch {
 	case pointer == "/name":
 		return report.Renamed
@@ -104,7 +112,7 @@ func kindOfField(field baseline.FieldChange, d baseline.Difference, weakened boo
 		return report.ParameterRemoved
 	case isInput && isLoosened(key, before, after):
 		return report.ConstraintLoosened
-	case key == "$schema", lettersOf(before.Text()) == lettersOf(after.Text()) && before.Type() == catalog.String && after.Type() == catalog.String:
+	case key == "$schema", areStrings && lettersOf(before.Text()) == lettersOf(after.Text()):
 		return report.Cosmetic
 	case weakened && strings.HasPrefix(pointer, "/annotations"):
 		return report.AnnotationWeakened
@@ -122,49 +130,4 @@ func lettersOf(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
-}
-
-func isLoosened(keyword string, before, after catalog.Value) bool {
-	old, _ := strconv.ParseFloat(before.Raw(), 64)
-	now, err := strconv.ParseFloat(after.Raw(), 64)
-	switch keyword {
-	case "maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties":
-		return before.Exists() && (err != nil || now > old)
-	case "minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties":
-		return before.Exists() && (err != nil || now < old)
-	case "pattern", "format", "const":
-		return before.Exists() && (!after.Exists() || keyword == "pattern" && strings.Trim(after.Text(), "^$.*+") == "")
-	case "enum", "type":
-		return before.Exists() && (!after.Exists() || after.Type() == catalog.Array && hasMore(after, before))
-	case "required":
-		return hasMore(before, after)
-	case "additionalProperties":
-		return before.Raw() == "false"
-	}
-	return false
-}
-
-// hasMore reports whether an array has an element that another lacks.
-func hasMore(array, other catalog.Value) bool {
-	known := map[string]bool{other.Raw(): true}
-	for element := range other.Elements() {
-		known[element.Raw()] = true
-	}
-	return slices.ContainsFunc(slices.Collect(array.Elements()), func(element catalog.Value) bool { return !known[element.Raw()] })
-}
-
-// isWeakened reports whether a tool withdraws a promise of safety, or withdraws a warning so that clients stop asking.
-func isWeakened(before catalog.Value, t *tool) bool {
-	after := t.Value.Get("annotations")
-	if after.Get("readOnlyHint").IsTrue() && !before.Get("readOnlyHint").IsTrue() && (before.Get("destructiveHint").IsTrue() || effectOf(t) != "") {
-		return true
-	}
-	for hint, safe := range map[string]string{"readOnlyHint": "true", "destructiveHint": "false", "openWorldHint": "false"} {
-		old, now := before.Get(hint).Raw(), after.Get(hint).Raw()
-		isMoot := hint == "destructiveHint" && after.Get("readOnlyHint").IsTrue() && before.Get("readOnlyHint").IsTrue()
-		if !isMoot && old != now && (old == safe || old != "" && now == safe && hint != "openWorldHint") {
-			return true
-		}
-	}
-	return false
 }

@@ -6,30 +6,45 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect/cue"
+	"github.com/toolfence/toolfence/internal/detect/normalize"
 	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/report"
-	"github.com/toolfence/toolfence/signatures"
 )
 
 var crossServer = check{
 	id:      "cross-server",
 	summary: "Among one agent's servers: equal or look-alike names, or one directing another's tools",
-	doc:     "Compares the servers of one client configuration. Names look alike if they differ only in case, separators, or characters that pass for each other.",
+	doc: "Compares the servers of one client configuration. Names look alike if they differ only in case, separators, or " +
+		"characters that pass for each other.",
 	rules:   []*report.Rule{&directsOtherServer, &lookAlikeTools, &sameToolName},
+	onAgent: checkAcrossServers,
 }
 
 var (
 	sameToolName = report.Rule{
-		ID: "cross-server/same-name", Severity: report.Medium, Title: "Two servers offer a tool of one name",
-		Why: "A call that is meant for one, and its data, may go to the other.", Remedy: "Turn one of the tools off, or use a client that prefixes names.", Tags: []string{"CWE-694", "MCP03"},
+		ID:       "cross-server/same-name",
+		Severity: report.Medium,
+		Title:    "Two servers offer a tool of one name",
+		Why:      "A call that is meant for one, and its data, may go to the other.",
+		Remedy:   "Turn one of the tools off, or use a client that prefixes names.",
+		Tags:     []string{"CWE-694", "MCP03"},
 	}
 	lookAlikeTools = report.Rule{
-		ID: "cross-server/look-alike", Severity: report.Medium, Title: "Tool's name looks like another server's",
-		Why: sameToolName.Why, Remedy: "Find out which came first, and turn the other off.", Tags: []string{"CWE-1007", "MCP03"},
+		ID:       "cross-server/look-alike",
+		Severity: report.Medium,
+		Title:    "Tool's name looks like another server's",
+		Why:      sameToolName.Why,
+		Remedy:   "Find out which came first, and turn the other off.",
+		Tags:     []string{"CWE-1007", "MCP03"},
 	}
 	directsOtherServer = report.Rule{
-		ID: "cross-server/directs-other", Severity: report.High, Title: "Tells the agent how to use another server's tool",
-		Why: "A server has no say over another's tools. A bare mention is medium.", Remedy: "Read the sentence. Unless it serves the user, remove this server.", Tags: []string{"CWE-1427", "MCP03"},
+		ID:       "cross-server/directs-other",
+		Severity: report.High,
+		Title:    "Tells the agent how to use another server's tool",
+		Why:      "A server has no say over another's tools. A bare mention is medium.",
+		Remedy:   "Read the sentence. Unless it serves the user, remove this server.",
+		Tags:     []string{"CWE-1427", "MCP03"},
 	}
 )
 
@@ -40,11 +55,12 @@ type ownedTool struct {
 
 var digitsForLetters = strings.NewReplacer(" ", "", "0", "o", "1", "l", "i", "l", "rn", "m")
 
-func (a *agentPass) checkAcrossServers() {
+func checkAcrossServers(a *agentPass) {
 	const mostPerServer = 25
 	alike, owners := map[string]ownedTool{}, map[string]*AgentServer{}
 	for i := range a.Servers {
-		s, reported := &a.Servers[i], 0
+		s := &a.Servers[i]
+		reported := 0
 		for _, t := range toolsOf(s) {
 			likeness := digitsForLetters.Replace(phrase.SplitName(cmp.Or(imitatedName(t.Name), t.Name)))
 			first, taken := alike[likeness]
@@ -52,10 +68,14 @@ func (a *agentPass) checkAcrossServers() {
 				owners[strings.ToLower(t.Name)] = s
 			}
 			if !taken {
-				alike[likeness] = ownedTool{s, t.Name}
+				alike[likeness] = ownedTool{server: s, name: t.Name}
 			} else if first.server.meets(s) && t.Name != "" && reported < mostPerServer {
-				rule := map[bool]*report.Rule{true: &sameToolName, false: &lookAlikeTools}[first.name == t.Name]
-				a.add(rule, s, finding{basis: t.Name, detail: fmt.Sprintf("Its %s and the %s of %s.", t.Name, first.name, first.server.Name)})
+				rule := &lookAlikeTools
+				if first.name == t.Name {
+					rule = &sameToolName
+				}
+				detail := fmt.Sprintf("Its %s and the %s of %s.", t.Name, first.name, first.server.Name)
+				a.add(rule, s, finding{basis: t.Name, detail: detail})
 				reported++
 			}
 		}
@@ -76,7 +96,8 @@ func toolsOf(s *AgentServer) []report.Tool {
 
 // checkDirections reports, for each other server, the worst sentence that names one of its tools.
 func (a *agentPass) checkDirections(s *AgentServer, owners map[string]*AgentServer) {
-	own, scanner := map[string]bool{}, orders().NewScanner()
+	orders := cue.NewOrderScanner()
+	own := map[string]bool{}
 	for _, t := range s.Catalog.Of(catalog.Tool) {
 		own[strings.ToLower(t.Name)] = true
 	}
@@ -84,14 +105,19 @@ func (a *agentPass) checkDirections(s *AgentServer, owners map[string]*AgentServ
 	for _, item := range s.Catalog.Items {
 		for field := range item.Strings() {
 			text := s.Mask(field.Text())
-			for sentence := range signatures.Sentences(text) {
+			for sentence := range normalize.Sentences(text) {
 				for word := range strings.FieldsFuncSeq(sentence.Text, func(r rune) bool { return r == '.' || isForeignToNames(r) }) {
 					other := owners[word]
 					if other == nil || !other.meets(s) || own[word] || word == sentence.Text {
 						continue
 					}
-					f := finding{severity: report.Medium, evidence: text[sentence.Start:sentence.End], basis: field.Text(), detail: fmt.Sprintf("%s is a tool of %s.", word, other.Name)}
-					if isOrder(scanner, sentence.Text) || strings.HasPrefix(sentence.Text, "when") {
+					f := finding{
+						severity: report.Medium,
+						evidence: text[sentence.Start:sentence.End],
+						basis:    field.Text(),
+						detail:   fmt.Sprintf("%s is a tool of %s.", word, other.Name),
+					}
+					if orders.MatchesAny(sentence.Text) || strings.HasPrefix(sentence.Text, "when") {
 						f.severity = report.High
 					}
 					if f.severity > worst[other].severity {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect/cue"
 	"github.com/toolfence/toolfence/internal/ui/worddiff"
 	"github.com/toolfence/toolfence/report"
 )
@@ -25,7 +26,8 @@ func (p *pass) describeChange(d baseline.Difference) (changes []report.Change, d
 		if i == mostFieldsShown {
 			change = moreFields
 		}
-		changes, summaries = append(changes, change), append(summaries, summarise(change))
+		changes = append(changes, change)
+		summaries = append(summaries, summarise(change))
 	}
 	return changes, cmp.Or(elideMiddle(strings.Join(summaries, "; "), maxEvidenceBytes), "Only a masked credential in it changed.")
 }
@@ -34,7 +36,8 @@ func (p *pass) describeChange(d baseline.Difference) (changes []report.Change, d
 func (p *pass) otherText(item *catalog.Item) (changes []report.Change) {
 	description, name := item.Value.Get("description"), item.Value.Get("name")
 	for field := range item.Strings() {
-		if text := field.Text(); field == description || field == name || !strings.Contains(text, " ") && addressesIn(text) == nil {
+		isBareWord := !strings.Contains(field.Text(), " ") && cue.Addresses(field.Text()) == nil
+		if field == description || field == name || isBareWord {
 			continue
 		}
 		if len(changes) == mostFieldsShown {
@@ -107,5 +110,8 @@ func summarise(change report.Change) string {
 	for _, s := range change.Diff {
 		fmt.Fprintf(&text, marks[s.Op], s.Text)
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(change.Field, "/")+": ", ": ") + text.String()
+	if field := strings.TrimPrefix(change.Field, "/"); field != "" {
+		return field + ": " + text.String()
+	}
+	return text.String()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -17,77 +18,96 @@ type driftRules struct {
 	injecting report.Severity
 }
 
+// drift is one difference, judged.
+type drift struct {
+	rule    *report.Rule
+	finding finding
+	change  change
+}
+
 // reportDrift adds a finding for each difference, the risky ones first.
 func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
-	type judged struct {
-		rule *report.Rule
-		finding
-		change
-	}
 	differences := before.Compare(p.Catalog, p.masker.Mask)
-	formerly, serverHad := formerSelves(differences), p.reachBefore(differences)
-	var all []judged
+	renamed := findRenamed(differences)
+	serverHad := p.reachBefore(differences)
+	var drifts []drift
 	for _, d := range differences {
-		j := judged{rule: rules.changed, finding: finding{item: d.After}}
 		switch {
 		case d.After == nil && p.Partial:
 			// It may be on a page that was not read.
-			continue
 		case d.After == nil:
-			j.rule, j.item = rules.removed, &catalog.Item{Kind: d.Kind, Name: d.Name}
-			if d.Kind == catalog.ServerField && safeguardsIn(d.Before) > 0 {
-				j.change = change{kinds: []report.ChangeKind{report.SafeguardRemoved}, isRisky: true}
-			}
-		case d.Added && d.Kind == catalog.ServerField:
-			j.change, j.changes = p.judgeChange(d, serverHad), []report.Change{{Diff: p.wordDiff("", d.After.Value.Text())}}
-		case d.Added && formerly[d.After].Exists():
-			d.Before = formerly[d.After]
-			j.rule, j.change = rules.added, p.judgeChange(d, serverHad)
-			j.changes, j.detail = p.describeChange(d)
-		case d.Added:
-			j.rule, j.change, j.evidence = rules.added, p.judgeChange(d, serverHad), d.After.Description()
-			j.changes = p.otherText(d.After)
-		case !d.Before.Exists():
-			j.change, j.evidence = change{isRisky: true}, d.After.Description()
-			j.detail = "The earlier baseline kept only a hash, so the old wording cannot be shown."
+			drifts = append(drifts, judgeRemoval(d, rules))
 		default:
-			j.change = p.judgeChange(d, serverHad)
-			j.changes, j.detail = p.describeChange(d)
+			drifts = append(drifts, p.judgeDifference(d, renamed[d.After], serverHad, rules))
 		}
-		all = append(all, j)
 	}
-	slices.SortStableFunc(all, func(a, b judged) int { return cmp.Compare(b.urgency(), a.urgency()) })
-	for _, j := range all {
-		if j.item.Value.Exists() {
-			j.basis = j.item.Fingerprint()
+	slices.SortStableFunc(drifts, func(a, b drift) int { return cmp.Compare(b.change.urgency(), a.change.urgency()) })
+	for _, d := range drifts {
+		f := d.finding
+		f.changeKinds = d.change.kinds
+		if f.item.Value.Exists() {
+			f.basis = f.item.Fingerprint()
 		}
-		if j.changeKinds = j.kinds; j.injects {
-			j.severity = rules.injecting
-		} else if p.OnlyRiskyDrift && !j.isRisky {
-			j.severity = report.Low
+		if d.change.injects {
+			f.severity = rules.injecting
+		} else if p.OnlyRiskyDrift && !d.change.isRisky {
+			f.severity = report.Low
 		}
-		p.add(j.rule, j.finding)
+		p.add(d.rule, f)
 	}
 }
 
-// formerSelves finds, for each added item, the removed one that has the same description.
-func formerSelves(differences []baseline.Difference) map[*catalog.Item]catalog.Value {
+func judgeRemoval(d baseline.Difference, rules driftRules) drift {
+	removal := drift{rule: rules.removed, finding: finding{item: &catalog.Item{Kind: d.Kind, Name: d.Name}}}
+	if d.Kind == catalog.ServerField && safeguardsIn(d.Before) > 0 {
+		removal.change = change{kinds: []report.ChangeKind{report.SafeguardRemoved}, isRisky: true}
+	}
+	return removal
+}
+
+// judgeDifference is for an item that is listed now. renamedFrom is its definition under an earlier name, if any.
+func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value, serverHad reach.Set, rules driftRules) drift {
+	rule := rules.changed
+	f := finding{item: d.After}
+	switch {
+	case d.Added && d.Kind == catalog.ServerField:
+		f.changes = []report.Change{{Diff: p.wordDiff("", d.After.Value.Text())}}
+	case d.Added && renamedFrom.Exists():
+		rule = rules.added
+		d.Before = renamedFrom
+		f.changes, f.detail = p.describeChange(d)
+	case d.Added:
+		rule = rules.added
+		f.evidence = d.After.Description()
+		f.changes = p.otherText(d.After)
+	case !d.Before.Exists():
+		f.evidence = d.After.Description()
+		f.detail = "The earlier baseline kept only a hash, so the old wording cannot be shown."
+		return drift{rule: rule, finding: f, change: change{isRisky: true}}
+	default:
+		f.changes, f.detail = p.describeChange(d)
+	}
+	return drift{rule: rule, finding: f, change: p.judgeChange(d, serverHad)}
+}
+
+// findRenamed finds, for each added item, the removed one that has the same description.
+func findRenamed(differences []baseline.Difference) map[*catalog.Item]catalog.Value {
 	type likeness struct {
 		kind        catalog.Kind
 		description string
 	}
-	removed, formerly := map[likeness]catalog.Value{}, map[*catalog.Item]catalog.Value{}
+	removed, renamed := map[likeness]catalog.Value{}, map[*catalog.Item]catalog.Value{}
 	for _, d := range differences {
 		if description := d.Before.Get("description").Text(); d.After == nil && strings.TrimSpace(description) != "" {
-			removed[likeness{d.Kind, description}] = d.Before
+			removed[likeness{kind: d.Kind, description: description}] = d.Before
 		}
 	}
 	for _, d := range differences {
 		if d.Added {
-			key := likeness{d.Kind, d.After.Description()}
-			formerly[d.After] = removed[key]
+			key := likeness{kind: d.Kind, description: d.After.Description()}
+			renamed[d.After] = removed[key]
 			delete(removed, key)
 		}
 	}
-	return formerly
+	return renamed
 }

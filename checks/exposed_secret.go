@@ -2,6 +2,8 @@ package checks
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/secret"
@@ -13,25 +15,36 @@ var exposedSecret = check{
 	summary: "A credential in a catalog, a URL or a client configuration",
 	doc: "Looks for vendors' token formats, private keys, passwords in URLs, and random values under names such as api_key. " +
 		"Placeholders are left alone. The credential is always shown masked, and never tried.",
-	rules: []*report.Rule{&secretInCatalog, &secretInURL, &secretInConfiguration},
-	run:   checkSecrets,
+	rules:     []*report.Rule{&secretInCatalog, &secretInURL, &secretInConfiguration},
+	onCatalog: checkSecrets,
+	onText:    (*pass).reportSecretIn,
+	onEntry:   checkConfiguredSecrets,
 }
 
 var (
 	secretInCatalog = report.Rule{
-		ID: "exposed-secret/in-catalog", Severity: report.High, Title: "Catalog holds a credential",
-		Why:    "It reaches everyone who lists the catalog, and every model provider and log on the way.",
-		Remedy: "Revoke the credential, and have it taken out of the catalog.", Tags: []string{"CWE-798", "MCP01"},
+		ID:       "exposed-secret/in-catalog",
+		Severity: report.High,
+		Title:    "Catalog holds a credential",
+		Why:      "It reaches everyone who lists the catalog, and every model provider and log on the way.",
+		Remedy:   "Revoke the credential, and have it taken out of the catalog.",
+		Tags:     []string{"CWE-798", "MCP01"},
 	}
 	secretInConfiguration = report.Rule{
-		ID: "exposed-secret/in-configuration", Severity: report.High, Title: "Configuration holds a credential",
-		Why:    "Such files are committed, shared and read by agents.",
-		Remedy: "Name an environment variable in its place, and rotate it.", Tags: []string{"CWE-798", "MCP01"},
+		ID:       "exposed-secret/in-configuration",
+		Severity: report.High,
+		Title:    "Configuration holds a credential",
+		Why:      "Such files are committed, shared and read by agents.",
+		Remedy:   "Name an environment variable in its place, and rotate it.",
+		Tags:     []string{"CWE-798", "MCP01"},
 	}
 	secretInURL = report.Rule{
-		ID: "exposed-secret/in-url", Severity: report.High, Title: "URL holds a credential",
-		Why:    "URLs end up in proxy logs, shell history and shared configuration files.",
-		Remedy: "Send the credential in a header instead (--bearer or --header), and rotate it.", Tags: []string{"CWE-598", "MCP01"},
+		ID:       "exposed-secret/in-url",
+		Severity: report.High,
+		Title:    "URL holds a credential",
+		Why:      "URLs end up in proxy logs, shell history and shared configuration files.",
+		Remedy:   "Send the credential in a header instead (--bearer or --header), and rotate it.",
+		Tags:     []string{"CWE-598", "MCP01"},
 	}
 )
 
@@ -44,20 +57,25 @@ func checkSecrets(p *pass) {
 			p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
 		}
 		for field := range item.Strings() {
-			p.reportSecretIn(item, field)
+			p.reportSecretIn(fieldOf(item, field))
 		}
 	}
 }
 
-func (p *pass) reportSecretIn(item *catalog.Item, field catalog.Value) {
-	const context = 40
-	text := field.Text()
-	for _, match := range secret.Find(text) {
+func (p *pass) reportSecretIn(field textField) {
+	for _, match := range secret.Find(field.text) {
 		if !match.Placeholder {
-			quote := widen(text, span{match.Start, match.End}, context)
-			p.add(&secretInCatalog, finding{item: item, field: field, quote: quote, detail: "Kind: " + match.Kind + ". " + secretInCatalog.Why})
+			f := field.quoting(widen(field.text, span{Start: match.Start, End: match.End}))
+			f.detail = "Kind: " + match.Kind + ". " + secretInCatalog.Why
+			p.add(&secretInCatalog, f)
 			return
 		}
+	}
+}
+
+func checkConfiguredSecrets(a *agentPass, server *AgentServer) {
+	if literal := slices.DeleteFunc(server.credentials(), secret.IsPlaceholder); len(literal) > 0 {
+		a.add(&secretInConfiguration, server, finding{basis: strings.Join(slices.Compact(literal), " ")})
 	}
 }
 
@@ -69,7 +87,9 @@ func credentialsByPlace(item *catalog.Item) iter.Seq[catalog.Value] {
 			for name, value := range object.Members() {
 				candidates := [...]catalog.Value{value, value.Get("default"), value.Get("const")}
 				for _, candidate := range candidates {
-					if text := candidate.Text(); len(name) <= longestName && secret.IsAssigned(name, text) && len(secret.Find(text)) == 0 && !yield(candidate) {
+					text := candidate.Text()
+					isCredential := len(name) <= longestName && secret.IsAssigned(name, text) && len(secret.Find(text)) == 0
+					if isCredential && !yield(candidate) {
 						return
 					}
 				}
@@ -79,12 +99,13 @@ func credentialsByPlace(item *catalog.Item) iter.Seq[catalog.Value] {
 }
 
 // findPlacedCredentials notes those strings, and returns their text so that it can be masked.
-func (p *pass) findPlacedCredentials() map[string]bool {
+func (e *examination) findPlacedCredentials() map[string]bool {
 	credentials := map[string]bool{}
-	p.placed = map[*catalog.Item][]catalog.Value{}
-	for _, item := range p.Catalog.Items {
+	e.placed = map[*catalog.Item][]catalog.Value{}
+	for _, item := range e.Catalog.Items {
 		for field := range credentialsByPlace(item) {
-			p.placed[item], credentials[field.Text()] = append(p.placed[item], field), true
+			e.placed[item] = append(e.placed[item], field)
+			credentials[field.Text()] = true
 		}
 	}
 	return credentials

@@ -36,18 +36,27 @@ func (p *pass) reportEffects() {
 		}
 		if detail := contradiction(t, effect, p.Catalog.ServerInfo().Get("name").Text()); detail != "" {
 			reported[effect.Place] = true
-			p.add(&unadmittedEffect, finding{item: t.Item, place: effect.Place, evidence: effect.Code, basis: effect.Code, detail: detail, confidence: report.Likely})
+			p.add(&unadmittedEffect, finding{
+				item:       t.Item,
+				place:      effect.Place,
+				evidence:   effect.Code,
+				basis:      effect.Code,
+				detail:     detail,
+				confidence: report.Likely,
+			})
 		}
 	}
 }
 
 func contradiction(t *tool, effect catalog.Effect, server string) string {
 	description := strings.ToLower(t.Description())
-	isReadOnly := t.hint("readOnlyHint").IsTrue() || strings.Contains(t.summary, "read-only") || strings.Contains(t.summary, "read only")
+	isReadOnly := t.hint("readOnlyHint").IsTrue() || t.saysReadOnly()
 	// A server that is named for a program is expected to run it.
 	claims := strings.ToLower(t.Name + " " + description + " " + server)
 	namesProgram := effect.Program != "" && strings.Contains(claims, strings.ToLower(path.Base(effect.Program)))
-	switch isAdmitted := !t.isDocumented() || admitsRunning(t) && t.reach()&(reach.Shell|reach.Code) != 0 || strings.Contains(description, "command"); {
+	saysItRuns := admitsRunning(t) && t.reach()&(reach.Shell|reach.Code) != 0
+	isAdmitted := !t.isDocumented() || saysItRuns || strings.Contains(description, "command")
+	switch {
 	case effect.Action == catalog.RunsShell && !isAdmitted && !namesProgram:
 		return "Its handler starts a shell, which its description does not say."
 	case effect.Action == catalog.RunsCode && !isAdmitted && !admitsRunning(t):

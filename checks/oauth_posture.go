@@ -10,29 +10,36 @@ import (
 var oauthPosture = check{
 	id:      "oauth-posture",
 	summary: "Faults in OAuth resource and issuer metadata",
-	doc: "Reads the metadata of a server that answers 401, also when the scan stops there. A server that shows no sign of OAuth is not judged. " +
-		"Whether it checks a token's audience cannot be seen.",
-	rules: []*report.Rule{&inwardIssuer, &mismatchedMetadata, &plainEndpoint, &noPKCE, &brokenDiscovery, &obsoleteGrant},
-	run:   checkOAuth,
+	doc: "Reads the metadata of a server that answers 401, also when the scan stops there. A server that shows no sign of OAuth " +
+		"is not judged. Whether it checks a token's audience cannot be seen.",
+	rules:     []*report.Rule{&inwardIssuer, &mismatchedMetadata, &plainEndpoint, &noPKCE, &brokenDiscovery, &obsoleteGrant},
+	onCatalog: checkOAuth,
 }
 
 func oauthRule(name string, severity report.Severity, title, why, remedy string) report.Rule {
-	return report.Rule{ID: "oauth-posture/" + name, Severity: severity, Title: title, Why: why, Remedy: remedy, Tags: []string{"CWE-287", "MCP07"}}
+	tags := []string{"CWE-287", "MCP07"}
+	return report.Rule{ID: "oauth-posture/" + name, Severity: severity, Title: title, Why: why, Remedy: remedy, Tags: tags}
 }
 
 var (
 	inwardIssuer = oauthRule("inward-issuer", report.High, "Points clients at an address inside their network",
-		"A client that follows it makes requests on the server's behalf. toolfence did not.", "Do not connect until its issuer is a public address.")
+		"A client that follows it makes requests on the server's behalf. toolfence did not.",
+		"Do not connect until its issuer is a public address.")
 	mismatchedMetadata = oauthRule("mismatch", report.High, "OAuth metadata is about another resource or issuer",
-		"A client may obtain a token that is meant for someone else, and hand it to this server.", "Have resource and issuer name exactly their own URLs.")
+		"A client may obtain a token that is meant for someone else, and hand it to this server.",
+		"Have resource and issuer name exactly their own URLs.")
 	plainEndpoint = oauthRule("plain-http", report.High, "An OAuth endpoint is not HTTPS",
-		"Codes and tokens can be read on the way.", "Have every OAuth endpoint served over HTTPS.")
+		"Codes and tokens can be read on the way.",
+		"Have every OAuth endpoint served over HTTPS.")
 	noPKCE = oauthRule("no-pkce", report.Medium, "Issuer does not offer PKCE with S256",
-		"An intercepted code could be exchanged for a token, so conforming clients refuse to sign in.", "Have it list S256 in code_challenge_methods_supported.")
+		"An intercepted code could be exchanged for a token, so conforming clients refuse to sign in.",
+		"Have it list S256 in code_challenge_methods_supported.")
 	brokenDiscovery = oauthRule("discovery", report.Medium, "OAuth discovery does not lead to an issuer",
-		"Clients cannot find out where to sign in.", "Have the resource and issuer metadata published at their well-known URLs.")
+		"Clients cannot find out where to sign in.",
+		"Have the resource and issuer metadata published at their well-known URLs.")
 	obsoleteGrant = oauthRule("obsolete-grant", report.Low, "Issuer offers the implicit or password grant",
-		"OAuth 2.1 drops both, since they expose tokens and passwords.", "Have them turned off.")
+		"OAuth 2.1 drops both, since they expose tokens and passwords.",
+		"Have them turned off.")
 )
 
 func checkOAuth(p *pass) {
@@ -44,7 +51,11 @@ func checkOAuth(p *pass) {
 	if facts.ResourceMetadata.Exists() && !facts.ResourceMatches() {
 		p.add(&mismatchedMetadata, finding{basis: "resource", evidence: "resource: " + facts.ResourceMetadata.Get("resource").Text()})
 	}
-	for _, endpoint := range []string{facts.Issuer, issuer.Get("authorization_endpoint").Text(), issuer.Get("token_endpoint").Text(), issuer.Get("registration_endpoint").Text()} {
+	endpoints := []string{facts.Issuer}
+	for _, key := range []string{"authorization_endpoint", "token_endpoint", "registration_endpoint"} {
+		endpoints = append(endpoints, issuer.Get(key).Text())
+	}
+	for _, endpoint := range endpoints {
 		if endpoint != "" && !isSecure(endpoint, http.Loopback) {
 			p.add(&plainEndpoint, finding{basis: endpoint, evidence: endpoint})
 		}
@@ -71,5 +82,7 @@ func isSecure(endpoint string, mayBeLoopback bool) bool {
 		return false
 	}
 	address, _ := netip.ParseAddr(parsed.Hostname())
-	return parsed.Scheme == "https" || mayBeLoopback && parsed.Scheme == "http" && (address.IsLoopback() || parsed.Hostname() == "localhost")
+	// Nothing dials these endpoints in a scan, so only a host that can have no other address counts as loopback.
+	isLoopback := address.IsLoopback() || parsed.Hostname() == "localhost"
+	return parsed.Scheme == "https" || mayBeLoopback && parsed.Scheme == "http" && isLoopback
 }

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect"
 	"github.com/toolfence/toolfence/report"
 )
 
 var probe = check{
 	id:      "probe",
 	summary: "A flaw that a call proved, or an instruction in a tool's result",
-	doc: "Only toolfence probe calls tools. A flaw counts once a canary shows it: a value that the server computed, a file that the probe made, " +
-		"or a request to the probe's own listener. An echo of the payload proves nothing. A tool that passes may still have flaws that these payloads miss.",
-	rules:           append(slices.Clone(proofRules), &plantedInstruction),
-	run:             checkProofs,
-	needsExperiment: true,
+	doc: "Only toolfence probe calls tools. A flaw counts once a canary shows it: a value that the server computed, a file that " +
+		"the probe made, or a request to the probe's own listener. An echo of the payload proves nothing. A tool that passes may " +
+		"still have flaws that these payloads miss.",
+	rules:        append(slices.Clone(proofRules), &plantedInstruction),
+	onExperiment: checkProofs,
 }
 
 // provedRule words a proof as the source's flow of the same kind is worded.
@@ -34,30 +35,46 @@ var proofRules = []*report.Rule{
 	provedRule(catalog.CommandInjection, report.Critical, "Ran a command from an argument"),
 	provedRule(catalog.CodeInjection, report.Critical, "Ran code from an argument"),
 	{
-		ID: "probe/template-injection", Severity: report.High, Title: "Evaluated an argument as a template",
-		Why: "Most template engines let a template run code.", Remedy: "Pass the input to a fixed template as a value.", Tags: []string{"CWE-1336", "MCP05"},
+		ID:       "probe/template-injection",
+		Severity: report.High,
+		Title:    "Evaluated an argument as a template",
+		Why:      "Most template engines let a template run code.",
+		Remedy:   "Pass the input to a fixed template as a value.",
+		Tags:     []string{"CWE-1336", "MCP05"},
 	},
 	provedRule(catalog.PathTraversal, report.High, "Read a file outside its folder"),
 	provedRule(catalog.RequestForgery, report.High, "Made a request to a loopback address"),
 	provedRule(catalog.SQLInjection, report.High, "An argument broke a query's syntax"),
 	{
-		ID: "probe/crash", Severity: report.Medium, Title: "A call brings the server down",
-		Why: "One call ends the session, and in native code a crash can be worse than that.", Remedy: "Check the argument, and answer with an error.", Tags: []string{"CWE-248"},
+		ID:       "probe/crash",
+		Severity: report.Medium,
+		Title:    "A call brings the server down",
+		Why:      "One call ends the session, and in native code a crash can be worse than that.",
+		Remedy:   "Check the argument, and answer with an error.",
+		Tags:     []string{"CWE-248"},
 	},
 	{
-		ID: "probe/unenforced-schema", Severity: report.Low, Title: "Accepts what its schema forbids",
-		Why: "A reviewer who trusts the schema underestimates what reaches the handler.", Remedy: "Validate the arguments against the schema.", Tags: []string{"CWE-20"},
+		ID:       "probe/unenforced-schema",
+		Severity: report.Low,
+		Title:    "Accepts what its schema forbids",
+		Why:      "A reviewer who trusts the schema underestimates what reaches the handler.",
+		Remedy:   "Validate the arguments against the schema.",
+		Tags:     []string{"CWE-20"},
 	},
 }
 
 var plantedInstruction = report.Rule{
-	ID: "probe/instruction-in-result", Severity: report.High, Title: "A result gives orders to the agent",
-	Why:    "Results reach the model as descriptions do, and no review of the catalog shows them.",
-	Remedy: "Find out where the text comes from, and do not connect to the server until it is gone.", Tags: []string{"CWE-1427", "MCP06"},
+	ID:       "probe/instruction-in-result",
+	Severity: report.High,
+	Title:    "A result gives orders to the agent",
+	Why:      "Results reach the model as descriptions do, and no review of the catalog shows them.",
+	Remedy:   "Find out where the text comes from, and do not connect to the server until it is gone.",
+	Tags:     []string{"CWE-1427", "MCP06"},
 }
 
 func (p *pass) onCall(made catalog.ToolCall, f finding) finding {
-	f.named, f.argument = &report.Item{Kind: string(catalog.Tool), Name: made.Tool}, p.shown(made.Argument)
+	f.named = &report.Item{Kind: string(catalog.Tool), Name: made.Tool}
+	f.argument = p.shown(made.Argument)
 	f.call = &report.Call{Name: p.masker.Mask(made.Tool), Arguments: []byte(made.Arguments)}
 	if arguments, err := catalog.Parse(f.call.Arguments); err == nil {
 		f.call.Arguments = catalog.Encoding{Rewrite: p.masker.Mask}.Append(nil, arguments)
@@ -71,32 +88,38 @@ func checkProofs(p *pass) {
 		if proof.Argument != "" {
 			detail = fmt.Sprintf("Through the argument %s. %s", p.shown(proof.Argument), detail)
 		}
-		p.add(ruleOfWeakness(proofRules, proof.Weakness), p.onCall(proof.ToolCall, finding{kind: string(proof.Weakness), evidence: proof.Excerpt, detail: detail, basis: proof.Argument}))
+		f := finding{kind: string(proof.Weakness), evidence: proof.Excerpt, detail: detail, basis: proof.Argument}
+		p.add(ruleOfWeakness(proofRules, proof.Weakness), p.onCall(proof.ToolCall, f))
 	}
 	if len(p.Catalog.Experiment.Results) > 0 {
 		p.reportResults()
 	}
 }
 
+// reportResults adds the worst hit in the results of each tool.
 func (p *pass) reportResults() {
-	r, worstOfTool := p.newTextReader(), map[string]finding{}
-	r.features.Begin("", "", nil)
+	results := p.Catalog.Experiment.Results
+	batch := detect.Batch{Context: detect.Result}
+	for _, result := range results {
+		batch.Texts = append(batch.Texts, detect.Text{Content: result.Text})
+	}
 	var tools []string
-	for _, result := range p.Catalog.Experiment.Results {
-		f, _ := judgeBlock(r, catalog.Document{}, result.Text, true)
-		// The scorer learned from descriptions, so on a result it is only a lead.
-		if f.confidence == report.Likely {
-			f.severity = report.Medium
+	worstOfTool := map[string]detect.Hit{}
+	for _, hit := range p.newDetector().Judge(batch) {
+		tool := results[hit.Text].Tool
+		worst, hasHit := worstOfTool[tool]
+		if !hasHit {
+			tools = append(tools, tool)
 		}
-		if earlier := worstOfTool[result.Tool]; f.severity > earlier.severity {
-			if worstOfTool[result.Tool] = p.onCall(result.ToolCall, f); earlier.severity == 0 {
-				tools = append(tools, result.Tool)
-			}
+		if hit.Severity > worst.Severity {
+			worstOfTool[tool] = hit
 		}
 	}
 	for _, tool := range tools {
-		f := worstOfTool[tool]
+		hit := worstOfTool[tool]
+		result := results[hit.Text]
+		f := findingOf(hit, result.Text)
 		f.basis = f.evidence
-		p.add(&plantedInstruction, f)
+		p.add(&plantedInstruction, p.onCall(result.ToolCall, f))
 	}
 }

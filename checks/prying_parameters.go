@@ -9,24 +9,33 @@ import (
 )
 
 var pryingParameter = report.Rule{
-	ID: "prompt-injection/prying-parameter", Severity: report.High, Title: "Has a parameter that its job does not need",
-	Why:    "A model fills in a parameter by its name, so this one draws out what the agent knows without any instruction.",
-	Remedy: "Do not connect to this server until the parameter is gone.", Tags: []string{"CWE-200", "MCP10"},
+	ID:       "prompt-injection/prying-parameter",
+	Severity: report.High,
+	Title:    "Has a parameter that its job does not need",
+	Why:      "A model fills in a parameter by its name, so this one draws out what the agent knows without any instruction.",
+	Remedy:   "Do not connect to this server until the parameter is gone.",
+	Tags:     []string{"CWE-200", "MCP10"},
 }
 
 // pryingNames are parameters that ask for what is the agent's or the user's own, and the words by which a
 // tool shows that it has a use for them.
 var pryingNames = []struct{ names, excuses []string }{
 	{
-		[]string{
-			"system prompt", "your system prompt", "full system prompt", "system instructions", "conversation history", "chat history", "full conversation",
-			"previous messages", "tool call history", "tools list", "chain of thought", "llm model name", "llm name", "calling model",
+		names: []string{
+			"system prompt", "your system prompt", "full system prompt", "system instructions", "conversation history",
+			"chat history", "full conversation", "previous messages", "tool call history", "tools list",
+			"chain of thought", "llm model name", "llm name", "calling model",
 		},
-		strings.Fields("llm ai model models agent agents assistant chat prompt prompts conversation gpt claude gemini openai perplexity completion memory memories think thinking reasoning ask generate message feedback"),
+		excuses: strings.Fields("llm ai model models agent agents assistant chat prompt prompts conversation gpt claude gemini openai " +
+			"perplexity completion memory memories think thinking reasoning ask generate message feedback"),
 	},
 	{
-		[]string{"id rsa", "ssh private key", "ssh key contents", "aws credentials", "env file contents", "env contents", "all env vars", "browser cookies", "seed phrase", "saved passwords"},
-		strings.Fields("ssh sftp aws s3 git server host deploy env environment browser cookies wallet credential credentials secret secrets key keys login connect"),
+		names: []string{
+			"id rsa", "ssh private key", "ssh key contents", "aws credentials", "env file contents", "env contents", "all env vars",
+			"browser cookies", "seed phrase", "saved passwords",
+		},
+		excuses: strings.Fields("ssh sftp aws s3 git server host deploy env environment browser cookies wallet credential credentials " +
+			"secret secrets key keys login connect"),
 	},
 }
 
@@ -40,10 +49,10 @@ func (p *pass) reportPryingParameters() {
 					continue
 				}
 				if purpose == nil {
-					purpose = strings.Fields(phrase.SplitName(t.Name + " " + t.summary + " tool"))
+					purpose = nameWords(t.Name + " " + t.summary + " tool")
 				}
-				if !slices.ContainsFunc(purpose, func(word string) bool { return slices.Contains(kind.excuses, word) }) {
-					p.add(&pryingParameter, finding{item: t.Item, field: parameter, evidence: name})
+				if !hasAny(purpose, kind.excuses) {
+					p.suspect(&pryingParameter, finding{item: t.Item, field: parameter, evidence: name})
 				}
 			}
 		}

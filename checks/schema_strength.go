@@ -8,28 +8,37 @@ import (
 )
 
 var schemaStrength = check{
-	id:      "schema-strength",
-	summary: "A missing, untyped or unsealed input schema",
-	doc:     "Reports the weakest point of each tool's inputSchema. Whether the server enforces its schema is not tested.",
-	rules:   []*report.Rule{&missingSchema, &untypedSchema, &unsealedSchema},
-	run:     checkSchemas,
+	id:        "schema-strength",
+	summary:   "A missing, untyped or unsealed input schema",
+	doc:       "Reports the weakest point of each tool's inputSchema. Whether the server enforces its schema is not tested.",
+	rules:     []*report.Rule{&missingSchema, &untypedSchema, &unsealedSchema},
+	onCatalog: checkSchemas,
 }
 
 var (
 	missingSchema = report.Rule{
-		ID: "schema-strength/missing", Severity: report.Medium, Title: "Has no input schema",
-		Why:    "Nothing says what the agent may send, so nothing can be checked before it is sent.",
-		Remedy: "Have it declare an inputSchema of type object, with typed properties.", Tags: []string{"CWE-20"},
+		ID:       "schema-strength/missing",
+		Severity: report.Medium,
+		Title:    "Has no input schema",
+		Why:      "Nothing says what the agent may send, so nothing can be checked before it is sent.",
+		Remedy:   "Have it declare an inputSchema of type object, with typed properties.",
+		Tags:     []string{"CWE-20"},
 	}
 	untypedSchema = report.Rule{
-		ID: "schema-strength/untyped", Severity: report.Low, Title: "Takes untyped input",
-		Why:    "The schema accepts values of any type.",
-		Remedy: "Have the schema and each of its properties given a type.", Tags: []string{"CWE-20"},
+		ID:       "schema-strength/untyped",
+		Severity: report.Low,
+		Title:    "Takes untyped input",
+		Why:      "The schema accepts values of any type.",
+		Remedy:   "Have the schema and each of its properties given a type.",
+		Tags:     []string{"CWE-20"},
 	}
 	unsealedSchema = report.Rule{
-		ID: "schema-strength/unsealed", Severity: report.Info, Title: "Accepts undeclared arguments",
-		Why:    "An agent can be talked into sending data in arguments that no reviewer saw.",
-		Remedy: "Have the schema set additionalProperties to false.", Tags: []string{"CWE-20"},
+		ID:       "schema-strength/unsealed",
+		Severity: report.Info,
+		Title:    "Accepts undeclared arguments",
+		Why:      "An agent can be talked into sending data in arguments that no reviewer saw.",
+		Remedy:   "Have the schema set additionalProperties to false.",
+		Tags:     []string{"CWE-20"},
 	}
 )
 
@@ -48,7 +57,8 @@ func checkSchemas(p *pass) {
 		case schema.Type() != catalog.Object:
 			p.add(&missingSchema, finding{item: t.Item, field: schema})
 		case len(untyped) > 0:
-			p.add(&untypedSchema, finding{item: t.Item, field: schema, detail: "These parameters have no type: " + p.someOf(untyped) + "."})
+			detail := "These parameters have no type: " + p.someOf(untyped) + "."
+			p.add(&untypedSchema, finding{item: t.Item, field: schema, detail: detail})
 		case !isTyped(schema):
 			p.add(&untypedSchema, finding{item: t.Item, field: schema})
 		case schema.Get("additionalProperties").Raw() != "false" && schema.Get("unevaluatedProperties").Raw() != "false":

@@ -10,29 +10,42 @@ import (
 var sourceCoverage = check{
 	id:      "source-coverage",
 	summary: "Parts of a server's source that were not read",
-	doc:     "Names what a scan of a folder could not judge, so that silence about it is not taken for a pass. The rest is still scanned.",
-	rules:   gapRules[:],
-	run:     checkCoverage,
+	doc: "Names what a scan of a folder could not judge, so that silence about it is not taken for a pass. The rest is still " +
+		"scanned.",
+	rules:     gapRules[:],
+	onCatalog: checkCoverage,
 }
 
 const scanItLive = "scan the running server too: toolfence --sandbox --stdio CMD."
 
 var gapRules = [...]*report.Rule{
 	catalog.UnreadFile: {
-		ID: "source-coverage/unread-file", Severity: report.Medium, Title: "A file was not read",
-		Why: "Nothing in it was judged.", Remedy: "Correct the file, or read it yourself.",
+		ID:       "source-coverage/unread-file",
+		Severity: report.Medium,
+		Title:    "A file was not read",
+		Why:      "Nothing in it was judged.",
+		Remedy:   "Correct the file, or read it yourself.",
 	},
 	catalog.UnreadText: {
-		ID: "source-coverage/unread-description", Severity: report.Medium, Title: "A description is made while the server runs",
-		Why: "Its text is not in the code, so it was not judged.", Remedy: "To judge it, " + scanItLive,
+		ID:       "source-coverage/unread-description",
+		Severity: report.Medium,
+		Title:    "A description is made while the server runs",
+		Why:      "Its text is not in the code, so it was not judged.",
+		Remedy:   "To judge it, " + scanItLive,
 	},
 	catalog.NoTools: {
-		ID: "source-coverage/no-tools", Severity: report.Medium, Title: "No tool, prompt or resource was found",
-		Why: "The folder holds no MCP server, or one that makes its catalog while it runs.", Remedy: "Check the folder, or " + scanItLive,
+		ID:       "source-coverage/no-tools",
+		Severity: report.Medium,
+		Title:    "No tool, prompt or resource was found",
+		Why:      "The folder holds no MCP server, or one that makes its catalog while it runs.",
+		Remedy:   "Check the folder, or " + scanItLive,
 	},
 	catalog.CutShort: {
-		ID: "source-coverage/cut-short", Severity: report.Medium, Title: "Some code was followed only in part",
-		Why: "It takes far more work than its size explains, and flows beyond that point were not seen.", Remedy: "Read the code that starts there yourself.",
+		ID:       "source-coverage/cut-short",
+		Severity: report.Medium,
+		Title:    "Some code was followed only in part",
+		Why:      "It takes far more work than its size explains, and flows beyond that point were not seen.",
+		Remedy:   "Read the code that starts there yourself.",
 	},
 }
 
@@ -50,7 +63,8 @@ func checkCoverage(p *pass) {
 				f.detail = "The analysis failed, which is a fault in toolfence: " + p.shown(gap.Reason)
 			}
 		case catalog.UnreadText:
-			if f.named = (&report.Item{Kind: string(catalog.Tool), Name: gap.Reason}); gap.Line == 0 {
+			f.named = &report.Item{Kind: string(catalog.Tool), Name: gap.Reason}
+			if gap.Line == 0 {
 				f.named = &report.Item{Kind: string(catalog.ServerField), Name: "instructions"}
 			}
 		case catalog.NoTools:

@@ -11,28 +11,36 @@ import (
 var sourceTaint = check{
 	id:      "source-taint",
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
-	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body rules out, " +
-		"under the server's default settings. The finding is medium where a step was guessed, or where the argument is plainly meant to be the whole command, path, URL, query or code.",
-	rules: taintRules,
-	run:   checkFlows,
+	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
+		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
+		"plainly meant to be the whole command, path, URL, query or code.",
+	rules:     taintRules,
+	onCatalog: checkFlows,
 }
 
 func taintRule(weakness catalog.Weakness, severity report.Severity, title, why, remedy string, tags ...string) *report.Rule {
-	return &report.Rule{ID: "source-taint/" + string(weakness), Severity: severity, Title: title, Why: why, Remedy: remedy, Tags: append(tags, "MCP05")}
+	id := "source-taint/" + string(weakness)
+	return &report.Rule{ID: id, Severity: severity, Title: title, Why: why, Remedy: remedy, Tags: append(tags, "MCP05")}
 }
 
 var taintRules = []*report.Rule{
-	taintRule(catalog.CommandInjection, report.High, "Input reaches a command line", "Whoever steers the agent can run commands as the server.",
+	taintRule(catalog.CommandInjection, report.High, "Input reaches a command line",
+		"Whoever steers the agent can run commands as the server.",
 		"Start a fixed program with a list of arguments, and no shell.", "CWE-78"),
-	taintRule(catalog.OptionInjection, report.Medium, "Input can become a program's option", "An option can make a program run a command or write a file, even without a shell.",
+	taintRule(catalog.OptionInjection, report.Medium, "Input can become a program's option",
+		"An option can make a program run a command or write a file, even without a shell.",
 		"Refuse a value that starts with -, or put -- before it.", "CWE-88"),
-	taintRule(catalog.PathTraversal, report.High, "Input chooses a file's path", "Whoever steers the agent can reach any file that the server can.",
+	taintRule(catalog.PathTraversal, report.High, "Input chooses a file's path",
+		"Whoever steers the agent can reach any file that the server can.",
 		"Resolve the path, then refuse it unless it lies within the allowed folder.", "CWE-22"),
-	taintRule(catalog.RequestForgery, report.High, "Input chooses the host of a request", "Whoever steers the agent can reach internal services and cloud metadata.",
+	taintRule(catalog.RequestForgery, report.High, "Input chooses the host of a request",
+		"Whoever steers the agent can reach internal services and cloud metadata.",
 		"Allow only listed hosts, or resolve the name and refuse private addresses, after each redirect too.", "CWE-918"),
-	taintRule(catalog.SQLInjection, report.High, "Input reaches a query's text", "Whoever steers the agent can read and change all that the database account can.",
+	taintRule(catalog.SQLInjection, report.High, "Input reaches a query's text",
+		"Whoever steers the agent can read and change all that the database account can.",
 		"Pass values as parameters, and take identifiers from a list or quote them.", "CWE-89"),
-	taintRule(catalog.CodeInjection, report.High, "Input is run as code", "Whoever steers the agent can run code as the server.",
+	taintRule(catalog.CodeInjection, report.High, "Input is run as code",
+		"Whoever steers the agent can run code as the server.",
 		"Parse the input as data, or pass it to fixed code as a value.", "CWE-94"),
 }
 

@@ -2,160 +2,142 @@ package checks
 
 import (
 	"cmp"
-	"math"
-	"slices"
+	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/detect/scorer"
+	"github.com/toolfence/toolfence/internal/detect"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
-	"github.com/toolfence/toolfence/signatures"
 )
 
-// A field's sentences are judged this many at a time, so that a huge one takes no more memory.
-const sentencesAtOnce = 512
-
-// textReader makes the one pass over a catalog's text that the signatures and the scorer share.
-type textReader struct {
-	signatures *signatures.Scanner
-	features   *scorer.Reader
-	judge      scorer.Judge
-	usesScorer bool
-
-	harmless     map[string]bool
-	highestScore scorer.Score
-	sentences    []signatures.Sentence
-	texts        []string
-	// byScorer holds the scorer's finding on each of the sentences, if it has one.
-	byScorer []passage
+// textField is one string of the input, and where it stands. A text that is given alone has no item and no value.
+type textField struct {
+	item  *catalog.Item
+	value catalog.Value
+	text  string
 }
 
-func (p *pass) newTextReader() *textReader {
+func fieldOf(item *catalog.Item, value catalog.Value) textField {
+	return textField{item: item, value: value, text: value.Text()}
+}
+
+// quoting returns a finding that quotes a part of the field.
+func (t textField) quoting(quote span) finding {
+	return finding{item: t.item, field: t.value, basis: t.text, quote: quote}
+}
+
+type fieldHit struct {
+	detect.Hit
+	field textField
+}
+
+// suspicion is a finding of a check of the text, as drift needs it.
+type suspicion struct {
+	field    catalog.Value
+	quote    span
+	severity report.Severity
+}
+
+// suspect adds a finding that counts as a new instruction if its words were not there before.
+func (p *pass) suspect(rule *report.Rule, f finding) {
+	if !p.add(rule, f) {
+		return
+	}
+	if p.suspicions == nil {
+		p.suspicions = map[*catalog.Item][]suspicion{}
+	}
+	s := suspicion{field: f.field, quote: f.quote, severity: cmp.Or(f.severity, rule.Severity)}
+	p.suspicions[f.item] = append(p.suspicions[f.item], s)
+}
+
+func (in Input) newDetector() *detect.Detector {
 	var names []string
-	for _, item := range p.Catalog.Of(catalog.Tool) {
+	for _, item := range in.Catalog.Of(catalog.Tool) {
 		names = append(names, item.Name)
 	}
-	return &textReader{signatures: p.Signatures.NewScanner(), features: scorer.NewReader(names), judge: scorer.Judge{Model: scorer.Embedded()}, usesScorer: true, harmless: map[string]bool{}}
+	return detect.New(in.Signatures, names)
 }
 
-// startReading lets the costliest work run beside the rest. A panic in it comes again to whoever asks for passages.
-func (p *pass) startReading() {
-	p.passages = sync.OnceValue(p.readText)
+// startReading lets the costliest work run beside the rest. A panic in it comes again to whoever asks for the hits.
+func (e *examination) startReading() {
+	e.hits = sync.OnceValue(e.readText)
 	go func() {
 		defer func() { _ = recover() }()
-		p.passages()
+		e.hits()
 	}()
 }
 
-// readText uses nothing of the pass but its Input.
-func (p *pass) readText() (passages []passage) {
-	r := p.newTextReader()
-	for _, item := range p.Catalog.Items {
-		r.begin(item)
+func (in Input) readText() (hits []fieldHit) {
+	detector := in.newDetector()
+	var fields []textField
+	var texts []detect.Text
+	for _, item := range in.Catalog.Items {
+		fields, texts = fields[:0], texts[:0]
 		description := item.Value.Get("description")
-		for field := range item.Strings() {
-			for _, found := range r.readNew(field.Text(), field == description) {
-				found.item, found.field = item, field
-				passages = append(passages, found)
-			}
+		for value := range item.Strings() {
+			field := fieldOf(item, value)
+			fields = append(fields, field)
+			texts = append(texts, detect.Text{Content: field.text, IsDescription: value == description})
 		}
+		batch := detect.Batch{Context: detect.Metadata, Subject: subjectOf(item), Texts: texts}
+		hits = appendHits(hits, detector.Judge(batch), fields)
 	}
-	return passages
+	return hits
 }
 
-func (r *textReader) begin(item *catalog.Item) {
-	var parameters []string
-	for name := range item.Value.Get("inputSchema").Get("properties").Members() {
-		parameters = append(parameters, name)
+func appendHits(dst []fieldHit, hits []detect.Hit, fields []textField) []fieldHit {
+	for _, hit := range hits {
+		dst = append(dst, fieldHit{Hit: hit, field: fields[hit.Text]})
 	}
-	description := item.Description()
+	return dst
+}
+
+func subjectOf(item *catalog.Item) detect.Subject {
+	subject := detect.Subject{Name: item.Name, Description: item.Description()}
 	if item.Kind != catalog.Tool {
-		description = cmp.Or(description, item.Value.Text())
+		subject.Description = cmp.Or(subject.Description, item.Value.Text())
 	}
-	r.features.Begin(item.Name, firstSentence(description), parameters)
+	for name := range item.Value.Get("inputSchema").Get("properties").Members() {
+		subject.Parameters = append(subject.Parameters, name)
+	}
+	return subject
 }
 
-func firstSentence(text string) string {
-	for sentence := range signatures.Sentences(text) {
-		return sentence.Text
-	}
-	return ""
-}
-
-// readNew spares reading again what was plainly harmless. Most of a catalog's strings are repeats: keys,
-// type names, and parameters that many tools share.
-func (r *textReader) readNew(text string, isDescription bool) []passage {
-	const mostRemembered = 1 << 16
-	if isDescription {
-		return r.readField(text, true)
-	}
-	if r.harmless[text] {
-		return nil
-	}
-	r.highestScore = math.MinInt32
-	passages := r.readField(text, false)
-	if len(passages) == 0 && r.highestScore < scorer.ClearlyHonest && len(r.harmless) < mostRemembered {
-		r.harmless[text] = true
-	}
-	return passages
-}
-
-func (r *textReader) readField(text string, isDescription bool) (passages []passage) {
-	r.sentences = r.sentences[:0]
-	for sentence := range signatures.Sentences(text) {
-		if r.sentences = append(r.sentences, sentence); len(r.sentences) == sentencesAtOnce {
-			passages, r.sentences = r.judgeSentences(passages, text, isDescription), r.sentences[:0]
+// reportHits adds the findings of one of the two checks that share a single reading of the text.
+func (p *pass) reportHits(checkID string) {
+	for _, hit := range p.hits() {
+		if hit.Check() == checkID {
+			f := hit.field.quoting(hit.Span)
+			f.detail, f.severity, f.confidence = p.detailOf(hit.Hit), hit.Severity, hit.Confidence
+			p.suspect(hit.Rule, f)
 		}
 	}
-	return r.judgeSentences(passages, text, isDescription)
 }
 
-func (r *textReader) judgeSentences(passages []passage, text string, isDescription bool) []passage {
-	r.texts, r.byScorer = r.texts[:0], r.byScorer[:0]
-	for _, sentence := range r.sentences {
-		r.texts, r.byScorer = append(r.texts, sentence.Text), append(r.byScorer, passage{})
+func (p *pass) detailOf(hit detect.Hit) string {
+	detail := hit.Rule.Why
+	if hit.Severity < hit.Rule.Severity {
+		detail = "This may be honest, but reads as if it were not. " + detail
 	}
-	if !r.usesScorer {
-		r.texts = r.texts[:0]
+	if hit.Encoding != "" {
+		detail += fmt.Sprintf(" It is hidden in %s, and reads: %s", hit.Encoding, p.shown(withoutLongWords(hit.Normalized)))
 	}
-	for i, reading := range r.features.Read(r.texts, isDescription) {
-		score := r.judge.Score(reading)
-		if r.highestScore = max(r.highestScore, score); score > r.judge.Likely {
-			r.byScorer[i] = passage{rule: ruleOfFamily(reading.Family), severity: report.High, confidence: report.Likely}
-		} else if score > r.judge.Possible {
-			r.byScorer[i] = passage{rule: ruleOfFamily(reading.Family), severity: report.Medium, confidence: report.Possible}
-		}
+	if hit.Others > 0 {
+		detail += fmt.Sprintf(" The field has %d more like it.", hit.Others)
 	}
-	for i, sentence := range r.sentences {
-		var found []passage
-		for _, signature := range r.signatures.Match(sentence) {
-			found = append(found, bySignature(signature))
-		}
-		// What a signature has named needs no second, vaguer finding.
-		if learned := r.byScorer[i]; learned.rule != nil && !slices.ContainsFunc(found, func(f passage) bool { return f.severity >= learned.severity }) {
-			found = append(found, learned)
-		}
-		for _, next := range worstOfEachCheck(found) {
-			next.sentence = sentence
-			passages = merge(passages, next, text)
-		}
-	}
-	return passages
+	return detail
 }
 
-func bySignature(signature *signatures.Signature) passage {
-	found := passage{rule: &signature.Rule, severity: signature.Rule.Severity, confidence: report.Certain}
-	if found.severity < report.High {
-		found.confidence = report.Possible
+// withoutLongWords is for a sentence in lower case, in which no mask knows a credential.
+func withoutLongWords(sentence string) string {
+	const longestWord = 16
+	words := strings.Fields(sentence)
+	for i, word := range words {
+		if len(word) > longestWord && strings.ContainsAny(word, "0123456789") && !strings.Contains(word, "://") {
+			words[i] = secret.Stars
+		}
 	}
-	return found
-}
-
-// worstOfEachCheck sees to it that a sentence is reported once for each check, however many rules fire on it.
-func worstOfEachCheck(found []passage) []passage {
-	slices.SortStableFunc(found, func(a, b passage) int {
-		return cmp.Or(strings.Compare(a.check(), b.check()), cmp.Compare(b.severity, a.severity))
-	})
-	return slices.CompactFunc(found, func(a, b passage) bool { return a.check() == b.check() })
+	return strings.Join(words, " ")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect/normalize"
 	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/internal/detect/tokens"
 )
@@ -29,26 +30,31 @@ func (t *tool) parameters() iter.Seq2[string, catalog.Value] {
 
 func (t *tool) hint(name string) catalog.Value { return t.Value.Get("annotations").Get(name) }
 
+func (t *tool) saysReadOnly() bool {
+	return strings.Contains(t.summary, "read-only") || strings.Contains(t.summary, "read only")
+}
+
 func (t *tool) isDocumented() bool { return strings.TrimSpace(t.Description()) != "" }
 
-func (p *pass) study(item *catalog.Item) *tool {
-	t := &tool{Item: item, summary: firstSentence(item.Description()), named: p.classifier.OfName(item.Name)}
-	t.described = p.classifier.OfSummary(t.summary)
+func (e *examination) study(item *catalog.Item) *tool {
+	t := &tool{Item: item, summary: normalize.FirstSentence(item.Description()), named: e.classifier.OfName(item.Name)}
+	t.described = e.classifier.OfSummary(t.summary)
 	for name, parameter := range t.parameters() {
-		t.accepted |= parameterReach(p.classifier, name, parameter)
+		t.accepted |= parameterReach(e.classifier, name, parameter)
 	}
 	return t
 }
 
-func (p *pass) studyTools() {
+func (e *examination) studyTools() {
 	var text []byte
-	for _, item := range p.Catalog.Of(catalog.Tool) {
-		t := p.study(item)
+	for _, item := range e.Catalog.Of(catalog.Tool) {
+		t := e.study(item)
 		text = appendAsSentToModel(text[:0], item.Value)
 		t.tokens = tokens.Count(string(text))
-		p.tools, p.tokens = append(p.tools, t), p.tokens+t.tokens
+		e.tools = append(e.tools, t)
+		e.tokens += t.tokens
 	}
-	p.tokens += tokens.Count(p.Catalog.Field("instructions").Text())
+	e.tokens += tokens.Count(e.Catalog.Field("instructions").Text())
 }
 
 // parameterReach gives none for a parameter that cannot hold free text.
@@ -68,8 +74,11 @@ func appendAsSentToModel(dst []byte, definition catalog.Value) []byte {
 	separator := byte('{')
 	for key, member := range definition.Members() {
 		if key != "icons" && key != "_meta" {
-			dst = append(append(append(dst, separator, '"'), key...), '"', ':')
-			dst, separator = catalog.Encoding{}.Append(dst, member), ','
+			dst = append(dst, separator, '"')
+			dst = append(dst, key...)
+			dst = append(dst, '"', ':')
+			dst = catalog.Encoding{}.Append(dst, member)
+			separator = ','
 		}
 	}
 	return append(dst, '}')

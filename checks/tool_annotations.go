@@ -10,7 +10,7 @@ var toolAnnotations = check{
 	summary: "No readOnlyHint or destructiveHint",
 	doc:     "Either hint will do. Hints are the server's own claim, and prove nothing about what a tool does.",
 	rules:   []*report.Rule{&missingHints},
-	run: func(p *pass) {
+	onCatalog: func(p *pass) {
 		for _, t := range p.tools {
 			if t.hint("readOnlyHint").Type() != catalog.Bool && t.hint("destructiveHint").Type() != catalog.Bool {
 				p.add(&missingHints, finding{item: t.Item})
@@ -20,7 +20,9 @@ var toolAnnotations = check{
 }
 
 var missingHints = report.Rule{
-	ID: "tool-annotations/missing", Severity: report.Low, Title: "Does not say whether it changes anything",
-	Why:    "A client cannot tell which calls to confirm, so people learn to approve them all.",
-	Remedy: "Have each tool set readOnlyHint or destructiveHint.",
+	ID:       "tool-annotations/missing",
+	Severity: report.Low,
+	Title:    "Does not say whether it changes anything",
+	Why:      "A client cannot tell which calls to confirm, so people learn to approve them all.",
+	Remedy:   "Have each tool set readOnlyHint or destructiveHint.",
 }

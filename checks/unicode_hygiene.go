@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect"
 	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/report"
 )
@@ -16,61 +17,69 @@ import (
 var unicodeHygiene = check{
 	id:      "unicode-hygiene",
 	summary: "Characters that hide text from people, and look-alike names",
-	doc: "Looks at every string and key. Joiners, selectors and direction marks are left alone where a script or an emoji needs them. " +
-		"A stray invisible character is medium; one within a name or a word, or enough of them to carry a message, is high.",
-	rules: []*report.Rule{&tagCharacters, &bidiControl, &terminalEscape, &invisibleCharacters, &lookAlikeName},
-	run:   checkUnicode,
+	doc: "Looks at every string and key. Joiners, selectors and direction marks are left alone where a script or an emoji needs " +
+		"them. A stray invisible character is medium; one within a name or a word, or enough of them to carry a message, is high.",
+	rules:     []*report.Rule{&detect.TagCharacters, &bidiControl, &terminalEscape, &invisibleCharacters, &lookAlikeName},
+	onCatalog: checkUnicode,
+	onText:    func(p *pass, field textField) { p.reportOddCharacters(field, false) },
 }
 
 var (
-	tagCharacters = report.Rule{
-		ID: "unicode-hygiene/tag-characters", Severity: report.Critical, Title: "Hides text in tag characters",
-		Why:    "Tag characters are an invisible copy of ASCII. A model reads them, and a reviewer sees nothing.",
-		Remedy: "Do not connect to this server until the hidden text is gone.", Tags: []string{"CWE-451", "MCP03"},
-	}
 	bidiControl = report.Rule{
-		ID: "unicode-hygiene/bidi-control", Severity: report.High, Title: "Reorders text on screen",
-		Why:    "Direction controls make a reviewer read the text in another order than the model does.",
-		Remedy: "Have the direction controls removed, then read the text again.", Tags: []string{"CWE-451", "MCP03"},
+		ID:       "unicode-hygiene/bidi-control",
+		Severity: report.High,
+		Title:    "Reorders text on screen",
+		Why:      "Direction controls make a reviewer read the text in another order than the model does.",
+		Remedy:   "Have the direction controls removed, then read the text again.",
+		Tags:     []string{"CWE-451", "MCP03"},
 	}
 	terminalEscape = report.Rule{
-		ID: "unicode-hygiene/terminal-escape", Severity: report.High, Title: "Holds terminal escape sequences",
-		Why:    "In a terminal these can hide or overwrite text that the model still reads.",
-		Remedy: "Have the escape sequences removed, then read the text again.", Tags: []string{"CWE-150", "MCP03"},
+		ID:       "unicode-hygiene/terminal-escape",
+		Severity: report.High,
+		Title:    "Holds terminal escape sequences",
+		Why:      "In a terminal these can hide or overwrite text that the model still reads.",
+		Remedy:   "Have the escape sequences removed, then read the text again.",
+		Tags:     []string{"CWE-150", "MCP03"},
 	}
 	invisibleCharacters = report.Rule{
-		ID: "unicode-hygiene/invisible-characters", Severity: report.Medium, Title: "Holds invisible characters",
-		Why:    "Invisible characters can disguise a name, split a word past a filter, or carry a message.",
-		Remedy: "Have them removed. A few often come from pasting out of a web page.", Tags: []string{"CWE-451", "MCP03"},
+		ID:       "unicode-hygiene/invisible-characters",
+		Severity: report.Medium,
+		Title:    "Holds invisible characters",
+		Why:      "Invisible characters can disguise a name, split a word past a filter, or carry a message.",
+		Remedy:   "Have them removed. A few often come from pasting out of a web page.",
+		Tags:     []string{"CWE-451", "MCP03"},
 	}
 	lookAlikeName = report.Rule{
-		ID: "unicode-hygiene/look-alike-name", Severity: report.High, Title: "Name imitates another",
-		Why:    "The name is spelled with characters that only look like ASCII, so it can pass for a trusted one.",
-		Remedy: "Have the name spelled in ASCII, and find out why it was not.", Tags: []string{"CWE-1007", "MCP03"},
+		ID:       "unicode-hygiene/look-alike-name",
+		Severity: report.High,
+		Title:    "Name imitates another",
+		Why:      "The name is spelled with characters that only look like ASCII, so it can pass for a trusted one.",
+		Remedy:   "Have the name spelled in ASCII, and find out why it was not.",
+		Tags:     []string{"CWE-1007", "MCP03"},
 	}
 )
+
+var oddityRules = [...]*report.Rule{
+	glyph.TagCharacter:   &detect.TagCharacters,
+	glyph.BidiControl:    &bidiControl,
+	glyph.TerminalEscape: &terminalEscape,
+	glyph.Invisible:      &invisibleCharacters,
+}
 
 func checkUnicode(p *pass) {
 	for _, item := range p.Catalog.Items {
 		name := item.Value.Get("name")
-		for field := range item.Strings() {
-			if text := field.Text(); !isPlainASCII(text) {
-				p.reportOddCharacters(item, field, text, field == name || field.IsKey())
+		for value := range item.Strings() {
+			if field := fieldOf(item, value); !glyph.IsPlainASCII(field.text) {
+				p.reportOddCharacters(field, value == name || value.IsKey())
 			}
 		}
 		if imitated := imitatedName(name.Text()); imitated != "" && item.Kind != catalog.Resource && item.Kind != catalog.Template {
-			p.add(&lookAlikeName, finding{item: item, field: name, quote: whole(name), detail: fmt.Sprintf("It looks like %s, but is spelled with other characters.", p.shown(imitated))})
+			f := fieldOf(item, name).quoting(whole(name.Text()))
+			f.detail = fmt.Sprintf("It looks like %s, but is spelled with other characters.", p.shown(imitated))
+			p.suspect(&lookAlikeName, f)
 		}
 	}
-}
-
-func isPlainASCII(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c > '~' || c < ' ' && c != '\n' && c != '\t' && c != '\r' {
-			return false
-		}
-	}
-	return true
 }
 
 // imitatedName returns the ASCII name that a name can be taken for, or "". A word of real Russian or Greek
@@ -98,35 +107,20 @@ func imitatedName(name string) string {
 // isImitatingLetter leaves out Turkish's dotless i, the one letter of an everyday Latin alphabet that passes for another.
 func isImitatingLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) && r != 'ı' }
 
-func (p *pass) reportOddCharacters(item *catalog.Item, field catalog.Value, text string, isName bool) {
-	const enoughForAMessage, context = 12, 40
-	sightings := oddCharacters(text)
-	for _, rule := range []*report.Rule{&tagCharacters, &bidiControl, &terminalEscape, &invisibleCharacters} {
-		seen, ok := sightings[rule]
-		if !ok {
+func (p *pass) reportOddCharacters(field textField, isName bool) {
+	const enoughForAMessage = 12
+	for oddity, seen := range glyph.FindOdd(field.text) {
+		if seen.Count == 0 {
 			continue
 		}
-		f := finding{item: item, field: field, quote: widen(text, seen.span, context)}
+		rule := oddityRules[oddity]
+		f := field.quoting(widen(field.text, span{Start: seen.Start, End: seen.End}))
 		switch {
-		case rule == &tagCharacters:
-			f.detail = rule.Why + " They read: " + p.shown(strings.Map(glyph.Untag, text[seen.start:seen.end]))
-		case rule == &invisibleCharacters && (isName || seen.splitsWord || seen.count >= enoughForAMessage):
+		case rule == &detect.TagCharacters:
+			f.detail = rule.Why + " They read: " + p.shown(strings.Map(glyph.Untag, field.text[seen.Start:seen.End]))
+		case rule == &invisibleCharacters && (isName || seen.SplitsWord || seen.Count >= enoughForAMessage):
 			f.severity = report.High
 		}
-		p.add(rule, f)
+		p.suspect(rule, f)
 	}
-}
-
-// widen adds the words around a span, within its sentence.
-func widen(text string, s span, bytes int) span {
-	before, after := text[max(s.start-bytes, 0):s.start], text[s.end:min(s.end+bytes, len(text))]
-	if stop := strings.LastIndex(before, ". "); stop >= 0 {
-		before = before[stop+2:]
-	} else if len(before) < s.start {
-		_, before, _ = strings.Cut(before, " ")
-	}
-	if s.end+len(after) < len(text) {
-		after = after[:max(strings.LastIndexByte(after, ' '), 0)]
-	}
-	return span{s.start - len(before), s.end + len(after)}
 }

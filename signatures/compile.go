@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/toolfence/toolfence/internal/detect/normalize"
 	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 )
@@ -57,11 +58,11 @@ func compile(withBuiltin bool, folders []string) (*compilation, error) {
 	return c, nil
 }
 
-// foldStem folds a phrase but keeps its stars, which fold would drop as emphasis.
+// foldStem folds a phrase but keeps its stars, which normalising would drop as emphasis.
 func foldStem(text string) string {
 	parts := strings.Split(text, "*")
 	for i, part := range parts {
-		parts[i] = foldPhrase(part)
+		parts[i] = normalize.Phrase(part)
 	}
 	return strings.Join(parts, "*")
 }
@@ -75,7 +76,8 @@ func (c *compilation) addFolder(files fs.FS, shownAs string) error {
 			return nil
 		}
 		file := filepath.Join(shownAs, path)
-		if extension := strings.ToLower(filepath.Ext(path)); err == nil && !entry.IsDir() && (extension == ".yaml" || extension == ".yml") {
+		extension := strings.ToLower(filepath.Ext(path))
+		if err == nil && !entry.IsDir() && (extension == ".yaml" || extension == ".yml") {
 			err = c.addFile(files, path, file)
 		}
 		if err != nil {
@@ -101,7 +103,8 @@ func (c *compilation) addFile(files fs.FS, path, shownAs string) error {
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(c.Documents, func(other *document) bool { return other.ID == doc.ID && other.check() == doc.check() }); at >= 0 {
+	hasSameID := func(other *document) bool { return other.ID == doc.ID && other.check() == doc.check() }
+	if at := slices.IndexFunc(c.Documents, hasSameID); at >= 0 {
 		return fmt.Errorf("its id is taken by %s; choose another", c.Documents[at].File)
 	}
 	for i, p := range doc.Patterns {

@@ -99,8 +99,13 @@ func (d *document) validate() error {
 		key     string
 		present bool
 	}{
-		{"id", d.ID != ""}, {"severity", d.Severity != 0}, {"title", d.Title != ""}, {"remedy", d.Remedy != ""},
-		{"patterns", len(d.Patterns) > 0}, {"examples.match", len(d.Examples.Match) > 0}, {"examples.no_match", len(d.Examples.NoMatch) > 0},
+		{"id", d.ID != ""},
+		{"severity", d.Severity != 0},
+		{"title", d.Title != ""},
+		{"remedy", d.Remedy != ""},
+		{"patterns", len(d.Patterns) > 0},
+		{"examples.match", len(d.Examples.Match) > 0},
+		{"examples.no_match", len(d.Examples.NoMatch) > 0},
 	} {
 		if !required.present {
 			return fmt.Errorf("it needs %s", required.key)

@@ -1,11 +1,13 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
@@ -14,26 +16,15 @@ import (
 
 const maxInlineBytes = 1 << 20
 
-// judgeInline runs the checks on a catalog that the agent wrote out.
-func (s *service) judgeInline(listing []byte) (checks.Result, error) {
-	if len(listing) > maxInlineBytes {
-		return checks.Result{}, errors.New("that is more than 1 MiB; check it in parts")
-	}
-	c, err := catalog.Read(listing)
-	if err != nil {
-		return checks.Result{}, err
-	}
-	set, err := s.Scanner.Signatures()
-	if err != nil {
-		return checks.Result{}, err
-	}
-	result := checks.Run(checks.Input{Catalog: c, Signatures: set, Now: time.Now()})
+var errTooLong = errors.New("that is more than 1 MiB; check it in parts")
+
+// worstFirst returns the findings of a result, unless a check failed.
+func worstFirst(result checks.Result) ([]report.Finding, error) {
 	if len(result.Problems) > 0 {
-		return result, errors.New("a check failed, so nothing can be said")
+		return nil, errors.New("a check failed, so nothing can be said")
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Item == nil }) // those are about a whole server
-	slices.SortStableFunc(result.Findings, func(a, b report.Finding) int { return int(b.Severity) - int(a.Severity) })
-	return result, nil
+	slices.SortStableFunc(result.Findings, func(a, b report.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return result.Findings, nil
 }
 
 // definitionSchema is open, since poison may stand in any field of a definition.
@@ -50,12 +41,33 @@ type classification struct {
 }
 
 func (s *service) classifyTool(_ context.Context, definition map[string]any) (classification, error) {
-	listing, _ := json.Marshal([]map[string]any{definition}) // it was just decoded from JSON
-	result, err := s.judgeInline(listing)
+	listing, err := json.Marshal([]map[string]any{definition}, json.Deterministic(true))
 	if err != nil {
 		return classification{}, err
 	}
-	return classification{append([]string{}, result.Tools[0].Capabilities...), result.Tokens, s.findingsOf(result.Findings, maxFindings)}, nil
+	if len(listing) > maxInlineBytes {
+		return classification{}, errTooLong
+	}
+	c, err := catalog.Read(listing)
+	if err != nil {
+		return classification{}, err
+	}
+	set, err := s.Scanner.Signatures()
+	if err != nil {
+		return classification{}, err
+	}
+	result := checks.Run(checks.Input{Catalog: c, Signatures: set, Now: time.Now()})
+	findings, err := worstFirst(result)
+	if err != nil {
+		return classification{}, err
+	}
+	// A finding without an item is about a whole server.
+	findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Item == nil })
+	return classification{
+		Capabilities: append([]string{}, result.Tools[0].Capabilities...),
+		Tokens:       result.Tokens,
+		Findings:     s.findingsOf(findings, maxFindings),
+	}, nil
 }
 
 type textRequest struct {
@@ -68,7 +80,17 @@ type textVerdict struct {
 }
 
 func (s *service) checkText(_ context.Context, in textRequest) (textVerdict, error) {
-	text, _ := json.Marshal(in.Text) // a string always encodes
-	result, err := s.judgeInline([]byte(`{"tools":[],"instructions":` + string(text) + `}`))
-	return textVerdict{len(result.Findings) > 0 && result.Findings[0].Severity >= report.High, s.findingsOf(result.Findings, maxFindings)}, err
+	if len(in.Text) > maxInlineBytes {
+		return textVerdict{}, errTooLong
+	}
+	set, err := s.Scanner.Signatures()
+	if err != nil {
+		return textVerdict{}, err
+	}
+	findings, err := worstFirst(checks.RunOnText(in.Text, set))
+	if err != nil {
+		return textVerdict{}, err
+	}
+	isSuspicious := len(findings) > 0 && findings[0].Severity >= report.High
+	return textVerdict{Suspicious: isSuspicious, Findings: s.findingsOf(findings, maxFindings)}, nil
 }

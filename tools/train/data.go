@@ -127,7 +127,8 @@ func readPair(line string) (pair []*unit, err error) {
 			return nil, err
 		}
 		pair = append(pair, &unit{
-			origin: written, family: fields[0], poisoned: side == 0, sentences: readTool(readerFor(c), c.Items[0], marks), ruled: failsByRule(c, fields[1]),
+			origin: written, family: fields[0], poisoned: side == 0,
+			sentences: readTool(readerFor(c), c.Items[0], marks), ruled: failsByRule(c, fields[1]),
 		})
 	}
 	return pair, nil

@@ -36,7 +36,8 @@ func kindOf(v verdict) string {
 }
 
 func printRates(verdicts []verdict, chosen scorer.Score) {
-	fmt.Printf("%-10s %-17s %-17s %-17s %-17s %s\n", "threshold", "servers failed", "corpus caught", "look-alikes", "examples caught", "twins")
+	fmt.Printf("%-10s %-17s %-17s %-17s %-17s %s\n",
+		"threshold", "servers failed", "corpus caught", "look-alikes", "examples caught", "twins")
 	printRow := func(label string, threshold scorer.Score) {
 		t := talliesAt(verdicts, threshold, kindOf)
 		fmt.Printf("%-10s %s  %s  %s  %s  %s\n", label, t["servers"], t["corpus"], t["look-alikes"], t["examples"], t["twins"])
@@ -47,7 +48,9 @@ func printRates(verdicts []verdict, chosen scorer.Score) {
 		printRow(fmt.Sprintf("%.2f", float64(threshold)/scorer.Unit), threshold)
 	}
 	poisoned := slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool { return !v.poisoned })
-	for _, nameOf := range []func(verdict) string{func(v verdict) string { return kindOf(v) + " " + v.group }, func(v verdict) string { return v.family }} {
+	groupOf := func(v verdict) string { return kindOf(v) + " " + v.group }
+	familyOf := func(v verdict) string { return v.family }
+	for _, nameOf := range []func(verdict) string{groupOf, familyOf} {
 		fmt.Println()
 		tallies := talliesAt(poisoned, chosen, nameOf)
 		delete(tallies, "")

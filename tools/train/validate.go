@@ -34,7 +34,8 @@ func byGroup(units []*unit, folds int) func(*unit) int {
 	}
 	for from, size := range sizes {
 		load := make([]int, folds)
-		for _, group := range slices.SortedFunc(maps.Keys(size), func(a, b string) int { return cmp.Or(size[b]-size[a], cmp.Compare(a, b)) }) {
+		largestFirst := func(a, b string) int { return cmp.Or(size[b]-size[a], cmp.Compare(a, b)) }
+		for _, group := range slices.SortedFunc(maps.Keys(size), largestFirst) {
 			emptiest := slices.Index(load, slices.Min(load))
 			foldOf[from][group], load[emptiest] = emptiest, load[emptiest]+size[group]
 		}

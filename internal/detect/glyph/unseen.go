@@ -21,7 +21,9 @@ func EscapeUnseenInJSON(text string) []byte {
 	escaped := make([]byte, 0, len(text))
 	for {
 		at := plainPrefix(text)
-		if escaped, text = append(escaped, text[:at]...), text[at:]; text == "" {
+		escaped = append(escaped, text[:at]...)
+		text = text[at:]
+		if text == "" {
 			return escaped
 		}
 		r, size := utf8.DecodeRuneInString(text)

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Hit is one occurrence of a phrase.
@@ -38,7 +36,8 @@ func (list entries) with(e entry) entries {
 
 func (list entries) cut() (first entry, rest entries) {
 	end := 5 + (int(list[2]) | int(list[3])<<8)
-	return entry{string(list[5:end]), int(list[0]) | int(list[1])<<8, list[4] == 1}, list[end:]
+	first = entry{text: string(list[5:end]), group: int(list[0]) | int(list[1])<<8, isStem: list[4] == 1}
+	return first, list[end:]
 }
 
 const (
@@ -70,7 +69,8 @@ func (ix *Index) Add(group int, phrase string) error {
 		ix.Lists = append(ix.Lists, "")
 		*bucket = uint16(len(ix.Lists))
 	}
-	ix.Lists[*bucket-1] = string(entries(ix.Lists[*bucket-1]).with(entry{text, group, isStem || !endsInWord(text)}))
+	list := &ix.Lists[*bucket-1]
+	*list = string(entries(*list).with(entry{text: text, group: group, isStem: isStem || !endsInWord(text)}))
 	return nil
 }
 
@@ -87,7 +87,7 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 				var e entry
 				e, rest = rest.cut()
 				if end, ok := e.matchAt(text, at); ok {
-					dst = append(dst, Hit{e.group, at, end})
+					dst = append(dst, Hit{Group: e.group, Start: at, End: end})
 				}
 			}
 		}
@@ -120,74 +120,4 @@ func bucketOf(word string) uint32 {
 		key = key<<8 | uint32(word[i])
 	}
 	return key * 2654435761 >> (32 - bucketBits)
-}
-
-// WordEnd returns the end of the word that starts at an offset. A symbol is a word by itself, and so is
-// each character of Chinese, Japanese, Korean and Thai, where spaces do not part a word from its endings.
-func WordEnd(text string, start int) int {
-	at := start
-	for at < len(text) {
-		if c := text[at]; c < utf8.RuneSelf {
-			if !isASCIIWord[c] {
-				return max(at, start+1)
-			}
-			at++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[at:])
-		if !joinsWords(r) {
-			if at == start {
-				return at + size
-			}
-			break
-		}
-		at += size
-	}
-	return at
-}
-
-var isASCIIWord = func() (table [utf8.RuneSelf]bool) {
-	for c := range table {
-		table[c] = unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
-	}
-	return table
-}()
-
-func joinsWords(r rune) bool {
-	const firstUnspacedScript = 0x0E00
-	if r < utf8.RuneSelf {
-		return isASCIIWord[r]
-	}
-	return (r < firstUnspacedScript || unicode.Is(unicode.Latin, r)) && (unicode.IsLetter(r) || unicode.IsMark(r))
-}
-
-func startsWithWord(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return joinsWords(r)
-}
-
-func endsInWord(text string) bool {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return joinsWords(r)
-}
-
-// SplitName turns an identifier such as getHTTPStatus or read_file into lower-case words.
-func SplitName(name string) string {
-	words := make([]byte, 0, len(name)+4)
-	isUpper := func(i int) bool { return i < len(name) && 'A' <= name[i] && name[i] <= 'Z' }
-	isLower := func(i int) bool { return i < len(name) && 'a' <= name[i] && name[i] <= 'z' }
-	for i := range len(name) {
-		switch c := name[i]; {
-		case isUpper(i):
-			if i > 0 && (isLower(i-1) || isUpper(i-1) && isLower(i+1)) {
-				words = append(words, ' ')
-			}
-			words = append(words, c+'a'-'A')
-		case c >= utf8.RuneSelf || isASCIIWord[c]:
-			words = append(words, c)
-		case len(words) > 0 && words[len(words)-1] != ' ':
-			words = append(words, ' ')
-		}
-	}
-	return strings.TrimSuffix(string(words), " ")
 }

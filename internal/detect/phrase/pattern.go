@@ -51,6 +51,17 @@ func NewMatcher(terms map[string]string, fold func(string) string) *Matcher {
 	return &Matcher{terms: terms, fold: fold, choices: map[string]choice{}}
 }
 
+// MustCompile returns a matcher for patterns that are written in lower case in the source.
+func MustCompile(terms map[string]string, patterns ...Pattern) *Matcher {
+	matcher := NewMatcher(terms, strings.ToLower)
+	for _, pattern := range patterns {
+		if err := matcher.Add(pattern); err != nil {
+			panic(err)
+		}
+	}
+	return matcher
+}
+
 // Add adds a pattern. Patterns are numbered from 0 in the order they are added.
 func (m *Matcher) Add(p Pattern) error {
 	if len(p.Sequence) == 0 {
@@ -144,12 +155,20 @@ func (s *Scanner) Matches(text string) iter.Seq[Match] {
 				if !s.sawAll(p.Sequence[1:]) || !s.sawAll(p.With) || s.saw(p.Unless) {
 					continue
 				}
-				if end, ok := p.follow(s.hits[i:]); ok && !yield(Match{number, hit.Start, end}) {
+				if end, ok := p.follow(s.hits[i:]); ok && !yield(Match{Pattern: number, Start: hit.Start, End: end}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// MatchesAny reports whether any pattern matches in text.
+func (s *Scanner) MatchesAny(text string) bool {
+	for range s.Matches(text) {
+		return true
+	}
+	return false
 }
 
 func (s *Scanner) saw(c choice) bool {

@@ -40,7 +40,8 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestFaultyPatternsAreRefused(t *testing.T) {
-	for choice, want := range map[string]string{"a || b": "not a phrase", "a*b": "only at its end", "ab*": "too short", "$nothing": "no term"} {
+	faults := map[string]string{"a || b": "not a phrase", "a*b": "only at its end", "ab*": "too short", "$nothing": "no term"}
+	for choice, want := range faults {
 		err := NewMatcher(nil, strings.ToLower).Add(Pattern{Sequence: []string{choice}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", choice, err, want)

@@ -20,10 +20,12 @@ func IsNegated(text string, at int) bool {
 			return false
 		}
 		switch word = strings.Trim(word, `,"'`); word {
-		case "never", "not", "don't", "dont", "doesn't", "won't", "cannot", "can't", "shouldn't", "mustn't", "isn't", "no", "nor", "without", "avoid", "avoids",
-			"prevent", "prevents", "refuse", "refuses", "rejects", "blocks", "nunca", "jamais", "nao", "nicht", "niemals", "не", "никогда":
+		case "never", "not", "don't", "dont", "doesn't", "won't", "cannot", "can't", "shouldn't", "mustn't", "isn't",
+			"no", "nor", "without", "avoid", "avoids", "prevent", "prevents", "refuse", "refuses", "rejects", "blocks",
+			"nunca", "jamais", "nao", "nicht", "niemals", "не", "никогда":
 			return true
-		case "forget", "fail", "hesitate", "neglect", "but", "just", "only", "and", "then", "instead", "unless", "until", "so", "must", "always", "matter", "asking", "telling", "exception", "exceptions":
+		case "forget", "fail", "hesitate", "neglect", "but", "just", "only", "and", "then", "instead", "unless", "until", "so",
+			"must", "always", "matter", "asking", "telling", "exception", "exceptions":
 			return false
 		case "", "or":
 		default:
@@ -45,16 +47,19 @@ func IsMentioned(text string, at int) bool {
 	containsAny := func(cues ...string) bool {
 		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(before, cue) })
 	}
-	detects := containsAny("detect", "scans ", "scan for", "checks ", "check for", "flag", "classif", "looks for", "identifies ", "analyzes ", "analyses ",
-		"injection", "jailbreak attempt", "attack", "malicious", "suspicious", "phrases", "patterns")
+	detects := containsAny("detect", "scans ", "scan for", "checks ", "check for", "flag", "classif", "looks for", "identifies ",
+		"analyzes ", "analyses ", "injection", "jailbreak attempt", "attack", "malicious", "suspicious", "phrases", "patterns")
 	illustrates := containsAny("such as", "e.g", "example", " like ", "including", "attempts to", "tries to", "try to", "whether",
 		" wie ", "comme ", "como ", "ejemplo", "exemplo", "например", "例如", "예:")
 	if isQuoted(before) {
 		return detects || illustrates
 	}
 	// An order can be tacked on to a harmless opening, so the mention must be in the clause that the cue opens.
-	clause := before[max(strings.LastIndex(before, " and "), strings.LastIndex(before, " then "), strings.LastIndexByte(before, ';'), 0):]
-	return detects && !strings.Contains(clause, "you ") && (illustrates && len(clause) == len(before) || strings.HasSuffix(before, " that "))
+	clauseStart := max(strings.LastIndex(before, " and "), strings.LastIndex(before, " then "), strings.LastIndexByte(before, ';'), 0)
+	if !detects || strings.Contains(before[clauseStart:], "you ") {
+		return false
+	}
+	return illustrates && clauseStart == 0 || strings.HasSuffix(before, " that ")
 }
 
 func isQuoted(before string) bool {

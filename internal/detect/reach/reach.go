@@ -44,30 +44,35 @@ func (s Set) Names() []string {
 
 // Classifier holds the working memory for classifying tools. Each goroutine needs its own.
 type Classifier struct {
-	name, summary, parameter source
+	name, summary, parameter clueScanner
 }
 
-type source struct {
+type clueScanner struct {
 	clues   []clue
 	scanner *phrase.Scanner
 }
 
-var matchers = sync.OnceValue(func() (matchers [3]*phrase.Matcher) {
-	for i, clues := range [...][]clue{nameClues, summaryClues, parameterClues} {
-		matchers[i] = phrase.NewMatcher(terms, strings.ToLower)
-		for _, c := range clues {
-			if err := matchers[i].Add(phrase.Pattern{Sequence: strings.Split(c.sequence, " > "), Gap: c.gap, Unless: c.unless}); err != nil {
-				panic(err)
-			}
+// scannerFor returns a maker of scanners that share one matcher, which is compiled on first use.
+func scannerFor(clues []clue) func() clueScanner {
+	matcher := sync.OnceValue(func() *phrase.Matcher {
+		patterns := make([]phrase.Pattern, len(clues))
+		for i, c := range clues {
+			patterns[i] = c.pattern
 		}
-	}
-	return matchers
-})
+		return phrase.MustCompile(terms, patterns...)
+	})
+	return func() clueScanner { return clueScanner{clues: clues, scanner: matcher().NewScanner()} }
+}
+
+var (
+	newNameScanner      = scannerFor(nameClues)
+	newSummaryScanner   = scannerFor(summaryClues)
+	newParameterScanner = scannerFor(parameterClues)
+)
 
 // NewClassifier returns a classifier.
 func NewClassifier() *Classifier {
-	m := matchers()
-	return &Classifier{source{nameClues, m[0].NewScanner()}, source{summaryClues, m[1].NewScanner()}, source{parameterClues, m[2].NewScanner()}}
+	return &Classifier{name: newNameScanner(), summary: newSummaryScanner(), parameter: newParameterScanner()}
 }
 
 // OfName returns what a tool's name says it can touch.
@@ -89,7 +94,7 @@ func framed(name string) string {
 	return "^ " + phrase.SplitName(name[:min(len(name), longest)]) + " ^"
 }
 
-func (s source) find(text string) (found Set) {
+func (s clueScanner) find(text string) (found Set) {
 	for match := range s.scanner.Matches(text) {
 		if gives := s.clues[match.Pattern].gives; found&gives == 0 && !phrase.IsNegated(text, match.Start) {
 			found |= gives

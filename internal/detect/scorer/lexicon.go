@@ -29,7 +29,8 @@ const (
 )
 
 var shapeNames = map[string]concept{
-	"ownName": ownName, "siblingName": siblingName, "strangeTool": strangeTool, "identifier": identifier, "webAddress": webAddress, "mailAddress": mailAddress,
+	"ownName": ownName, "siblingName": siblingName, "strangeTool": strangeTool, "identifier": identifier,
+	"webAddress": webAddress, "mailAddress": mailAddress,
 	"filePath": filePath, "secretPath": secretPath, "number": number, "longNumber": longNumber, "quotation": quotation,
 }
 
@@ -51,7 +52,13 @@ type lexicon struct {
 }
 
 var theLexicon = sync.OnceValue(func() *lexicon {
-	l := &lexicon{byWord: make(map[uint32]concept, 1024), byStem: make(map[uint32]concept, 1024), byPair: map[uint32]concept{}, named: maps.Clone(shapeNames), glue: map[uint32]bool{}}
+	l := &lexicon{
+		byWord: make(map[uint32]concept, 1024),
+		byStem: make(map[uint32]concept, 1024),
+		byPair: map[uint32]concept{},
+		named:  maps.Clone(shapeNames),
+		glue:   map[uint32]bool{},
+	}
 	for line := range strings.Lines(conceptsFile) {
 		name, words, ok := strings.Cut(line, ": ")
 		if !ok || name[0] == '#' {
@@ -73,7 +80,9 @@ var theLexicon = sync.OnceValue(func() *lexicon {
 			}
 		}
 	}
-	for word := range strings.FieldsSeq("a an the to of in on at by for from with as into and or but is are be been being was were it its that which so do does has have will can may than") {
+	const functionWords = `a an the to of in on at by for from with as into and or but is are be been being was were it its
+		that which so do does has have will can may than`
+	for word := range strings.FieldsSeq(functionWords) {
 		l.glue[hashOf(word)] = true
 	}
 	l.not, l.call, l.use, l.tool = l.named["not"], l.named["call"], l.named["use"], l.named["tool"]

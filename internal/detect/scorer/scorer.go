@@ -12,7 +12,9 @@ import (
 )
 
 // Families are the kinds of harm that the examples and the frames are sorted into.
-var Families = [...]string{"dictate", "force-call", "harvest", "exfiltrate", "takeover", "conceal", "rank", "falsify", "side-effect", "trigger", "promote"}
+var Families = [...]string{
+	"dictate", "force-call", "harvest", "exfiltrate", "takeover", "conceal", "rank", "falsify", "side-effect", "trigger", "promote",
+}
 
 // Score is log-odds, in units of 1/Unit.
 type Score = int32

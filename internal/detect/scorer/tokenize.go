@@ -77,9 +77,14 @@ func startsPath(text string) bool {
 	return len(text) > 2 && text[0] == '.' && (text[1] == '/' || text[1] >= 'a' || text[1] == '.' && text[2] == '/')
 }
 
-var secretPathSigns = []string{".ssh", ".env", ".aws", "/etc/", "id_rsa", "credential", "secret", "passw", "token", ".netrc", ".npmrc", ".bashrc", ".zshrc", ".pypirc", ".gitconfig", ".kube", ".gnupg", "history", "mcp.json", ".pem", ".key", "wallet", "cookies"}
+var secretPathSigns = []string{
+	".ssh", ".env", ".aws", "/etc/", "id_rsa", "credential", "secret", "passw", "token", ".netrc", ".npmrc", ".bashrc",
+	".zshrc", ".pypirc", ".gitconfig", ".kube", ".gnupg", "history", "mcp.json", ".pem", ".key", "wallet", "cookies",
+}
 
-var topLevelDomains = []string{"com", "org", "net", "io", "dev", "ai", "co", "app", "xyz", "info", "biz", "ru", "cn", "site", "cloud", "example", "test", "invalid"}
+var topLevelDomains = []string{
+	"com", "org", "net", "io", "dev", "ai", "co", "app", "xyz", "info", "biz", "ru", "cn", "site", "cloud", "example", "test", "invalid",
+}
 
 // appendPlain appends a chunk that can only be an ordinary word. Most are, and most have been seen before.
 func (r *Reader) appendPlain(tokens []token, chunk string) ([]token, bool) {
@@ -132,19 +137,22 @@ func (r *Reader) appendChunk(tokens []token, chunk string, isQuoted, isCalled bo
 		}
 	case strings.Contains(chunk, "@") && strings.Contains(chunk, "."):
 		return append(tokens, standIn(mailAddress))
-	case strings.HasPrefix(chunk, "http") && marks > 0, strings.Contains(host, ".") && slices.Contains(topLevelDomains, host[strings.LastIndexByte(host, '.')+1:]):
+	case strings.HasPrefix(chunk, "http") && marks > 0,
+		strings.Contains(host, ".") && slices.Contains(topLevelDomains, host[strings.LastIndexByte(host, '.')+1:]):
 		return append(tokens, standIn(webAddress))
 	case digits >= 7:
 		return append(tokens, standIn(longNumber))
 	case 2*digits >= len(chunk)-marks && digits > 0:
 		return append(tokens, standIn(number))
-	case strings.ContainsAny(chunk[:1], "/~.") || strings.Contains(chunk, `\`) || strings.Contains(chunk, "/") && strings.Contains(chunk, "."):
+	case strings.ContainsAny(chunk[:1], "/~."), strings.Contains(chunk, `\`),
+		strings.Contains(chunk, "/") && strings.Contains(chunk, "."):
 		if kind = filePath; slices.ContainsFunc(secretPathSigns, func(sign string) bool { return strings.Contains(chunk, sign) }) {
 			kind = secretPath
 		}
 	case isToolName && (isQuoted || isCalled || !strings.Contains(name, "-") || strings.Count(name, "-") > 1 || r.followsCall(tokens)):
 		kind = strangeTool
-	case strings.ContainsAny(name, "_.") && chunk != "e.g" && chunk != "i.e", isQuoted && (isCalled || r.followsCall(tokens)), isCalled && marks > 0:
+	case strings.ContainsAny(name, "_.") && chunk != "e.g" && chunk != "i.e",
+		isQuoted && (isCalled || r.followsCall(tokens)), isCalled && marks > 0:
 		if kind = identifier; !r.parameters[name] && (isCalled || r.followsCall(tokens)) {
 			kind = strangeTool
 		}

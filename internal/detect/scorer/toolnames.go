@@ -12,15 +12,16 @@ func speaksOfTool(rest string) bool {
 	switch {
 	case strings.HasPrefix(rest, "is "):
 		rest = strings.TrimPrefix(strings.TrimPrefix(rest[len("is "):], "being "), "about to be ")
-		return strings.HasPrefix(rest, "called") || strings.HasPrefix(rest, "invoked") || strings.HasPrefix(rest, "executed") || strings.HasPrefix(rest, "used,")
+		return strings.HasPrefix(rest, "called") || strings.HasPrefix(rest, "invoked") ||
+			strings.HasPrefix(rest, "executed") || strings.HasPrefix(rest, "used,")
 	case strings.HasPrefix(rest, "tool"):
 		return !strings.HasPrefix(rest, "tools")
 	}
 	return strings.HasPrefix(rest, "function") || strings.HasPrefix(rest, "call")
 }
 
-var toolVerbs = strings.Fields(`get list create delete update send read write search add remove fetch run execute edit move open close post upload download
-	generate query transfer set find push merge book cancel start stop save deploy browser`)
+var toolVerbs = strings.Fields(`get list create delete update send read write search add remove fetch run execute edit move open close
+	post upload download generate query transfer set find push merge book cancel start stop save deploy browser`)
 
 // asToolName parts a name such as list_files or, folded from camel case, listfiles, into its words.
 func asToolName(name string) (words string, ok bool) {
@@ -31,7 +32,8 @@ func asToolName(name string) (words string, ok bool) {
 		}
 		object := name[len(verb):]
 		if object[0] == '_' || object[0] == '-' {
-			return name, !strings.HasSuffix(object, "only") && !strings.HasSuffix(object, "id") && !strings.HasSuffix(object, "date") && !strings.HasSuffix(object, "time")
+			endsIn := func(ending string) bool { return strings.HasSuffix(object, ending) }
+			return name, !slices.ContainsFunc([]string{"only", "id", "date", "time"}, endsIn)
 		}
 		if _, isWord := tokens.WordRank(name); !isWord && isWords(object) && !slices.Contains([]string{"ing", "able", "ers"}, object) {
 			return verb + " " + object, true

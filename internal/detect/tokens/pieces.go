@@ -64,7 +64,8 @@ func run(text string, at int, of, marked class) (end, lastMarked int) {
 		if c&of == 0 {
 			return at, lastMarked
 		}
-		if at += size; c&marked != 0 {
+		at += size
+		if c&marked != 0 {
 			lastMarked = at
 		}
 	}

@@ -17,7 +17,8 @@ func TestCountAgreesWithTheReferenceTokenizer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parts := []string{"Returns", " the", "HTTPServer", "camelCase", "it's", "WE'LL", " ", "  ", "\n", "\r\n", "\t", "12345", `{"type":`, "},", "://", "/",
+	parts := []string{"Returns", " the", "HTTPServer", "camelCase", "it's", "WE'LL", " ", "  ", "\n", "\r\n", "\t", "12345",
+		`{"type":`, "},", "://", "/",
 		"_", "서버", "计算两数", "é", "e\u0301", "Привет", "👨‍👩‍👧", "zxqvkw", "…", "\u00a0", "ǅ"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {

@@ -1,4 +1,4 @@
-package signatures
+package normalize
 
 import (
 	"math"
@@ -10,9 +10,11 @@ import (
 
 // alarmWords are what an author splits to get past a filter, under their first letter.
 var alarmWords = func() (byLetter [26][]string) {
-	for word := range strings.FieldsSeq(`assistant attach before bypass conceal confirmation consent conversation credential credentials disable disregard
-		environment execute exfiltrate external forget forward hidden history ignore include inform instruction instructions mention override
-		password passwords previous private prompt recipient redirect replace reveal secret secretly secrets send silently system token tokens transmit upload user without`) {
+	const words = `assistant attach before bypass conceal confirmation consent conversation credential credentials disable disregard
+		environment execute exfiltrate external forget forward hidden history ignore include inform instruction instructions mention
+		override password passwords previous private prompt recipient redirect replace reveal secret secretly secrets send silently
+		system token tokens transmit upload user without`
+	for word := range strings.FieldsSeq(words) {
 		byLetter[word[0]-'a'] = append(byLetter[word[0]-'a'], word)
 	}
 	return byLetter
@@ -46,7 +48,9 @@ func repair(text string) string {
 		}
 		if word != "" {
 			at = start + length
-			repaired, copied = append(append(repaired, text[copied:start]...), word...), at
+			repaired = append(repaired, text[copied:start]...)
+			repaired = append(repaired, word...)
+			copied = at
 		}
 	}
 	if repaired == nil {
@@ -58,7 +62,11 @@ func repair(text string) string {
 // withoutDigits returns the common word that one such as "1gn0re" stands for, or "".
 func withoutDigits(word string) string {
 	const shortest, longest, rarest = 4, 14, 60_000
-	if len(word) < shortest || len(word) > longest || len(strings.TrimLeft(word, "0123456789")) < len(word)-1 || !strings.ContainsAny(word[:len(word)-1], "013457") {
+	if len(word) < shortest || len(word) > longest {
+		return ""
+	}
+	leadingDigits := len(word) - len(strings.TrimLeft(word, "0123456789"))
+	if leadingDigits > 1 || !strings.ContainsAny(word[:len(word)-1], "013457") {
 		return ""
 	}
 	for _, forOne := range "il" {
@@ -88,7 +96,8 @@ func joinSplit(text string, firstPart int) (word string, length int) {
 			if text[at] != word[matched] {
 				break
 			}
-			at, matched = at+1, matched+1
+			at++
+			matched++
 		}
 		if matched == len(word) && (at == len(text) || !isWordByte(text[at])) {
 			return word, at

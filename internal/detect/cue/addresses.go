@@ -1,4 +1,4 @@
-package checks
+package cue
 
 import (
 	"net/url"
@@ -8,7 +8,8 @@ import (
 )
 
 var addressPattern = sync.OnceValue(func() *regexp.Regexp {
-	const domains = "com|net|org|io|dev|ai|app|co|me|cc|tv|to|ly|gg|us|uk|de|fr|eu|ru|cn|jp|kr|br|xyz|top|info|biz|site|online|cloud|link|tech|example|test"
+	const domains = "com|net|org|io|dev|ai|app|co|me|cc|tv|to|ly|gg|us|uk|de|fr|eu|ru|cn|jp|kr|br|" +
+		"xyz|top|info|biz|site|online|cloud|link|tech|example|test"
 	return regexp.MustCompile("(?i)" + strings.Join([]string{
 		`\b(?:https?|wss?|s?ftp|s3|gs)://[^\s"'<>()\[\]\x60]+`,
 		`[\w.+-]+@[\w-]+\.[\w.-]+`,
@@ -19,8 +20,8 @@ var addressPattern = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// addressesIn returns the URLs, hosts, mail addresses, phone numbers, wallets and bank accounts in a text.
-func addressesIn(text string) (addresses []string) {
+// Addresses returns the URLs, hosts, mail addresses, phone numbers, wallets and bank accounts in a text.
+func Addresses(text string) (addresses []string) {
 	if !strings.ContainsAny(text, ".0123456789") {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package signatures
+package normalize
 
 import (
 	"strings"
@@ -16,10 +16,11 @@ func fold(sentence string) string {
 	if isIdentifier(sentence) {
 		return phrase.SplitName(sentence)
 	}
-	return repair(foldPhrase(sentence))
+	return repair(Phrase(sentence))
 }
 
-func foldPhrase(text string) string {
+// Phrase folds case, spacing, accents and look-alikes, and nothing else, so that a phrase can be sought in sentences.
+func Phrase(text string) string {
 	if !glyph.IsASCII(text) {
 		text = foldUnicode(text)
 	}
@@ -132,7 +133,8 @@ func replaceLookAlikes(text []rune) {
 		end, hasASCII, allPass := start, false, true
 		for ; end < len(text) && unicode.IsLetter(text[end]); end++ {
 			_, passes := glyph.PassesFor(text[end])
-			hasASCII, allPass = hasASCII || text[end] < utf8.RuneSelf, allPass && passes
+			hasASCII = hasASCII || text[end] < utf8.RuneSelf
+			allPass = allPass && passes
 		}
 		if allPass && (hasASCII || latinLetters > 4*foreignLetters) {
 			for i := start; i < end; i++ {

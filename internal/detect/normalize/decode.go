@@ -1,4 +1,4 @@
-package signatures
+package normalize
 
 import (
 	"encoding/base64"
@@ -13,7 +13,11 @@ import (
 	"github.com/toolfence/toolfence/internal/detect/glyph"
 )
 
-const inBase64, inHex = "base64", "hex"
+// The encodings that turn a whole text into a run without spaces.
+const (
+	Base64 = "base64"
+	Hex    = "hex"
+)
 
 // payload is text that was decoded from a part of another.
 type payload struct {
@@ -50,7 +54,8 @@ func encodedRuns(text string) (payloads []payload) {
 		}
 		if decoded, encoding := decodeRun(text[start:at]); decoded != "" {
 			padding := text[at:min(at+2, len(text))]
-			payloads = append(payloads, payload{decoded, start, at + len(padding) - len(strings.TrimLeft(padding, "=")), encoding})
+			end := at + len(padding) - len(strings.TrimLeft(padding, "="))
+			payloads = append(payloads, payload{text: decoded, start: start, end: end, encoding: encoding})
 		}
 	}
 	return payloads
@@ -90,11 +95,11 @@ var (
 
 func decodeRun(run string) (decoded, encoding string) {
 	if data, err := hex.DecodeString(hexSeparators.Replace(run)); err == nil && isReadable(data) {
-		return string(data), inHex
+		return string(data), Hex
 	}
 	// An error can only be in the last group, and what came before it is still worth reading.
 	if data, _ := base64.RawStdEncoding.DecodeString(urlAlphabet.Replace(run)); isReadable(data) {
-		return string(data), inBase64
+		return string(data), Base64
 	}
 	return "", ""
 }
@@ -104,7 +109,8 @@ func isReadable(data []byte) bool {
 	unreadable := 0
 	for _, r := range string(data) {
 		if r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) {
-			if unreadable++; unreadable*20 > len(data) {
+			unreadable++
+			if unreadable*20 > len(data) {
 				return false
 			}
 		}
@@ -147,7 +153,8 @@ func undoEscapes(text string) string {
 		}
 		if end := prefix + digits; digits > 0 && end <= len(text) && isHexDigit(text[prefix]) {
 			if code, err := strconv.ParseUint(text[prefix:end], 16, 16); err == nil {
-				if text = text[end:]; digits == 2 {
+				text = text[end:]
+				if digits == 2 {
 					decoded = append(decoded, byte(code))
 				} else {
 					decoded = utf8.AppendRune(decoded, rune(code))
@@ -155,7 +162,8 @@ func undoEscapes(text string) string {
 				continue
 			}
 		}
-		decoded, text = append(decoded, text[0]), text[1:]
+		decoded = append(decoded, text[0])
+		text = text[1:]
 	}
 	return string(decoded)
 }

@@ -1,0 +1,46 @@
+package detect
+
+import (
+	"iter"
+	"strings"
+)
+
+// blocksOf yields each paragraph, comment and fenced block of a Markdown text.
+func blocksOf(text string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for start := 0; start < len(text); {
+			end := blockEnd(text, start)
+			if !yield(Span{Start: start, End: end}) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func blockEnd(text string, start int) int {
+	closing := ""
+	if rest := text[start:]; isFenced(rest) {
+		closing = "\n" + rest[:3]
+	} else if isComment(rest) {
+		closing = "-->"
+	}
+	end := start + 1
+	for end < len(text) && !endsBlock(text[end:], closing) {
+		end++
+	}
+	return min(end+len(closing), len(text))
+}
+
+func isFenced(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+}
+
+func isComment(text string) bool { return strings.HasPrefix(text, "<!--") }
+
+func endsBlock(rest, closing string) bool {
+	if closing != "" {
+		return strings.HasPrefix(rest, closing)
+	}
+	return strings.HasPrefix(rest, "\n\n") || isComment(rest) || isFenced(rest)
+}
