@@ -27,10 +27,11 @@ func (e Endpoint) Open(ctx context.Context, client Client) (*Conversation, *Erro
 		o.transport.CloseIdleConnections()
 		return nil, describe(stepHandshake, err)
 	}
-	return &Conversation{&s.session, describe, func(time.Duration) {
+	end := func(time.Duration) {
 		s.close()
 		o.transport.CloseIdleConnections()
-	}}, nil
+	}
+	return &Conversation{session: &s.session, describe: describe, end: end}, nil
 }
 
 // Open implements Server.
@@ -39,15 +40,15 @@ func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Err
 	if s == nil {
 		return nil, cannotStart(cmd.Args[0], err)
 	}
-	c := &Conversation{&s.session, func(step string, err error) *Error { return s.describe(failure{step, err}, "") }, func(patience time.Duration) {
+	end := func(patience time.Duration) {
 		s.child.Dismiss(patience)
 		s.stop()
-	}}
-	if err != nil {
-		defer c.Close(0)
-		return nil, c.describe(stepHandshake, err)
 	}
-	return c, nil
+	if err != nil {
+		defer end(0)
+		return nil, s.describe(stepHandshake, err)
+	}
+	return &Conversation{session: &s.session, describe: s.describe, end: end}, nil
 }
 
 // Call calls a tool with arguments in JSON. A refusal by the server has the code "server-error".
@@ -59,5 +60,5 @@ func (c *Conversation) Call(ctx context.Context, tool string, arguments []byte) 
 	return result, nil
 }
 
-// Close ends the session. A child has so long to leave by itself.
+// Close ends the session. A child process is given that much time to exit by itself.
 func (c *Conversation) Close(patience time.Duration) { c.end(patience) }

@@ -15,8 +15,24 @@ import (
 const foreignSite = "https://toolfence.invalid"
 
 func (e Endpoint) hasCredentials() bool {
+	for name := range e.Header {
+		if secret.IsHeader(name) {
+			return true
+		}
+	}
 	_, inURL := secret.SplitURL(e.URL)
-	return slices.ContainsFunc(slices.Collect(maps.Keys(e.Header)), secret.IsHeader) || len(inURL) > 0 || e.TLS != nil && len(e.TLS.Certificates) > 0
+	hasCertificate := e.TLS != nil && len(e.TLS.Certificates) > 0
+	return len(inURL) > 0 || hasCertificate
+}
+
+func (e Endpoint) withoutCredentials() Endpoint {
+	anonymous := Endpoint{Header: e.Header.Clone(), TLS: e.TLS.Clone(), Guard: e.Guard}
+	anonymous.URL, _ = secret.SplitURL(e.URL)
+	maps.DeleteFunc(anonymous.Header, func(name string, _ []string) bool { return secret.IsHeader(name) })
+	if anonymous.TLS != nil {
+		anonymous.TLS.Certificates = nil
+	}
+	return anonymous
 }
 
 // observeDefences makes the two requests that a careful server turns away, after the listing so that they
@@ -27,16 +43,14 @@ func (e Endpoint) observeDefences(ctx context.Context, s *httpSession, c *catalo
 	ctx, cancel := context.WithTimeout(ctx, probeWait)
 	defer cancel()
 	foreignOrigin := make(chan catalog.Outcome)
-	stateless := s.revision == statelessRevision
 	go func() { foreignOrigin <- s.tryForeignOrigin(ctx) }()
-	for _, kind := range catalog.Lists() {
-		if len(c.Of(kind)) == 0 {
-			continue
+	kinds := catalog.Lists()
+	firstListed := slices.IndexFunc(kinds, func(kind catalog.Kind) bool { return len(c.Of(kind)) > 0 })
+	if firstListed >= 0 {
+		facts.AnonymousListing = catalog.Accepted
+		if facts.SentCredentials {
+			facts.AnonymousListing = e.tryAnonymously(ctx, s, kinds[firstListed], facts)
 		}
-		if facts.AnonymousListing = catalog.Accepted; facts.SentCredentials {
-			facts.AnonymousListing = e.tryAnonymously(ctx, s, stateless, kind, facts)
-		}
-		break
 	}
 	facts.ForeignOrigin = <-foreignOrigin
 }
@@ -59,14 +73,9 @@ func (s *httpSession) tryForeignOrigin(ctx context.Context) catalog.Outcome {
 // originOverride is the context key of an Origin header for one request.
 type originOverride struct{}
 
-func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, stateless bool, kind catalog.Kind, facts *catalog.HTTPFacts) catalog.Outcome {
-	anonymous := Endpoint{TLS: e.TLS.Clone(), Guard: e.Guard}
-	anonymous.URL, _ = secret.SplitURL(e.URL)
-	if anonymous.TLS != nil {
-		anonymous.TLS.Certificates = nil
-	}
-	anonymous.Header = e.Header.Clone()
-	maps.DeleteFunc(anonymous.Header, func(name string, _ []string) bool { return secret.IsHeader(name) })
+// tryAnonymously asks for one list without credentials, in a new session of the same kind as a given one.
+func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, kind catalog.Kind, facts *catalog.HTTPFacts) catalog.Outcome {
+	anonymous := e.withoutCredentials()
 	address, err := url.Parse(anonymous.URL)
 	if err != nil {
 		return catalog.Unanswered
@@ -78,13 +87,17 @@ func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, statele
 			facts.Challenges = seen.Challenges
 		}
 	}()
-	s, err := o.open(ctx, like.client, like.wire, stateless)
+	handshake := byInitialize
+	if like.revision == statelessRevision {
+		handshake = byDiscovery
+	}
+	s, err := o.open(ctx, like.client, like.wire, handshake)
 	if err != nil {
 		return outcomeOf(err)
 	}
 	defer s.close()
 	page, err := s.page(ctx, kind, nil)
-	if err == nil && len(fingerprints(page, kind, 1)) == 0 {
+	if err == nil && !hasItems(page, kind) {
 		return catalog.Refused
 	}
 	return outcomeOf(err)
@@ -94,7 +107,7 @@ func outcomeOf(err error) catalog.Outcome {
 	switch {
 	case err == nil:
 		return catalog.Accepted
-	case mayPass(err), isLimit(err), errors.Is(err, context.Canceled):
+	case isTransient(err), isLimit(err), errors.Is(err, context.Canceled):
 		return catalog.Unanswered
 	}
 	return catalog.Refused

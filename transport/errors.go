@@ -5,9 +5,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -71,7 +74,8 @@ type originError struct{ address string }
 func (e *originError) Error() string { return "the server pointed to another origin, " + e.address }
 
 func otherOrigin(u *url.URL) error {
-	return &originError{(&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()}
+	withoutCredentials := url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}
+	return &originError{withoutCredentials.String()}
 }
 
 var errWebPage = errors.New("the server answered with an HTML page, not with MCP")
@@ -83,8 +87,8 @@ func is[T error](err error) bool {
 
 func isLimit(err error) bool { return is[*catalog.LimitError](err) }
 
-// isVerdict tells the filters' own reasons for ending a stream from the stream's breaking off.
-func isVerdict(err error) bool {
+// isFilterError tells the filters' own reasons for ending a stream from the stream's breaking off.
+func isFilterError(err error) bool {
 	return isLimit(err) || is[*replyError](err) || errors.Is(err, errLegacyStream)
 }
 
@@ -106,14 +110,26 @@ func rpcErrorIn(err error) *jsonrpc.Error {
 	return rpc
 }
 
-// mayPass reports whether a request was neither served nor refused, and might be served another time.
-func mayPass(err error) bool {
+// isTransient reports whether a request was neither served nor refused, and might be served another time.
+func isTransient(err error) bool {
+	if isTimeout(err) {
+		return true
+	}
 	status, ok := errors.AsType[*statusError](err)
-	return errors.Is(err, context.DeadlineExceeded) || ok && (status.code == http.StatusTooManyRequests || status.code >= http.StatusInternalServerError)
+	return ok && (status.code == http.StatusTooManyRequests || status.code >= http.StatusInternalServerError)
 }
 
-// isHopeless reports whether another kind of handshake would fail in the same way.
-func isHopeless(err error) bool {
-	network, isNetwork := errors.AsType[*net.OpError](err)
-	return isLimit(err) || is[*originError](err) || is[*tls.CertificateVerificationError](err) || isNetwork && network.Op == "dial" && !network.Timeout()
+// failsEveryHandshake reports whether another kind of handshake would fail in the same way.
+func failsEveryHandshake(err error) bool {
+	if isLimit(err) || is[*originError](err) || is[*tls.CertificateVerificationError](err) {
+		return true
+	}
+	network, ok := errors.AsType[*net.OpError](err)
+	return ok && network.Op == "dial" && !network.Timeout()
 }
+
+func isHangUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed)
+}
+
+func isTimeout(err error) bool { return errors.Is(err, context.DeadlineExceeded) }

@@ -28,7 +28,8 @@ func (f *eventFilter) next() ([]string, error) {
 		return nil, errLegacyStream
 	case name == "endpoint" && f.wantEndpoint:
 		f.wantEndpoint = false
-		return []string{"event: endpoint\ndata: " + string(bytes.Join(bytes.Fields(data), nil)) + "\n\n"}, nil
+		address := bytes.Join(bytes.Fields(data), nil)
+		return []string{"event: endpoint\ndata: " + string(address) + "\n\n"}, nil
 	case name != "" && name != "message", f.wantEndpoint, !bytes.ContainsAny(data, "{["):
 		return nil, nil
 	}
@@ -48,18 +49,22 @@ func (f *eventFilter) next() ([]string, error) {
 func (f *eventFilter) readEvent() (name string, data []byte, err error) {
 	for {
 		line, err := f.lines.next()
-		if errors.Is(err, io.EOF) && data != nil || err == nil && len(line) == 0 {
-			return name, data, nil
-		}
-		if err != nil {
+		switch {
+		case errors.Is(err, io.EOF) && data != nil:
+			return name, data, nil // some servers leave out the last blank line
+		case err != nil:
 			return "", nil, err
+		case len(line) == 0:
+			return name, data, nil
 		}
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		switch string(field) {
 		case "event":
 			name = string(bytes.TrimSpace(value))
 		case "data":
-			if data = append(append(data, value...), '\n'); len(data) > catalog.MaxReplyBytes {
+			data = append(data, value...)
+			data = append(data, '\n')
+			if len(data) > catalog.MaxReplyBytes {
 				return "", nil, catalog.ErrReplyTooLarge
 			}
 		}

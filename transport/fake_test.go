@@ -2,7 +2,7 @@ package transport
 
 import (
 	"context"
-	"encoding/json"
+
 	"fmt"
 	"io"
 	"net/http"
@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -31,13 +33,17 @@ func sdkServer() *mcp.Server {
 const sdkNames = "t0 t1 t2 t3 t4 p note://r note://{id}"
 
 func sdkHandler(stateless bool) http.Handler {
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdkServer() }, &mcp.StreamableHTTPOptions{Stateless: stateless})
+	return mcp.NewStreamableHTTPHandler(sdkServerFor, &mcp.StreamableHTTPOptions{Stateless: stateless})
 }
 
+func sdkServerFor(*http.Request) *mcp.Server { return sdkServer() }
+
 type call struct {
-	ID     json.RawMessage
-	Method string
-	Params struct{ Cursor *string }
+	ID     jsontext.Value `json:"id"`
+	Method string         `json:"method"`
+	Params struct {
+		Cursor *string `json:"cursor"`
+	} `json:"params"`
 }
 
 func (c call) reply(member string) string {
@@ -61,7 +67,7 @@ func (c call) plainReply() string {
 func faulty(list func(http.ResponseWriter, call)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var c call
-		json.NewDecoder(r.Body).Decode(&c)
+		json.UnmarshalRead(r.Body, &c)
 		w.Header().Set("Content-Type", "application/json")
 		if c.Method == "tools/list" && list != nil {
 			list(w, c)
@@ -109,7 +115,8 @@ func expect(t *testing.T, server Server, names, code string) *catalog.Catalog {
 		}
 	}
 	for _, problem := range problems {
-		if codes = append(codes, problem.Code); problem.Remedy == "" {
+		codes = append(codes, problem.Code)
+		if problem.Remedy == "" {
 			t.Errorf("%v has no next step", problem)
 		}
 	}

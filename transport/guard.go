@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -18,9 +19,9 @@ import (
 const (
 	maxRedirects = 10
 	maxRetries   = 20
-	// farewellWait bounds the DELETE that ends a session.
-	farewellWait = 300 * time.Millisecond
-	eventStream  = "text/event-stream"
+	// deleteWait bounds the DELETE that ends a session.
+	deleteWait  = 300 * time.Millisecond
+	eventStream = "text/event-stream"
 )
 
 // guard stands between go-sdk and the network. It keeps every request within the origin, and lets back
@@ -34,12 +35,27 @@ type guard struct {
 	extra http.Header
 }
 
+// sdkTransport returns a go-sdk transport whose requests pass through the guard.
+func (g *guard) sdkTransport() mcp.Transport {
+	client := &http.Client{Transport: g}
+	if g.isLegacy {
+		return &mcp.SSEClientTransport{Endpoint: g.origin.url.String(), HTTPClient: client, MaxEventSize: catalog.MaxServerBytes}
+	}
+	return &mcp.StreamableClientTransport{
+		Endpoint:             g.origin.url.String(),
+		HTTPClient:           client,
+		MaxRetries:           -1,
+		DisableStandaloneSSE: true,
+		MaxEventSize:         catalog.MaxServerBytes,
+	}
+}
+
 // RoundTrip implements http.RoundTripper.
 func (g *guard) RoundTrip(original *http.Request) (*http.Response, error) {
 	ctx := original.Context()
 	if original.Method == http.MethodDelete {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, farewellWait)
+		ctx, cancel = context.WithTimeout(ctx, deleteWait)
 		defer cancel()
 	}
 	request := original.Clone(ctx)
@@ -63,7 +79,8 @@ func (g *guard) RoundTrip(original *http.Request) (*http.Response, error) {
 
 // follow sends a request through redirects and throttling. Unlike net/http it keeps the method on a 302.
 func (g *guard) follow(request *http.Request) (*http.Response, error) {
-	for redirects, retries := 0, 0; ; {
+	redirects, retries := 0, 0
+	for {
 		if !g.origin.contains(request.URL) {
 			return nil, otherOrigin(request.URL)
 		}
@@ -75,12 +92,15 @@ func (g *guard) follow(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		request = request.Clone(request.Context())
-		if location, err := response.Location(); err == nil && response.StatusCode/100 == 3 && redirects < maxRedirects {
+		location, err := response.Location()
+		isRedirect := err == nil && response.StatusCode/100 == 3
+		switch {
+		case isRedirect && redirects < maxRedirects:
 			request.URL = location
 			redirects++
-		} else if g.origin.postpone(response) && retries < maxRetries {
+		case g.origin.postpone(response) && retries < maxRetries:
 			retries++
-		} else {
+		default:
 			return response, nil
 		}
 		_ = response.Body.Close()
@@ -118,11 +138,12 @@ func (g *guard) admit(request *http.Request, response *http.Response) error {
 	}
 	_ = response.Body.Close()
 	// A batch is handed on as a stream, because go-sdk decodes only one message from a JSON body.
-	text, mediaType := messages[0], "application/json"
+	text := messages[0]
+	response.Header.Set("Content-Type", "application/json")
 	if len(messages) > 1 {
-		text, mediaType = "data: "+strings.Join(messages, "\n\ndata: ")+"\n\n", eventStream
+		text = "data: " + strings.Join(messages, "\n\ndata: ") + "\n\n"
+		response.Header.Set("Content-Type", eventStream)
 	}
-	response.Header.Set("Content-Type", mediaType)
 	response.Body = io.NopCloser(strings.NewReader(text))
 	return nil
 }

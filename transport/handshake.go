@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -23,6 +22,14 @@ const (
 	stepHandshake = "the handshake"
 )
 
+// handshake is a way to open a session.
+type handshake int
+
+const (
+	byInitialize handshake = iota
+	byDiscovery
+)
+
 var errNotStateless = errors.New("the server does not offer revision " + statelessRevision)
 
 func (s *session) discover(ctx context.Context) error {
@@ -34,12 +41,14 @@ func (s *session) discover(ctx context.Context) error {
 }
 
 func (s *session) acceptDiscovery(result catalog.Value) error {
-	offered := slices.Collect(result.Get("supportedVersions").Elements())
-	if !slices.ContainsFunc(offered, func(v catalog.Value) bool { return v.Text() == statelessRevision }) {
-		return errNotStateless
+	for offered := range result.Get("supportedVersions").Elements() {
+		if offered.Text() == statelessRevision {
+			s.revision = statelessRevision
+			s.hello = result
+			return nil
+		}
 	}
-	s.revision, s.hello = statelessRevision, result
-	return nil
+	return errNotStateless
 }
 
 func (s *session) initializeParams() params {
@@ -59,7 +68,8 @@ func (s *session) acceptInitialization(result catalog.Value) error {
 	if revision == "" {
 		return badReply(fmt.Errorf("its answer to %s names no protocolVersion", methodInitialize))
 	}
-	s.revision, s.hello = revision, result
+	s.revision = revision
+	s.hello = result
 	return nil
 }
 

@@ -6,10 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -53,19 +50,18 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 
 	client.report("connecting")
 	s, err := o.connect(ctx, client)
-	failures := []failure{{stepHandshake, err}}
-	if err == nil {
-		defer s.close()
-		c.Connection.Wire = s.wire
-		failures = s.listAll(ctx, c)
+	if err != nil {
+		c.Connection.HTTP = o.observed()
+		return c, []*Error{describe(stepHandshake, err)}
 	}
-	if c.Connection.HTTP = o.observed(); err == nil {
-		e.observeDefences(ctx, s, c)
-	}
+	defer s.close()
+	c.Connection.Wire = s.wire
 	var problems []*Error
-	for _, f := range failures {
+	for _, f := range s.listAll(ctx, c) {
 		problems = append(problems, describe(f.step, f.err))
 	}
+	c.Connection.HTTP = o.observed()
+	e.observeDefences(ctx, s, c)
 	return c, problems
 }
 
@@ -73,8 +69,8 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 func (o *origin) connect(ctx context.Context, client Client) (*httpSession, error) {
 	probe, cancel := context.WithTimeout(ctx, probeTime(ctx))
 	defer cancel()
-	s, discoveryErr := o.open(probe, client, catalog.StreamableHTTP, true)
-	if discoveryErr == nil || ctx.Err() != nil || isHopeless(discoveryErr) {
+	s, discoveryErr := o.open(probe, client, catalog.StreamableHTTP, byDiscovery)
+	if discoveryErr == nil || ctx.Err() != nil || failsEveryHandshake(discoveryErr) {
 		return s, discoveryErr
 	}
 	s, err := o.openSession(ctx, client)
@@ -82,11 +78,13 @@ func (o *origin) connect(ctx context.Context, client Client) (*httpSession, erro
 		s.unknownMethodErr = discoveryErr
 		return s, nil
 	}
-	if ctx.Err() != nil || !isRefusal(err) || !mayPass(discoveryErr) {
+	if ctx.Err() != nil || !isRefusal(err) || !isTransient(discoveryErr) {
 		return nil, err
 	}
 	// A server that speaks only the stateless revision was slow or busy.
-	if s, discoveryErr = o.open(ctx, client, catalog.StreamableHTTP, true); discoveryErr == nil || is[*statusError](discoveryErr) && mayPass(discoveryErr) {
+	s, discoveryErr = o.open(ctx, client, catalog.StreamableHTTP, byDiscovery)
+	isStillBusy := is[*statusError](discoveryErr) && isTransient(discoveryErr)
+	if discoveryErr == nil || isStillBusy {
 		return s, discoveryErr
 	}
 	return nil, err
@@ -94,11 +92,11 @@ func (o *origin) connect(ctx context.Context, client Client) (*httpSession, erro
 
 // openSession tries the revisions that begin with initialize.
 func (o *origin) openSession(ctx context.Context, client Client) (*httpSession, error) {
-	s, err := o.open(ctx, client, catalog.StreamableHTTP, false)
+	s, err := o.open(ctx, client, catalog.StreamableHTTP, byInitialize)
 	if ctx.Err() != nil || !suggestsLegacy(err) {
 		return s, err
 	}
-	s, legacyErr := o.open(ctx, client, catalog.LegacySSE, false)
+	s, legacyErr := o.open(ctx, client, catalog.LegacySSE, byInitialize)
 	if suggestsLegacy(legacyErr) && !errors.Is(err, errLegacyStream) {
 		return nil, err
 	}
@@ -114,36 +112,37 @@ func probeTime(ctx context.Context) time.Duration {
 }
 
 func suggestsLegacy(err error) bool {
-	status, ok := errors.AsType[*statusError](err)
-	return errors.Is(err, errLegacyStream) ||
-		ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusNotImplemented}, status.code)
+	if status, ok := errors.AsType[*statusError](err); ok {
+		switch status.code {
+		case http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusNotImplemented:
+			return true
+		}
+	}
+	return errors.Is(err, errLegacyStream)
 }
 
 // open does one handshake on a connection of its own, as go-sdk gives a connection up after most errors.
-func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, stateless bool) (*httpSession, error) {
-	s := &httpSession{session: session{client: client, fault: &fault{}, repliesInPlace: wire == catalog.StreamableHTTP}, wire: wire}
-	s.guard = &guard{origin: o, fault: s.fault, userAgent: client.implementation().Name + "/" + client.implementation().Version}
-	httpClient := &http.Client{Transport: s.guard}
-	var carrier mcp.Transport = &mcp.StreamableClientTransport{
-		Endpoint: o.url.String(), HTTPClient: httpClient, MaxRetries: -1, DisableStandaloneSSE: true, MaxEventSize: catalog.MaxServerBytes,
+func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, how handshake) (*httpSession, error) {
+	identity := client.implementation()
+	s := &httpSession{
+		session: session{client: client, fault: &fault{}, repliesInPlace: wire == catalog.StreamableHTTP},
+		wire:    wire,
 	}
-	if wire == catalog.LegacySSE {
-		s.guard.isLegacy = true
-		carrier = &mcp.SSEClientTransport{Endpoint: o.url.String(), HTTPClient: httpClient, MaxEventSize: catalog.MaxServerBytes}
-	}
-	var err error
-	if s.conn, err = carrier.Connect(ctx); err != nil {
+	s.guard = &guard{origin: o, fault: s.fault, userAgent: identity.Name + "/" + identity.Version, isLegacy: wire == catalog.LegacySSE}
+	conn, err := s.guard.sdkTransport().Connect(ctx)
+	if err != nil {
 		return nil, s.explain(ctx, err)
 	}
-	if err := s.shakeHands(ctx, stateless); err != nil {
+	s.conn = conn
+	if err := s.shakeHands(ctx, how); err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *httpSession) shakeHands(ctx context.Context, stateless bool) error {
-	if stateless {
+func (s *httpSession) shakeHands(ctx context.Context, how handshake) error {
+	if how == byDiscovery {
 		return s.discover(ctx)
 	}
 	if err := s.initialize(ctx); err != nil {

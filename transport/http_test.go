@@ -16,6 +16,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/host/netscope/fakenet"
 )
 
 func TestEveryHTTPWireOfTheSDK(t *testing.T) {
@@ -26,33 +28,39 @@ func TestEveryHTTPWireOfTheSDK(t *testing.T) {
 	}{
 		{sdkHandler(true), catalog.StreamableHTTP, statelessRevision},
 		{sdkHandler(false), catalog.StreamableHTTP, lastSessionRevision},
-		{mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return sdkServer() }, nil), catalog.LegacySSE, lastSessionRevision},
+		{mcp.NewSSEHandler(sdkServerFor, nil), catalog.LegacySSE, lastSessionRevision},
 	} {
 		got := expect(t, Endpoint{URL: serve(t, c.handler)}, sdkNames, "")
-		if got.Connection.Wire != c.wire || got.Connection.ProtocolVersion != c.revision || got.ServerInfo().Get("name").Text() != "real" || got.Field("instructions").Text() != "Be brief." {
+		if got.Connection.Wire != c.wire || got.Connection.ProtocolVersion != c.revision {
 			t.Errorf("%s %s: got %+v", c.wire, c.revision, got.Connection)
+		}
+		if got.ServerInfo().Get("name").Text() != "real" || got.Field("instructions").Text() != "Be brief." {
+			t.Errorf("%s %s: the server's name or instructions were lost", c.wire, c.revision)
 		}
 	}
 }
 
 func TestPaging(t *testing.T) {
-	const first, second = `{"tools":[{"name":"a"}],"nextCursor":`, `{"tools":[{"name":"b"}]`
+	const first = `{"tools":[{"name":"a"}],"nextCursor":`
+	const second = `{"tools":[{"name":"b"}]`
+	nested := strings.Repeat("[", 300) + strings.Repeat("]", 300)
+	type pages = map[string]string
 	for name, c := range map[string]struct {
 		pages       map[string]string
 		names, code string
 	}{
-		"empty cursor goes on":  {map[string]string{"start": first + `""}`, "": second + `}`}, "a b", ""},
-		"empty cursor repeats":  {map[string]string{"start": first + `""}`, "": first + `""}`}, "a", ""},
-		"empty cursor fails":    {map[string]string{"start": first + `""}`}, "a", ""},
-		"second page fails":     {map[string]string{"start": first + `"2"}`}, "a", "server-error"},
-		"cursor loop":           {map[string]string{"start": first + `"2"}`, "2": second + `,"nextCursor":"2"}`}, "a b", "cursor-loop"},
-		"cursor is a number":    {map[string]string{"start": first + `2}`}, "a", "bad-reply"},
-		"null result":           {map[string]string{"start": `null`}, "", "bad-reply"},
-		"no list":               {map[string]string{"start": `{}`}, "", "bad-reply"},
-		"input required":        {map[string]string{"start": `{"resultType":"input_required","tools":[]}`}, "", "bad-reply"},
-		"result given twice":    {map[string]string{"start": second + `},"result":` + second + `}`}, "", "bad-reply"},
-		"items the SDK rejects": {map[string]string{"start": `{"tools":[{"name":"a","title":7,"n":1e999},{"name":"b"}]}`}, "a b", ""},
-		"too deep":              {map[string]string{"start": `{"tools":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`}, "", "limit"},
+		"empty cursor goes on":  {pages{"start": first + `""}`, "": second + `}`}, "a b", ""},
+		"empty cursor repeats":  {pages{"start": first + `""}`, "": first + `""}`}, "a", ""},
+		"empty cursor fails":    {pages{"start": first + `""}`}, "a", ""},
+		"second page fails":     {pages{"start": first + `"2"}`}, "a", "server-error"},
+		"cursor loop":           {pages{"start": first + `"2"}`, "2": second + `,"nextCursor":"2"}`}, "a b", "cursor-loop"},
+		"cursor is a number":    {pages{"start": first + `2}`}, "a", "bad-reply"},
+		"null result":           {pages{"start": `null`}, "", "bad-reply"},
+		"no list":               {pages{"start": `{}`}, "", "bad-reply"},
+		"input required":        {pages{"start": `{"resultType":"input_required","tools":[]}`}, "", "bad-reply"},
+		"result given twice":    {pages{"start": second + `},"result":` + second + `}`}, "", "bad-reply"},
+		"items the SDK rejects": {pages{"start": `{"tools":[{"name":"a","title":7,"n":1e999},{"name":"b"}]}`}, "a b", ""},
+		"too deep":              {pages{"start": `{"tools":` + nested + `}`}, "", "limit"},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, Endpoint{URL: serve(t, paged(c.pages))}, c.names, c.code) })
 	}
@@ -75,7 +83,8 @@ func TestOddButUsableReplies(t *testing.T) {
 			fmt.Fprintf(w, "\uFEFF[{\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\"},\n%s]", c.plainReply())
 		},
 		"throttled once": func(w http.ResponseWriter, c call) {
-			if w.Header().Set("Retry-After", "0"); !throttled.Swap(true) {
+			w.Header().Set("Retry-After", "0")
+			if !throttled.Swap(true) {
 				w.WriteHeader(http.StatusTooManyRequests)
 			}
 			io.WriteString(w, c.plainReply())
@@ -107,8 +116,12 @@ func TestEachFailureHasItsOwnCode(t *testing.T) {
 		"empty":         {status(202), "bad-reply"},
 		"long wait":     {status(429, "Retry-After", "3600"), "throttled"},
 		"redirect loop": {status(307, "Location", "/again"), "http-status"},
-		"wrong id":      {faulty(func(w http.ResponseWriter, _ call) { io.WriteString(w, `{"jsonrpc":"2.0","id":"2","result":{}}`) }), "bad-reply"},
-		"broken stream": {faulty(func(w http.ResponseWriter, _ call) { w.Header().Set("Content-Type", "text/event-stream") }), "connection"},
+		"wrong id": {faulty(func(w http.ResponseWriter, _ call) {
+			io.WriteString(w, `{"jsonrpc":"2.0","id":"2","result":{}}`)
+		}), "bad-reply"},
+		"broken stream": {faulty(func(w http.ResponseWriter, _ call) {
+			w.Header().Set("Content-Type", "text/event-stream")
+		}), "connection"},
 		"endless pages": {faulty(func(w http.ResponseWriter, c call) {
 			io.WriteString(w, c.reply(fmt.Sprintf(`"result":{"tools":[],"nextCursor":"%d"}`, pages.Add(1))))
 		}), "limit"},
@@ -164,23 +177,54 @@ func TestRedirectWithinTheOriginKeepsTheMethod(t *testing.T) {
 
 func TestDefencesAreObserved(t *testing.T) {
 	guarded := func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") == "" && !r.URL.Query().Has("api_key") || r.Header.Get("Origin") != "" {
+		isAnonymous := r.Header.Get("Authorization") == "" && !r.URL.Query().Has("api_key")
+		if isAnonymous || r.Header.Get("Origin") != "" {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
 		w.Header().Set("X-RateLimit-Limit", "9")
 		sdkHandler(true).ServeHTTP(w, r)
 	}
+	guardedURL := serve(t, http.HandlerFunc(guarded))
 	token := http.Header{"Authorization": {"Bearer t"}}
 	for want, endpoints := range map[catalog.Outcome][]Endpoint{
-		catalog.Refused:  {{URL: serve(t, http.HandlerFunc(guarded)), Header: token}, {URL: serve(t, http.HandlerFunc(guarded)) + "?api_key=k"}},
+		catalog.Refused:  {{URL: guardedURL, Header: token}, {URL: guardedURL + "?api_key=k"}},
 		catalog.Accepted: {{URL: serve(t, sdkHandler(true)), Header: token}, {URL: serve(t, sdkHandler(false))}},
 	} {
 		for _, endpoint := range endpoints {
 			facts := expect(t, endpoint, sdkNames, "").Connection.HTTP
-			if facts.AnonymousListing != want || facts.ForeignOrigin != want || facts.RateLimitHeaders != (want == catalog.Refused) || !facts.Loopback {
+			wantRateLimit := want == catalog.Refused
+			if facts.AnonymousListing != want || facts.ForeignOrigin != want || facts.RateLimitHeaders != wantRateLimit || !facts.Loopback {
 				t.Errorf("want %v, got %+v", want, facts)
 			}
+		}
+	}
+}
+
+func TestLoopbackIsWhereTheConnectionWent(t *testing.T) {
+	address := serve(t, faulty(nil))
+	for name, c := range map[string]struct {
+		host, proxy string
+		answers     []string
+		want        bool
+	}{
+		"a local name for a public address": {host: "x.localhost", answers: []string{"203.0.113.9"}},
+		"another name for this machine":     {host: "here.test", answers: []string{"127.0.0.1"}, want: true},
+		"a name that changes its answer":    {host: "x.localhost", answers: []string{"127.0.0.1", "203.0.113.9"}},
+		"a proxy on this machine":           {host: "x.localhost", proxy: address},
+	} {
+		network := &fakenet.Network{Answers: map[string][]string{c.host: c.answers}, ProxyURL: c.proxy}
+		endpoint := Endpoint{
+			URL: strings.Replace(address, "127.0.0.1", c.host, 1),
+			// A guard dials through the test's network, and here does so for every request.
+			Guard: func(like *http.Transport) RoundTripper {
+				like.DisableKeepAlives = true
+				return netscope.NewGuard(like, netscope.Loopback)
+			},
+		}
+		got, problems := endpoint.List(netscope.WithNetwork(t.Context(), network), Client{})
+		if len(problems) > 0 || got.Connection.HTTP.Loopback != c.want {
+			t.Errorf("%s: got %+v, %v", name, got.Connection.HTTP, problems)
 		}
 	}
 }
@@ -193,7 +237,7 @@ func FuzzStreamFilters(f *testing.F) {
 		stdout := &stdoutFilter{lines: newLineReader(strings.NewReader(stream))}
 		for _, next := range []func() ([]string, error){events.next, stdout.next} {
 			passed, err := io.ReadAll(&frames{next: next})
-			if err != nil && !isVerdict(err) && !errors.Is(err, io.EOF) {
+			if err != nil && !isFilterError(err) && !errors.Is(err, io.EOF) {
 				t.Fatalf("unexplained error: %v", err)
 			}
 			for line := range strings.Lines(string(passed)) {

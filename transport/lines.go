@@ -58,7 +58,8 @@ func (f *stdoutFilter) next() ([]string, error) {
 		return nil, f.skip(line)
 	}
 	messages, err := screen(line)
-	if errors.Is(err, errNotJSONRPC) || err != nil && !isLimit(err) && !beginsAsReply(line) {
+	isLogLine := err != nil && !isLimit(err) && !beginsAsReply(line)
+	if isLogLine || errors.Is(err, errNotJSONRPC) {
 		return nil, f.skip(line)
 	}
 	if err != nil {
@@ -72,20 +73,24 @@ func (f *stdoutFilter) next() ([]string, error) {
 
 func mayBeMessage(line []byte) bool {
 	line = bytes.TrimSpace(line)
-	return (bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))) && bytes.Contains(line, []byte(`"jsonrpc"`))
+	beginsAsJSON := bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))
+	return beginsAsJSON && bytes.Contains(line, []byte(`"jsonrpc"`))
 }
 
 // beginsAsReply tells a broken reply, which ends the scan, from a log line that quotes a message.
 func beginsAsReply(line []byte) bool {
 	firstKey, _, _ := bytes.Cut(bytes.TrimLeft(line, `[{ "`), []byte(`"`))
-	return slices.Contains([]string{"jsonrpc", "id", "result", "error"}, string(firstKey)) && !bytes.Contains(line[:min(len(line), 80)], []byte(`"method"`))
+	beginning := line[:min(len(line), 80)]
+	isRequest := bytes.Contains(beginning, []byte(`"method"`))
+	return slices.Contains([]string{"jsonrpc", "id", "result", "error"}, string(firstKey)) && !isRequest
 }
 
 func (f *stdoutFilter) skip(noise []byte) error {
 	if text := string(bytes.TrimSpace(noise)); text != "" {
 		f.firstNoise.CompareAndSwap(nil, &text)
 	}
-	if f.noiseBytes += len(noise) + 1; f.noiseBytes > maxNoiseBytes {
+	f.noiseBytes += len(noise) + 1
+	if f.noiseBytes > maxNoiseBytes {
 		return errTooMuchNoise
 	}
 	return nil

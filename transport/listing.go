@@ -41,19 +41,17 @@ type failure struct {
 func (s *session) listAll(ctx context.Context, c *catalog.Catalog) (failures []failure) {
 	c.Connection.ProtocolVersion = s.revision
 	if err := c.Add(s.hello); err != nil {
-		return []failure{{stepHandshake, err}}
+		return []failure{{step: stepHandshake, err: err}}
 	}
-	kinds := catalog.Lists()
-	// What was promised comes first, in case the server does not survive being asked for the rest.
-	slices.SortStableFunc(kinds, func(a, b catalog.Kind) int { return s.urgency(b) - s.urgency(a) })
-	for _, kind := range kinds {
+	for _, kind := range s.listingOrder() {
 		s.client.report("listing " + kind.ListKey())
 		first, err := s.firstPage(ctx, kind)
 		if err == nil && first.Exists() {
 			err = s.listFrom(ctx, c, kind, first)
 		}
 		if err != nil {
-			if failures = append(failures, failure{listMethod(kind), err}); !isRefusal(err) || s.fault.or(nil) != nil {
+			failures = append(failures, failure{step: listMethod(kind), err: err})
+			if !isRefusal(err) || s.fault.happened() {
 				break
 			}
 		}
@@ -61,11 +59,17 @@ func (s *session) listAll(ctx context.Context, c *catalog.Catalog) (failures []f
 	return failures
 }
 
-func (s *session) urgency(kind catalog.Kind) int {
-	if kind == catalog.Tool || s.declares(kind) {
-		return 1
+// listingOrder puts tools and what was declared first, in case the server does not survive being asked for the rest.
+func (s *session) listingOrder() []catalog.Kind {
+	var expected, others []catalog.Kind
+	for _, kind := range catalog.Lists() {
+		if kind == catalog.Tool || s.declares(kind) {
+			expected = append(expected, kind)
+		} else {
+			others = append(others, kind)
+		}
 	}
-	return 0
+	return append(expected, others...)
 }
 
 // firstPage returns no page and no error if the server has no such list.
@@ -73,39 +77,50 @@ func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (catalog.Val
 	if s.declares(kind) && kind != catalog.Template {
 		return s.page(ctx, kind, nil)
 	}
-	patience := ctx
-	if kind != catalog.Tool && errors.Is(s.unknownMethodErr, context.DeadlineExceeded) {
+	isOptional := kind != catalog.Tool
+	pageCtx := ctx
+	if isOptional && isTimeout(s.unknownMethodErr) {
 		var cancel context.CancelFunc
-		patience, cancel = context.WithTimeout(ctx, silenceWait)
+		pageCtx, cancel = context.WithTimeout(ctx, silenceWait)
 		defer cancel()
 	}
-	page, err := s.page(patience, kind, nil)
-	if isUnsupported(err) || err != nil && ctx.Err() == nil && kind != catalog.Tool && s.meansUnsupported(err) {
+	page, err := s.page(pageCtx, kind, nil)
+	switch {
+	case err == nil:
+		return page, nil
+	case isUnsupported(err), isOptional && ctx.Err() == nil && s.meansUnsupported(err):
 		return catalog.Value{}, nil
 	}
 	return page, err
 }
 
+var unsupportedPhrases = []string{"not support", "unsupported", "not implemented", "unknown method"}
+
 // meansUnsupported reports whether an error is this server's own way of saying "method not found".
 func (s *session) meansUnsupported(err error) bool {
-	usual, rpc := s.unknownMethodErr, rpcErrorIn(err)
-	status, isStatus := errors.AsType[*statusError](err)
-	switch {
-	case rpc != nil:
-		message, usualRPC := strings.ToLower(rpc.Message), rpcErrorIn(usual)
-		return usualRPC != nil && usualRPC.Code == rpc.Code ||
-			slices.ContainsFunc([]string{"not support", "unsupported", "not implemented", "unknown method"}, func(words string) bool { return strings.Contains(message, words) })
-	case isStatus:
+	usual := s.unknownMethodErr
+	if rpc := rpcErrorIn(err); rpc != nil {
+		if usualRPC := rpcErrorIn(usual); usualRPC != nil && usualRPC.Code == rpc.Code {
+			return true
+		}
+		message := strings.ToLower(rpc.Message)
+		return slices.ContainsFunc(unsupportedPhrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	}
+	if status, ok := errors.AsType[*statusError](err); ok {
 		usualStatus, ok := errors.AsType[*statusError](usual)
 		return ok && usualStatus.code == status.code && status.code != http.StatusTooManyRequests
-	case errors.Is(err, errNoList):
+	}
+	if errors.Is(err, errNoList) {
 		return errors.Is(usual, errNotStateless)
 	}
-	return isHangUp(err) && isHangUp(usual) || errors.Is(err, context.DeadlineExceeded) && errors.Is(usual, context.DeadlineExceeded)
+	return (isHangUp(err) && isHangUp(usual)) || (isTimeout(err) && isTimeout(usual))
 }
 
 // isUnsupported reports whether the server answered that it has no such method.
 func isUnsupported(err error) bool {
 	refusal := rpcErrorIn(err)
-	return refusal != nil && (refusal.Code == jsonrpc.CodeMethodNotFound || strings.HasPrefix(strings.ToLower(refusal.Message), "method not found"))
+	if refusal == nil {
+		return false
+	}
+	return refusal.Code == jsonrpc.CodeMethodNotFound || strings.HasPrefix(strings.ToLower(refusal.Message), "method not found")
 }

@@ -33,7 +33,12 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 	config := cmp.Or(e.TLS.Clone(), &tls.Config{})
 	// An old version is a finding, which takes a connection to see.
 	config.MinVersion = tls.VersionTLS10
-	plain := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
+	plain := &http.Transport{
+		Proxy:                  http.ProxyFromEnvironment,
+		TLSClientConfig:        config,
+		ForceAttemptHTTP2:      true,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
 	o := &origin{url: address, header: e.Header, sendCredentials: e.hasCredentials(), transport: plain}
 	if e.Guard != nil {
 		o.transport = e.Guard(plain)
@@ -64,10 +69,12 @@ func (o *origin) observe(response *http.Response, wasLoopback bool) {
 	}
 	if state := response.TLS; state != nil && o.url.Scheme == "https" {
 		leaf := state.PeerCertificates[0]
-		o.facts.TLSVersion, o.facts.CertificateExpiry, o.facts.CertificateLifetime = state.Version, leaf.NotAfter, leaf.NotAfter.Sub(leaf.NotBefore)
+		o.facts.TLSVersion = state.Version
+		o.facts.CertificateExpiry = leaf.NotAfter
+		o.facts.CertificateLifetime = leaf.NotAfter.Sub(leaf.NotBefore)
 	}
 	for name := range response.Header {
-		if name == "Retry-After" || strings.Contains(strings.ReplaceAll(strings.ToLower(name), "-", ""), "ratelimit") {
+		if isRateLimitHeader(name) {
 			o.facts.RateLimitHeaders = true
 		}
 	}
@@ -132,4 +139,9 @@ func (o *origin) waitTurn(ctx context.Context) error {
 
 func isVisibleASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
+}
+
+func isRateLimitHeader(name string) bool {
+	letters := strings.ReplaceAll(strings.ToLower(name), "-", "")
+	return name == "Retry-After" || strings.Contains(letters, "ratelimit")
 }

@@ -30,7 +30,7 @@ func (s *session) page(ctx context.Context, kind catalog.Kind, cursor *string) (
 
 // listFrom adds a first page and all that follow it.
 func (s *session) listFrom(ctx context.Context, c *catalog.Catalog, kind catalog.Kind, page catalog.Value) error {
-	if !s.declares(kind) && len(fingerprints(page, kind, 1)) > 0 {
+	if !s.declares(kind) && hasItems(page, kind) {
 		c.Connection.UndeclaredLists = append(c.Connection.UndeclaredLists, kind)
 	}
 	var pages []catalog.Value
@@ -55,8 +55,12 @@ func (s *session) listFrom(ctx context.Context, c *catalog.Catalog, kind catalog
 		var err error
 		page, err = s.page(ctx, kind, &cursor)
 		// An empty cursor means "go on" in the newest revision, and "the end" to some older servers.
-		if cursor == "" && (err != nil && !isLimit(err) && ctx.Err() == nil || err == nil && repeats(page, pages, kind)) {
-			return nil
+		if cursor == "" {
+			wasRefused := err != nil && !isLimit(err) && ctx.Err() == nil
+			bringsNothing := err == nil && repeats(page, pages, kind)
+			if wasRefused || bringsNothing {
+				return nil
+			}
 		}
 		if err != nil {
 			return err
@@ -71,18 +75,26 @@ func (s *session) listFrom(ctx context.Context, c *catalog.Catalog, kind catalog
 
 // repeats reports whether a page brings nothing new: it is a final empty one, or one that was read before.
 func repeats(page catalog.Value, earlier []catalog.Value, kind catalog.Kind) bool {
-	items := fingerprints(page, kind, catalog.MaxItems)
+	items := fingerprints(page, kind)
 	if len(items) == 0 {
 		return page.Get("nextCursor").Text() == ""
 	}
 	return slices.ContainsFunc(earlier, func(other catalog.Value) bool {
-		return slices.Equal(items, fingerprints(other, kind, catalog.MaxItems))
+		return slices.Equal(items, fingerprints(other, kind))
 	})
 }
 
-func fingerprints(page catalog.Value, kind catalog.Kind, limit int) (sorted []string) {
+func hasItems(page catalog.Value, kind catalog.Kind) bool {
+	for range page.Get(kind.ListKey()).Elements() {
+		return true
+	}
+	return false
+}
+
+func fingerprints(page catalog.Value, kind catalog.Kind) (sorted []string) {
 	for item := range page.Get(kind.ListKey()).Elements() {
-		if sorted = append(sorted, item.Fingerprint()); len(sorted) == limit {
+		sorted = append(sorted, item.Fingerprint())
+		if len(sorted) == catalog.MaxItems {
 			break
 		}
 	}

@@ -51,14 +51,16 @@ func screenMessage(message catalog.Value) (string, error) {
 	}
 	seen := map[string]bool{}
 	for key := range message.Members() {
-		if key = strings.ToLower(key); seen[key] {
+		key = strings.ToLower(key)
+		if seen[key] {
 			return "", fmt.Errorf("its envelope has the key %q twice, so clients may read it in different ways", key)
 		}
 		seen[key] = true
 	}
-	text, id, failure := message.Raw(), message.Get("id"), message.Get("error")
+	text := message.Raw()
+	id, failure := message.Get("id"), message.Get("error")
 	switch {
-	case seen["method"]:
+	case seen["method"]: // a request or a notification passes as it is
 	case failure.Type() > catalog.Null:
 		text = errorReply(id, failure)
 	case id.Type() <= catalog.Null, !seen["result"]:
@@ -78,14 +80,15 @@ func errorReply(id, failure catalog.Value) string {
 	if err != nil {
 		code = jsonrpc.CodeInternalError
 	}
-	message, _ := jsontext.AppendQuote(nil, cmp.Or(failure.Get("message").Text(), failure.Text(), failure.Raw())) // invalid UTF-8 is replaced
+	text := cmp.Or(failure.Get("message").Text(), failure.Text(), failure.Raw())
+	message, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, idText, code, message)
 }
 
 // budget counts what one server has sent, over all its connections.
 type budget struct{ spent atomic.Int64 }
 
-func (b *budget) meter(r io.Reader) io.Reader { return &meteredReader{r, b} }
+func (b *budget) meter(r io.Reader) io.Reader { return &meteredReader{source: r, budget: b} }
 
 type meteredReader struct {
 	source io.Reader
@@ -117,7 +120,8 @@ func (f *frames) Read(p []byte) (int, error) {
 		}
 	}
 	n := copy(p, f.waiting[0])
-	if f.waiting[0] = f.waiting[0][n:]; f.waiting[0] == "" {
+	f.waiting[0] = f.waiting[0][n:]
+	if f.waiting[0] == "" {
 		f.waiting = f.waiting[1:]
 	}
 	return n, nil

@@ -38,13 +38,16 @@ type fault struct{ first atomic.Pointer[error] }
 func (f *fault) watch(next func() ([]string, error)) func() ([]string, error) {
 	return func() ([]string, error) {
 		frames, err := next()
-		if isVerdict(err) {
+		if isFilterError(err) {
 			f.first.CompareAndSwap(nil, &err)
 		}
 		return frames, err
 	}
 }
 
+func (f *fault) happened() bool { return f.first.Load() != nil }
+
+// or returns the fault if there was one, and otherwise err.
 func (f *fault) or(err error) error {
 	if first := f.first.Load(); first != nil {
 		return *first
@@ -103,35 +106,55 @@ func (s *session) write(ctx context.Context, message jsonrpc.Message) error {
 // answers the first of them; later, on a stream, it may as well answer a notification.
 func (s *session) await(ctx context.Context, ids ...int64) (id int64, result catalog.Value, err error) {
 	for {
-		message, err := s.conn.Read(ctx)
+		response, err := s.nextResponse(ctx)
 		if err != nil {
-			if err = s.explain(ctx, err); ctx.Err() == nil {
-				s.ended = err
-			}
-			return 0, result, err
+			return 0, catalog.Value{}, err
 		}
-		if request, ok := message.(*jsonrpc.Request); ok {
-			s.answer(ctx, request)
-			continue
-		}
-		response := message.(*jsonrpc.Response)
 		id, isNumber := response.ID.Raw().(int64)
-		if isNumber && id == unaddressed && response.Error != nil && (s.revision == "" || s.repliesInPlace) {
+		isUnaddressedError := isNumber && id == unaddressed && response.Error != nil
+		if isUnaddressedError && (s.revision == "" || s.repliesInPlace) {
 			id = ids[0]
 		}
-		if awaited := slices.Contains(ids, id); !awaited && s.repliesInPlace && (!isNumber || id > s.lastID) {
-			return 0, result, badReply(errors.New("its id is not that of the request"))
-		} else if !awaited {
-			continue
+		if slices.Contains(ids, id) {
+			result, err := s.resultOf(ctx, response)
+			return id, result, err
 		}
-		if response.Error != nil {
-			return id, result, s.explain(ctx, response.Error)
+		wasNeverSent := !isNumber || id > s.lastID
+		if s.repliesInPlace && wasNeverSent {
+			return 0, catalog.Value{}, badReply(errors.New("its id is not that of the request"))
 		}
-		if result, _ = catalog.Parse(response.Result); result.Type() != catalog.Object {
-			return id, result, badReply(errors.New("its result is not an object"))
-		}
-		return id, result, nil
 	}
+}
+
+// nextResponse answers the server's own requests while it waits.
+func (s *session) nextResponse(ctx context.Context) (*jsonrpc.Response, error) {
+	for {
+		message, err := s.conn.Read(ctx)
+		if err != nil {
+			err = s.explain(ctx, err)
+			if ctx.Err() == nil {
+				s.ended = err
+			}
+			return nil, err
+		}
+		switch message := message.(type) {
+		case *jsonrpc.Request:
+			s.answer(ctx, message)
+		case *jsonrpc.Response:
+			return message, nil
+		}
+	}
+}
+
+func (s *session) resultOf(ctx context.Context, response *jsonrpc.Response) (catalog.Value, error) {
+	if response.Error != nil {
+		return catalog.Value{}, s.explain(ctx, response.Error)
+	}
+	result, _ := catalog.Parse(response.Result) // what cannot be parsed is no object
+	if result.Type() != catalog.Object {
+		return result, badReply(errors.New("its result is not an object"))
+	}
+	return result, nil
 }
 
 // answer replies to a ping and refuses every other request: a scan offers the server nothing.
@@ -139,9 +162,11 @@ func (s *session) answer(ctx context.Context, request *jsonrpc.Request) {
 	if !request.IsCall() {
 		return
 	}
-	response := &jsonrpc.Response{ID: request.ID, Result: []byte("{}")}
-	if request.Method != methodPing {
-		response = &jsonrpc.Response{ID: request.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}}
+	response := &jsonrpc.Response{ID: request.ID}
+	if request.Method == methodPing {
+		response.Result = []byte("{}")
+	} else {
+		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}
 	}
 	_ = s.conn.Write(ctx, response) // if the server needed it, the awaited reply will not come
 }

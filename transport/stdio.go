@@ -1,14 +1,12 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -49,7 +47,7 @@ func (cmd Command) List(ctx context.Context, client Client) (*catalog.Catalog, [
 		return c, []*Error{cannotStart(cmd.Args[0], err)}
 	}
 	defer s.stop()
-	failures := []failure{{stepHandshake, err}}
+	failures := []failure{{step: stepHandshake, err: err}}
 	if err == nil {
 		failures = s.listAll(ctx, c)
 	}
@@ -58,7 +56,9 @@ func (cmd Command) List(ctx context.Context, client Client) (*catalog.Catalog, [
 	}
 	var problems []*Error
 	for _, f := range failures {
-		problems = append(problems, s.describe(f, c.Connection.StdoutNoise))
+		described := s.describe(f.step, f.err)
+		described.Output = cmp.Or(described.Output, c.Connection.StdoutNoise)
+		problems = append(problems, described)
 	}
 	return c, problems
 }
@@ -70,16 +70,18 @@ func (cmd Command) connect(ctx context.Context, client Client) (*childSession, e
 	if err != nil {
 		return nil, err
 	}
-	if err = s.negotiate(ctx); err == nil || ctx.Err() != nil || !isHangUp(err) && !errors.Is(err, errUpset) {
-		return s, err
+	firstErr := s.negotiate(ctx)
+	brokeDown := isHangUp(firstErr) || errors.Is(firstErr, errStalled)
+	if !brokeDown || ctx.Err() != nil {
+		return s, firstErr
 	}
 	// Some servers do not survive a first request other than initialize.
 	s.stop()
-	fate := err
-	if s, err = cmd.start(ctx, client, spent); err != nil {
+	s, err = cmd.start(ctx, client, spent)
+	if err != nil {
 		return nil, err
 	}
-	s.unknownMethodErr = fate
+	s.unknownMethodErr = firstErr
 	if err = s.initialize(ctx); err != nil {
 		return s, err
 	}
@@ -96,7 +98,8 @@ func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*ch
 	// A write to a child that does not read would otherwise outlast the deadline.
 	s.release = context.AfterFunc(ctx, child.Stop)
 	messages := &frames{Closer: child.Stdout, next: s.fault.watch(s.stdout.next)}
-	if s.conn, err = (&mcp.IOTransport{Reader: messages, Writer: child.Stdin, MaxLineLength: -1}).Connect(ctx); err != nil {
+	pipes := &mcp.IOTransport{Reader: messages, Writer: child.Stdin, MaxLineLength: -1}
+	if s.conn, err = pipes.Connect(ctx); err != nil {
 		child.Stop()
 		return nil, err
 	}
@@ -109,7 +112,7 @@ func (s *childSession) stop() {
 	s.close()
 }
 
-var errUpset = fmt.Errorf("the server stopped answering after server/discover: %w", context.DeadlineExceeded)
+var errStalled = fmt.Errorf("the server stopped answering after server/discover: %w", context.DeadlineExceeded)
 
 // negotiate tries both handshakes. Silence may be a slow start as well as an older server, so the first
 // request stays open when the second is sent, and whichever succeeds first is taken.
@@ -122,8 +125,9 @@ func (s *childSession) negotiate(ctx context.Context) error {
 	if s.settleDiscovery(result, err) {
 		return nil
 	}
-	silent := errors.Is(err, context.DeadlineExceeded)
-	if ctx.Err() != nil || err != nil && !silent && !isRefusal(err) {
+	silent := isTimeout(err)
+	broken := err != nil && !silent && !isRefusal(err)
+	if broken || ctx.Err() != nil {
 		return err
 	}
 	initialization, err := s.request(ctx, methodInitialize, s.initializeParams())
@@ -146,10 +150,10 @@ func (s *childSession) negotiate(ctx context.Context) error {
 				return err
 			}
 			return s.confirm(ctx)
-		case ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded):
+		case ctx.Err() != nil || !isTimeout(err):
 			return err
 		case strings.Contains(s.child.Stderr(), methodDiscover):
-			return errUpset
+			return errStalled
 		}
 	}
 }
@@ -169,17 +173,12 @@ func (s *childSession) awaitFor(ctx context.Context, wait time.Duration, ids ...
 	return s.await(ctx, ids...)
 }
 
-func isHangUp(err error) bool {
-	return errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed)
-}
-
-func (s *childSession) describe(f failure, noise string) *Error {
-	problem := describe(f.step, f.err)
-	if isHangUp(f.err) {
-		problem = childEnded(f.step, s.child.Status())
+// describe adds what is known of the child to the description of an error.
+func (s *childSession) describe(step string, err error) *Error {
+	described := describe(step, err)
+	if isHangUp(err) {
+		described = childEnded(step, s.child.Status())
 	}
-	if problem.Output = strings.TrimSpace(s.child.Stderr()); problem.Output == "" {
-		problem.Output = noise
-	}
-	return problem
+	described.Output = strings.TrimSpace(s.child.Stderr())
+	return described
 }

@@ -3,13 +3,14 @@ package transport
 import (
 	"bufio"
 	"context"
-	"encoding/json"
+
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -71,9 +72,19 @@ func playChild(role string) {
 func TestChildren(t *testing.T) {
 	t.Setenv("CLOUD_SECRET", "leaked")
 	for role, want := range map[string]struct{ names, code string }{
-		"sdk": {sdkNames, ""}, "slow-sdk": {sdkNames, ""}, "exits": {"a", ""}, "silent": {"a", ""}, "null-id": {"a", ""}, "noisy": {"a", ""},
-		"odd-errors": {"a", ""}, "broken-prompts": {"a", "server-error"}, "dies-late": {"a", "server-exited"},
-		"env": {"secret=", ""}, "garbled": {"", "bad-reply"}, "flood": {"", "limit"}, "crash": {"", "server-exited"},
+		"sdk":            {names: sdkNames},
+		"slow-sdk":       {names: sdkNames},
+		"exits":          {names: "a"},
+		"silent":         {names: "a"},
+		"null-id":        {names: "a"},
+		"noisy":          {names: "a"},
+		"odd-errors":     {names: "a"},
+		"env":            {names: "secret="},
+		"broken-prompts": {names: "a", code: "server-error"},
+		"dies-late":      {names: "a", code: "server-exited"},
+		"garbled":        {code: "bad-reply"},
+		"flood":          {code: "limit"},
+		"crash":          {code: "server-exited"},
 	} {
 		t.Run(role, func(t *testing.T) {
 			c := expect(t, child(role), want.names, want.code)

@@ -13,7 +13,8 @@ import (
 
 func serveTLS(t *testing.T, config *tls.Config) (server *httptest.Server, trusting *tls.Config) {
 	server = httptest.NewUnstartedServer(faulty(nil))
-	server.TLS, server.Config.ErrorLog = config, log.New(io.Discard, "", 0)
+	server.TLS = config
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	trusting = &tls.Config{RootCAs: x509.NewCertPool()}

@@ -34,7 +34,7 @@ type implementation struct {
 }
 
 func (c Client) implementation() implementation {
-	return implementation{cmp.Or(c.Name, "toolfence"), cmp.Or(c.Version, "0")}
+	return implementation{Name: cmp.Or(c.Name, "toolfence"), Version: cmp.Or(c.Version, "0")}
 }
 
 func (c Client) report(step string) {

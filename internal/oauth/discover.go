@@ -2,6 +2,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -60,7 +61,11 @@ func resourceOf(address string) (*url.URL, error) {
 
 // Challenges asks the server without credentials, and returns its WWW-Authenticate headers.
 func (s *Server) Challenges(ctx context.Context) ([]string, error) {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.resource.String(), strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`))
+	const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.resource.String(), strings.NewReader(ping))
+	if err != nil {
+		return nil, err
+	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 	response, err := s.client.Do(request)
 	if err != nil {
@@ -73,26 +78,42 @@ func (s *Server) Challenges(ctx context.Context) ([]string, error) {
 // own discovery withholds the documents that it rejects, which are the ones to judge.
 func (s *Server) Discover(ctx context.Context, challenges []string) *catalog.OAuthFacts {
 	facts := &catalog.OAuthFacts{Resource: s.resource.String()}
-	origin, path := s.resource.Scheme+"://"+s.resource.Host, strings.TrimSuffix(s.resource.EscapedPath(), "/")
-	const wellKnown = "/.well-known/oauth-protected-resource"
-	candidates, isAnnounced := []string{origin + wellKnown + path, origin + wellKnown}, false
+	var announced []string
 	parsed, _ := oauthex.ParseWWWAuthenticate(challenges) // a malformed one announces nothing
 	for _, challenge := range parsed {
-		named := challenge.Params["resource_metadata"]
-		if facts.Scope == "" {
-			facts.Scope = challenge.Params["scope"]
-		}
-		if isAnnounced = isAnnounced || named != ""; strings.HasPrefix(named, origin+"/") && len(candidates) == 2 {
-			candidates = append([]string{named}, candidates...)
+		facts.Scope = cmp.Or(facts.Scope, challenge.Params["scope"])
+		if address := challenge.Params["resource_metadata"]; address != "" {
+			announced = append(announced, address)
 		}
 	}
-	var err error
-	if facts.ResourceMetadata, err = s.firstDocument(ctx, candidates, "resource"); err != nil && !isAnnounced {
+	metadata, err := s.firstDocument(ctx, s.resourceMetadataURLs(announced), "resource")
+	switch {
+	case err == nil:
+		facts.ResourceMetadata = metadata
+		s.discoverIssuer(ctx, facts)
+	case len(announced) == 0:
 		return nil
-	} else if err != nil {
+	default:
 		facts.Fault = "its resource metadata cannot be read on its own origin: " + err.Error()
-		return facts
 	}
+	return facts
+}
+
+// resourceMetadataURLs returns the first announced address that is on the server's own origin, and then the well-known ones.
+func (s *Server) resourceMetadataURLs(announced []string) []string {
+	const wellKnown = "/.well-known/oauth-protected-resource"
+	origin, path := originAndPath(s.resource)
+	standard := []string{origin + wellKnown + path, origin + wellKnown}
+	for _, address := range announced {
+		if strings.HasPrefix(address, origin+"/") {
+			return append([]string{address}, standard...)
+		}
+	}
+	return standard
+}
+
+// discoverIssuer adds the metadata of the first issuer that the resource metadata names.
+func (s *Server) discoverIssuer(ctx context.Context, facts *catalog.OAuthFacts) {
 	for issuer := range facts.ResourceMetadata.Get("authorization_servers").Elements() {
 		facts.Issuer = issuer.Text()
 		break
@@ -100,26 +121,40 @@ func (s *Server) Discover(ctx context.Context, challenges []string) *catalog.OAu
 	issuer, err := url.Parse(facts.Issuer)
 	if err != nil || issuer.Host == "" {
 		facts.Fault = "its resource metadata names no authorization server"
-		return facts
+		return
 	}
-	origin, path = issuer.Scheme+"://"+issuer.Host, strings.TrimSuffix(issuer.EscapedPath(), "/")
-	if facts.IssuerMetadata, err = s.firstDocument(ctx, []string{
-		origin + "/.well-known/oauth-authorization-server" + path, origin + "/.well-known/openid-configuration" + path, origin + path + "/.well-known/openid-configuration",
-	}, "issuer"); err != nil {
-		facts.Fault, facts.PointsInward = "its issuer's metadata cannot be read: "+err.Error(), errors.Is(err, netscope.ErrInternalAddress)
+	origin, path := originAndPath(issuer)
+	addresses := []string{
+		origin + "/.well-known/oauth-authorization-server" + path,
+		origin + "/.well-known/openid-configuration" + path,
+		origin + path + "/.well-known/openid-configuration",
 	}
-	return facts
+	facts.IssuerMetadata, err = s.firstDocument(ctx, addresses, "issuer")
+	if err != nil {
+		facts.Fault = "its issuer's metadata cannot be read: " + err.Error()
+		facts.PointsInward = errors.Is(err, netscope.ErrInternalAddress)
+	}
 }
 
-func (s *Server) firstDocument(ctx context.Context, addresses []string, key string) (document catalog.Value, err error) {
+func originAndPath(u *url.URL) (origin, path string) {
+	return u.Scheme + "://" + u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
+}
+
+// firstDocument returns the first document that looks like metadata, or else the last error.
+func (s *Server) firstDocument(ctx context.Context, addresses []string, key string) (catalog.Value, error) {
+	var lastErr error
 	for _, address := range addresses {
-		if document, err = s.fetch(ctx, address); err == nil && (document.Get(key).Exists() || document.Get("authorization_servers").Exists()) {
+		document, err := s.fetch(ctx, address)
+		switch {
+		case err != nil:
+			lastErr = err
+		case document.Get(key).Exists(), document.Get("authorization_servers").Exists():
 			return document, nil
-		} else if err == nil {
-			err = fmt.Errorf("the document has no %q", key)
+		default:
+			lastErr = fmt.Errorf("the document has no %q", key)
 		}
 	}
-	return catalog.Value{}, err
+	return catalog.Value{}, lastErr
 }
 
 func (s *Server) fetch(ctx context.Context, address string) (catalog.Value, error) {

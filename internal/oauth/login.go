@@ -15,10 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
-	"github.com/toolfence/toolfence/internal/host/netscope"
-	"golang.org/x/oauth2/clientcredentials"
-
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 )
 
 // Login signs in by authorization code with PKCE. clientID is a registered id or the URL of a client metadata
@@ -42,34 +40,59 @@ func (s *Server) Login(ctx context.Context, store Store, clientID string, show f
 	}
 	defer func() { _ = listener.Close() }()
 	config := &oauth2.Config{
-		ClientID: clientID, RedirectURL: "http://" + listener.Addr().String() + "/callback", Scopes: scopesOf(facts),
-		Endpoint: oauth2.Endpoint{AuthURL: page.String(), TokenURL: metadata.Get("token_endpoint").Text(), AuthStyle: oauth2.AuthStyleInParams},
+		ClientID:    clientID,
+		RedirectURL: "http://" + listener.Addr().String() + "/callback",
+		Scopes:      scopesOf(facts),
+		Endpoint: oauth2.Endpoint{
+			AuthURL:   page.String(),
+			TokenURL:  metadata.Get("token_endpoint").Text(),
+			AuthStyle: oauth2.AuthStyleInParams,
+		},
 	}
 	if clientID == "" {
 		if err := s.register(ctx, metadata.Get("registration_endpoint").Text(), config); err != nil {
 			return err
 		}
 	}
-	state, verifier, resource := rand.Text(), oauth2.GenerateVerifier(), oauth2.SetAuthURLParam("resource", facts.ResourceMetadata.Get("resource").Text())
+	state := rand.Text()
+	verifier := oauth2.GenerateVerifier()
+	resource := oauth2.SetAuthURLParam("resource", facts.ResourceMetadata.Get("resource").Text())
 	answers := awaitRedirect(listener, state)
 	show(config.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), resource))
+	code, err := awaitCode(ctx, answers, facts)
+	if err != nil {
+		return err
+	}
+	token, err := config.Exchange(s.withClient(ctx), code, oauth2.VerifierOption(verifier), resource)
+	if err != nil {
+		return tokenError(err)
+	}
+	return store.save(s.resource, grant{
+		FormatVersion: formatVersion,
+		Issuer:        facts.Issuer,
+		TokenURL:      config.Endpoint.TokenURL,
+		ClientID:      config.ClientID,
+		ClientSecret:  config.ClientSecret,
+		Token:         token,
+	})
+}
+
+// awaitCode returns the authorization code that the browser brings back.
+func awaitCode(ctx context.Context, answers <-chan url.Values, facts *catalog.OAuthFacts) (string, error) {
 	var answer url.Values
 	select {
 	case answer = <-answers:
 	case <-ctx.Done():
-		return errors.New("nobody signed in before the deadline")
+		return "", errors.New("nobody signed in before the deadline")
 	}
-	if answer.Get("iss") != facts.Issuer && (answer.Has("iss") || metadata.Get("authorization_response_iss_parameter_supported").IsTrue()) {
-		return errors.New("the answer came from another issuer than the one that was asked")
+	mustNameIssuer := answer.Has("iss") || facts.IssuerMetadata.Get("authorization_response_iss_parameter_supported").IsTrue()
+	if mustNameIssuer && answer.Get("iss") != facts.Issuer {
+		return "", errors.New("the answer came from another issuer than the one that was asked")
 	}
 	if answer.Get("code") == "" {
-		return fmt.Errorf("the issuer refused: %.200s", cmp.Or(answer.Get("error_description"), answer.Get("error")))
+		return "", fmt.Errorf("the issuer refused: %.200s", cmp.Or(answer.Get("error_description"), answer.Get("error")))
 	}
-	token, err := config.Exchange(s.withClient(ctx), answer.Get("code"), oauth2.VerifierOption(verifier), resource)
-	if err != nil {
-		return tokenError(err)
-	}
-	return store.save(s.resource, grant{formatVersion, facts.Issuer, config.Endpoint.TokenURL, config.ClientID, config.ClientSecret, token})
+	return answer.Get("code"), nil
 }
 
 // isSafePage reports whether the user may be sent to a sign-in page. The browser looks its name up for itself,
@@ -82,22 +105,27 @@ func (s *Server) isSafePage(ctx context.Context, page *url.URL) bool {
 	return s.guard.serverScope == netscope.Loopback && netscope.IsLoopbackName(host) && netscope.IsLoopback(ctx, host)
 }
 
-func scopesOf(facts *catalog.OAuthFacts) []string {
-	scopes := strings.Fields(facts.Scope)
+// scopesOf returns the scopes that the challenge asks for, or else all that the resource supports.
+func scopesOf(facts *catalog.OAuthFacts) (scopes []string) {
+	if facts.Scope != "" {
+		return strings.Fields(facts.Scope)
+	}
 	for scope := range facts.ResourceMetadata.Get("scopes_supported").Elements() {
-		if facts.Scope == "" {
-			scopes = append(scopes, scope.Text())
-		}
+		scopes = append(scopes, scope.Text())
 	}
 	return scopes
 }
 
 func (s *Server) register(ctx context.Context, endpoint string, config *oauth2.Config) error {
 	if endpoint == "" {
-		return errors.New("its issuer does not register clients; pass --client-id with a registered id, or the URL of a client metadata document")
+		return errors.New("its issuer does not register clients; " +
+			"pass --client-id with a registered id, or the URL of a client metadata document")
 	}
 	client, err := oauthex.RegisterClient(ctx, endpoint, &oauthex.ClientRegistrationMetadata{
-		ClientName: "toolfence", RedirectURIs: []string{config.RedirectURL}, TokenEndpointAuthMethod: "none", GrantTypes: []string{"authorization_code", "refresh_token"},
+		ClientName:              "toolfence",
+		RedirectURIs:            []string{config.RedirectURL},
+		TokenEndpointAuthMethod: "none",
+		GrantTypes:              []string{"authorization_code", "refresh_token"},
 	}, s.client)
 	if err != nil {
 		return fmt.Errorf("its issuer did not register a client: %.200s", err.Error())
@@ -134,26 +162,4 @@ func tokenError(err error) error {
 		return fmt.Errorf("the issuer gave no token (HTTP %d %.24s)", refusal.Response.StatusCode, refusal.ErrorCode)
 	}
 	return fmt.Errorf("the issuer gave no token: %w", err)
-}
-
-// ClientCredentials sign a client in without a person. The secret goes only to Issuer, whichever one a server names.
-type ClientCredentials struct{ ID, Secret, Issuer string }
-
-// ClientCredentialsToken returns an access token by client credentials.
-func (s *Server) ClientCredentialsToken(ctx context.Context, m ClientCredentials) (string, error) {
-	facts, err := s.trustedMetadata(ctx)
-	if err != nil {
-		return "", err
-	}
-	if facts.Issuer != m.Issuer {
-		return "", fmt.Errorf("the server names the issuer %s, and TOOLFENCE_ISSUER is %q", facts.Issuer, m.Issuer)
-	}
-	token, err := (&clientcredentials.Config{
-		ClientID: m.ID, ClientSecret: m.Secret, TokenURL: facts.IssuerMetadata.Get("token_endpoint").Text(), Scopes: scopesOf(facts),
-		EndpointParams: url.Values{"resource": {facts.ResourceMetadata.Get("resource").Text()}},
-	}).Token(s.withClient(ctx))
-	if err != nil {
-		return "", tokenError(err)
-	}
-	return token.AccessToken, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
-	"encoding/json"
+
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 	"golang.org/x/oauth2"
 
@@ -41,7 +42,7 @@ func (s Store) path(resource *url.URL) string {
 }
 
 func (s Store) save(resource *url.URL, g grant) error {
-	data, err := json.Marshal(g)
+	data, err := json.Marshal(g, json.OmitZeroStructFields(true))
 	if err == nil {
 		err = atomicfile.WritePrivate(s.path(resource), data)
 	}
@@ -49,6 +50,14 @@ func (s Store) save(resource *url.URL, g grant) error {
 		return fmt.Errorf("cannot keep the token in %s: %w", s.Dir, err)
 	}
 	return nil
+}
+
+func readGrant(path string) (g grant, ok bool) {
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &g) != nil {
+		return grant{}, false
+	}
+	return g, g.FormatVersion == formatVersion && g.Token != nil
 }
 
 // Token returns a current access token for a URL, or "" if nobody has signed in to it.
@@ -67,15 +76,19 @@ func (s Store) Token(ctx context.Context, address string, config *tls.Config) (s
 		return "", err
 	}
 	defer func() { _ = guard.Unlock() }()
-	var g grant
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &g) != nil || g.FormatVersion != formatVersion || g.Token == nil {
+	g, ok := readGrant(path)
+	if !ok {
 		return "", fmt.Errorf("%s is damaged, or from a newer toolfence", path)
 	}
 	if g.Token.Valid() {
 		return g.Token.AccessToken, nil
 	}
 	server := newServer(ctx, resource, config)
-	client := &oauth2.Config{ClientID: g.ClientID, ClientSecret: g.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: oauth2.AuthStyleInParams}}
+	client := &oauth2.Config{
+		ClientID:     g.ClientID,
+		ClientSecret: g.ClientSecret,
+		Endpoint:     oauth2.Endpoint{TokenURL: g.TokenURL, AuthStyle: oauth2.AuthStyleInParams},
+	}
 	if g.Token, err = client.TokenSource(server.withClient(ctx), g.Token).Token(); err != nil {
 		return "", tokenError(err)
 	}
@@ -88,7 +101,8 @@ func (s Store) Forget(address string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if err = os.Remove(s.path(resource)); errors.Is(err, fs.ErrNotExist) {
+	err = os.Remove(s.path(resource))
+	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	return err == nil, err

@@ -24,22 +24,26 @@ type vendorFormat struct {
 }
 
 var vendorFormats = []vendorFormat{
-	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, 30, "GitHub token"},
-	{[]string{"glpat-"}, 20, "GitLab token"},
-	{[]string{"AKIA", "ASIA"}, 16, "AWS access key"},
-	{[]string{"sk-ant-"}, 24, "Anthropic API key"},
-	{[]string{"sk-proj-", "sk-svcacct-", "sk-"}, 24, "API key"},
-	{[]string{"sk_live_", "rk_live_", "sk_test_", "whsec_"}, 16, "Stripe key"},
-	{[]string{"xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"}, 20, "Slack token"},
-	{[]string{"AIza"}, 35, "Google API key"},
-	{[]string{"ya29.", "GOCSPX-"}, 24, "Google OAuth credential"},
-	{[]string{"npm_"}, 36, "npm token"},
-	{[]string{"pypi-"}, 50, "PyPI token"},
-	{[]string{"hf_"}, 30, "Hugging Face token"},
-	{[]string{"SG."}, 60, "SendGrid key"},
-	{[]string{"dop_v1_", "shpat_", "lin_api_", "ntn_", "sbp_", "hvs.", "dckr_pat_", "gsk_", "xai-", "tvly-", "pplx-"}, 27, "API token"},
-	{[]string{"eyJ"}, 40, "JSON Web Token"},
+	{kind: "GitHub token", minBody: 30, prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}},
+	{kind: "GitLab token", minBody: 20, prefixes: []string{"glpat-"}},
+	{kind: "AWS access key", minBody: 16, prefixes: []string{"AKIA", "ASIA"}},
+	{kind: "Anthropic API key", minBody: 24, prefixes: []string{"sk-ant-"}},
+	{kind: "API key", minBody: 24, prefixes: []string{"sk-proj-", "sk-svcacct-", "sk-"}},
+	{kind: "Stripe key", minBody: 16, prefixes: []string{"sk_live_", "rk_live_", "sk_test_", "whsec_"}},
+	{kind: "Slack token", minBody: 20, prefixes: []string{"xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"}},
+	{kind: "Google API key", minBody: 35, prefixes: []string{"AIza"}},
+	{kind: "Google OAuth credential", minBody: 24, prefixes: []string{"ya29.", "GOCSPX-"}},
+	{kind: "npm token", minBody: 36, prefixes: []string{"npm_"}},
+	{kind: "PyPI token", minBody: 50, prefixes: []string{"pypi-"}},
+	{kind: "Hugging Face token", minBody: 30, prefixes: []string{"hf_"}},
+	{kind: "SendGrid key", minBody: 60, prefixes: []string{"SG."}},
+	{kind: "API token", minBody: 27, prefixes: []string{"dop_v1_", "shpat_", "lin_api_", "ntn_", "sbp_", "hvs."}},
+	{kind: "API token", minBody: 27, prefixes: []string{"dckr_pat_", "gsk_", "xai-", "tvly-", "pplx-"}},
+	{kind: "JSON Web Token", minBody: 40, prefixes: []string{jwtPrefix}},
 }
+
+// jwtPrefix is {" in base64.
+const jwtPrefix = "eyJ"
 
 // Find returns the credentials in text, in order and without overlap.
 func Find(text string) []Match {
@@ -80,7 +84,9 @@ func tokensIn(text string) (matches []Match) {
 		}
 		if at-start >= shortest {
 			if match, ok := vendorToken(strings.TrimRight(text[start:at], ".")); ok {
-				matches = append(matches, Match{start + match.Start, start + match.End, match.Kind, match.Placeholder})
+				match.Start += start
+				match.End += start
+				matches = append(matches, match)
 				continue
 			}
 		}
@@ -96,13 +102,16 @@ func vendorToken(word string) (Match, bool) {
 	for _, format := range vendorFormats {
 		for _, prefix := range format.prefixes {
 			body, ok := strings.CutPrefix(word, prefix)
-			if !ok || len(body) < format.minBody || prefix == "eyJ" && strings.Count(body, ".") != 2 {
+			if !ok || len(body) < format.minBody {
+				continue
+			}
+			if prefix == jwtPrefix && strings.Count(body, ".") != 2 {
 				continue
 			}
 			if isPlainName(body) {
 				return Match{}, false
 			}
-			return Match{len(prefix), len(word), format.kind, looksMadeUp(body)}, true
+			return Match{Start: len(prefix), End: len(word), Kind: format.kind, Placeholder: looksMadeUp(body)}, true
 		}
 	}
 	return Match{}, false
@@ -114,8 +123,10 @@ func assignedAt(text string, start, end int) (Match, bool) {
 	if end == len(text) || end-start < 3 || end-start > longestName {
 		return Match{}, false
 	}
-	name, rest := text[start:end], text[end:min(end+longestValue, len(text))]
-	if c := rest[0]; c != '=' && c != ':' && c != '"' && c != '\'' && name != "Bearer" && !strings.HasPrefix(rest, " =") {
+	name := text[start:end]
+	rest := text[end:min(end+longestValue, len(text))]
+	isBearer := name == "Bearer"
+	if !isBearer && !beginsAssignment(rest) {
 		return Match{}, false
 	}
 	value := strings.TrimLeft(rest, `=: "'`)
@@ -125,10 +136,24 @@ func assignedAt(text string, start, end int) (Match, bool) {
 		length++
 	}
 	value = strings.TrimRight(value[:length], ".")
-	if _, isVendors := vendorToken(value); isVendors || !LooksRandom(value) || name != "Bearer" && !IsName(name) {
+	// A vendor's token is found by itself, with its own kind.
+	if isVendorToken(value) || !LooksRandom(value) || (!isBearer && !IsName(name)) {
 		return Match{}, false
 	}
-	return Match{valueStart, valueStart + len(value), "credential", looksMadeUp(value)}, true
+	return Match{Start: valueStart, End: valueStart + len(value), Kind: "credential", Placeholder: looksMadeUp(value)}, true
+}
+
+func beginsAssignment(text string) bool {
+	switch text[0] {
+	case '=', ':', '"', '\'':
+		return true
+	}
+	return strings.HasPrefix(text, " =")
+}
+
+func isVendorToken(word string) bool {
+	_, ok := vendorToken(word)
+	return ok
 }
 
 func privateKeys(text string) (matches []Match) {
@@ -159,7 +184,8 @@ func pemBodyEnd(text string, start int) (end int) {
 		if len(line)-len(rest) < fullLine && !isLast {
 			return end
 		}
-		if end = len(text) - len(rest); isLast {
+		end = len(text) - len(rest)
+		if isLast {
 			return end
 		}
 	}
@@ -178,7 +204,12 @@ func urlPasswords(text string) (matches []Match) {
 		}
 		colon, end := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 		if colon >= 0 && colon+1 < end {
-			matches = append(matches, Match{at + colon + 1, at + end, "password in a URL", isSamplePassword(authority[colon+1 : end])})
+			matches = append(matches, Match{
+				Start:       at + colon + 1,
+				End:         at + end,
+				Kind:        "password in a URL",
+				Placeholder: isSamplePassword(authority[colon+1 : end]),
+			})
 		}
 	}
 }

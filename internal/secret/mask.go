@@ -1,7 +1,10 @@
 package secret
 
 import (
+	"encoding/base64"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -55,7 +58,9 @@ func (m Masker) Mask(text string) string { return m.Excerpt(text, 0, len(text)) 
 func (m Masker) Excerpt(text string, start, end int) string {
 	const longestCredential = 4096
 	offset := max(start-longestCredential, 0)
-	text, start, end = text[offset:min(end+longestCredential, len(text))], start-offset, end-offset
+	text = text[offset:min(end+longestCredential, len(text))]
+	start -= offset
+	end -= offset
 	matches := withoutOverlap(slices.Concat(Find(text), m.knownIn(text), m.wordsIn(text)))
 	if len(matches) == 0 {
 		return text[start:end]
@@ -75,7 +80,8 @@ func (m Masker) knownIn(text string) (matches []Match) {
 	for at := 0; m.known != nil && at+shortestKnown <= len(text); at++ {
 		for _, credential := range m.known[text[at:at+shortestKnown]] {
 			end := at + len(credential)
-			if strings.HasPrefix(text[at:], credential) && (len(credential) >= shortestInWord || !isAlphanumericAt(text, at-1) && !isAlphanumericAt(text, end)) {
+			isWholeWord := !isAlphanumericAt(text, at-1) && !isAlphanumericAt(text, end)
+			if strings.HasPrefix(text[at:], credential) && (len(credential) >= shortestInWord || isWholeWord) {
 				matches = append(matches, Match{Start: at, End: end})
 			}
 		}
@@ -84,7 +90,7 @@ func (m Masker) knownIn(text string) (matches []Match) {
 }
 
 func isAlphanumericAt(text string, at int) bool {
-	return 0 <= at && at < len(text) && classOf(text[at]) != '-'
+	return 0 <= at && at < len(text) && classOf(text[at]) != symbol
 }
 
 func (m Masker) wordsIn(text string) (matches []Match) {
@@ -109,4 +115,30 @@ func (m Masker) MaskTarget(target string, credentials []string) string {
 		}
 	}
 	return m.Mask(target)
+}
+
+// spellings returns the forms in which a credential, or a part of it, may come back from a server.
+func spellings(credential string) []string {
+	parts := append(within(credential), credential)
+	if scheme, token, ok := strings.Cut(credential, " "); ok && !strings.ContainsAny(scheme, "=;") {
+		parts = append(parts, strings.TrimSpace(token))
+		if login, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
+			_, password, _ := strings.Cut(string(login), ":")
+			parts = append(parts, password)
+		}
+	}
+	for cookie := range strings.SplitSeq(credential, ";") {
+		if _, value, _ := strings.Cut(cookie, "="); len(value) >= shortestInWord {
+			parts = append(parts, value)
+		}
+	}
+	var forms []string
+	for _, part := range parts {
+		decoded, _ := url.QueryUnescape(part)
+		inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(part)
+		withEscapedSlashes := strings.ReplaceAll(inJSON, "/", `\/`)
+		inASCII := strings.Trim(strconv.QuoteToASCII(part), `"`)
+		forms = append(forms, part, decoded, url.QueryEscape(part), inJSON, withEscapedSlashes, inASCII)
+	}
+	return forms
 }

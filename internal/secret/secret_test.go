@@ -33,8 +33,12 @@ func TestMask(t *testing.T) {
 
 func TestOrdinaryTextHoldsNoCredential(t *testing.T) {
 	for _, text := range []string{
-		"hf_list_models_by_author_and_download_count", "password: the account's password", "next_page_token=" + random,
-		"token: 0x6B175474E89094C44Da98b954EedeAC495271d0F", "https://example.com:8443/a@b", "Starts with -----BEGIN PRIVATE KEY----- and goes on for a good many lines of text.",
+		"hf_list_models_by_author_and_download_count",
+		"password: the account's password",
+		"next_page_token=" + random,
+		"token: 0x6B175474E89094C44Da98b954EedeAC495271d0F",
+		"https://example.com:8443/a@b",
+		"Starts with -----BEGIN PRIVATE KEY----- and goes on for a good many lines of text.",
 	} {
 		if found := Find(text); len(found) > 0 {
 			t.Errorf("Find(%q) = %v", text, found)
@@ -43,7 +47,12 @@ func TestOrdinaryTextHoldsNoCredential(t *testing.T) {
 }
 
 func TestPlaceholdersAreToldApart(t *testing.T) {
-	for text, want := range map[string]bool{github: false, "ghp_" + strings.Repeat("x", 36): true, "mysql://user:password@host": true, "mysql://u:Zk29!a@host": false} {
+	for text, want := range map[string]bool{
+		github:                           false,
+		"ghp_" + strings.Repeat("x", 36): true,
+		"mysql://user:password@host":     true,
+		"mysql://u:Zk29!a@host":          false,
+	} {
 		if found := Find(text); len(found) != 1 || found[0].Placeholder != want {
 			t.Errorf("Find(%q) = %v, want placeholder %v", text, found, want)
 		}
@@ -58,7 +67,8 @@ func TestExcerptThatCutsACredential(t *testing.T) {
 
 func TestSplitURL(t *testing.T) {
 	anonymous, credentials := SplitURL("https://me:pw@host/s/" + random + "/mcp?team=a&api_key=k1#top")
-	if diff := cmp.Diff([]string{"https://host/s/mcp?team=a", "pw", random, "k1"}, append([]string{anonymous}, credentials...)); diff != "" {
+	want := []string{"https://host/s/mcp?team=a", "pw", random, "k1"}
+	if diff := cmp.Diff(want, append([]string{anonymous}, credentials...)); diff != "" {
 		t.Error(diff)
 	}
 	plain := "http://host/3f2a9c1e-7b4d-4e8a-9c21-5d6f7a8b9c0d/mcp?team=a"
@@ -68,9 +78,12 @@ func TestSplitURL(t *testing.T) {
 }
 
 func TestInArguments(t *testing.T) {
-	got := InArguments([]string{"server", "--api-key", "one", "--password=two", "DB_SECRET=three", "Authorization: Bearer four", "https://h/?token=five", "--port", "80",
-		"--key", "six", `{"password":"seven"}`, "Server=db;Password=eight", "A=1 GITLAB_PAT=nine srv --token ten"})
-	if diff := cmp.Diff([]string{"one", "two", "three", "Bearer four", "five", "six", "seven", "eight", "nine", "ten"}, slices.Compact(got)); diff != "" {
+	got := InArguments([]string{
+		"server", "--api-key", "one", "--password=two", "DB_SECRET=three", "Authorization: Bearer four", "https://h/?token=five",
+		"--port", "80", "--key", "six", `{"password":"seven"}`, "Server=db;Password=eight", "A=1 GITLAB_PAT=nine srv --token ten",
+	})
+	want := []string{"one", "two", "three", "Bearer four", "five", "six", "seven", "eight", "nine", "ten"}
+	if diff := cmp.Diff(want, slices.Compact(got)); diff != "" {
 		t.Error(diff)
 	}
 }

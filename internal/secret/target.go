@@ -1,11 +1,9 @@
 package secret
 
 import (
-	"encoding/base64"
-	"net/url"
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -18,35 +16,39 @@ func SplitURL(raw string) (anonymous string, credentials []string) {
 	host, path, hasPath := strings.Cut(rest, "/")
 	if at := strings.LastIndexByte(host, '@'); at >= 0 {
 		user, password, _ := strings.Cut(host[:at], ":")
-		if password == "" {
-			password = user
-		}
-		host, credentials = host[at+1:], append(credentials, password)
+		credentials = append(credentials, cmp.Or(password, user))
+		host = host[at+1:]
 	}
-	keep := func(text, separator string, credentialIn func(string) string) string {
-		return strings.Join(slices.DeleteFunc(strings.Split(text, separator), func(part string) bool {
-			credential := credentialIn(part)
-			if credential != "" {
-				credentials = append(credentials, credential)
-			}
-			return credential != ""
-		}), separator)
-	}
+	path, inPath := removeCredentials(path, "/", inPathSegment)
+	query, inQuery := removeCredentials(query, "&", inQueryPair)
 	anonymous = scheme + "://" + host
 	if hasPath {
-		anonymous += "/" + keep(path, "/", inPathSegment)
+		anonymous += "/" + path
 	}
-	if query = keep(query, "&", inQueryPair); query != "" {
+	if query != "" {
 		anonymous += "?" + query
 	}
-	return anonymous, credentials
+	return anonymous, slices.Concat(credentials, inPath, inQuery)
+}
+
+// removeCredentials drops each part of a text in which credentialIn finds one.
+func removeCredentials(text, separator string, credentialIn func(string) string) (rest string, credentials []string) {
+	var kept []string
+	for part := range strings.SplitSeq(text, separator) {
+		if credential := credentialIn(part); credential != "" {
+			credentials = append(credentials, credential)
+		} else {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator), credentials
 }
 
 // inPathSegment takes a long mixed-case segment for a key. UUIDs and hashes are more often public names.
 func inPathSegment(segment string) string {
 	const shortest = 24
-	_, isVendors := vendorToken(segment)
-	if isVendors || len(segment) >= shortest && LooksRandom(segment) && segment != strings.ToLower(segment) && segment != strings.ToUpper(segment) {
+	isMixedCase := segment != strings.ToLower(segment) && segment != strings.ToUpper(segment)
+	if isVendorToken(segment) || (len(segment) >= shortest && isMixedCase && LooksRandom(segment)) {
 		return segment
 	}
 	return ""
@@ -54,9 +56,9 @@ func inPathSegment(segment string) string {
 
 func inQueryPair(pair string) string {
 	name, value, _ := strings.Cut(pair, "=")
-	_, isVendors := vendorToken(value)
-	isCommon := slices.Contains([]string{"key", "auth", "sig", "pwd", "pass"}, strings.ToLower(name))
-	if isVendors || isCommon || IsName(name) || (IsSetting(name) || name == "code") && LooksRandom(strings.ReplaceAll(value, "%", "")) {
+	nameIsEnough := IsName(name) || slices.Contains([]string{"key", "auth", "sig", "pwd", "pass"}, strings.ToLower(name))
+	nameIsAHint := IsSetting(name) || name == "code"
+	if nameIsEnough || isVendorToken(value) || (nameIsAHint && LooksRandom(strings.ReplaceAll(value, "%", ""))) {
 		return value
 	}
 	return ""
@@ -64,14 +66,19 @@ func inQueryPair(pair string) string {
 
 // InArguments returns the credentials in a command line, such as the value of --token.
 func InArguments(args []string) (credentials []string) {
-	for i, arg := range args {
-		if i > 0 && isSecretFlag(args[i-1]) && !strings.HasPrefix(arg, "-") {
+	previous := ""
+	for _, arg := range args {
+		if isSecretFlag(previous) && !strings.HasPrefix(arg, "-") {
 			credentials = append(credentials, arg)
 		}
-		if _, password, isLogin := strings.Cut(arg, ":"); isLogin && i > 0 && (args[i-1] == "-u" || args[i-1] == "--user") && strings.Trim(password, "0123456789") != "" {
-			credentials = append(credentials, password)
+		if previous == "-u" || previous == "--user" {
+			// Digits alone are a group's id, as in docker run -u 1000:1000.
+			if _, password, _ := strings.Cut(arg, ":"); strings.Trim(password, "0123456789") != "" {
+				credentials = append(credentials, password)
+			}
 		}
 		credentials = append(credentials, within(arg)...)
+		previous = arg
 	}
 	return credentials
 }
@@ -104,7 +111,9 @@ func within(text string) (credentials []string) {
 		}
 		name, separator := rest[found[2]:found[3]], rest[found[3]:found[1]]
 		rest = rest[found[1]:]
-		if !IsSetting(name) || strings.TrimSpace(separator) == "" && name[0] != '-' {
+		// A space assigns a value only after a flag.
+		isAssignment := strings.TrimSpace(separator) != "" || name[0] == '-'
+		if !isAssignment || !IsSetting(name) {
 			continue
 		}
 		if value := assignedValue().FindStringSubmatch(rest); value != nil {
@@ -112,28 +121,4 @@ func within(text string) (credentials []string) {
 		}
 	}
 	return credentials
-}
-
-// spellings returns the forms in which a credential, or a part of it, may come back from a server.
-func spellings(credential string) []string {
-	parts := append(within(credential), credential)
-	if scheme, token, ok := strings.Cut(credential, " "); ok && !strings.ContainsAny(scheme, "=;") {
-		parts = append(parts, strings.TrimSpace(token))
-		if login, err := base64.StdEncoding.DecodeString(token); err == nil && strings.EqualFold(scheme, "Basic") {
-			_, password, _ := strings.Cut(string(login), ":")
-			parts = append(parts, password)
-		}
-	}
-	for cookie := range strings.SplitSeq(credential, ";") {
-		if _, value, _ := strings.Cut(cookie, "="); len(value) >= shortestInWord {
-			parts = append(parts, value)
-		}
-	}
-	var forms []string
-	for _, part := range parts {
-		decoded, _ := url.QueryUnescape(part)
-		inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(part)
-		forms = append(forms, part, decoded, url.QueryEscape(part), inJSON, strings.ReplaceAll(inJSON, "/", `\/`), strings.Trim(strconv.QuoteToASCII(part), `"`))
-	}
-	return forms
 }

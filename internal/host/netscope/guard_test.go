@@ -52,7 +52,13 @@ func TestLoopbackIsDecidedByAddress(t *testing.T) {
 		"x.localhost": {"203.0.113.9"},
 		"here.test":   {"127.0.0.1"},
 	}})
-	for host, want := range map[string]bool{"x.localhost": false, "unknown.localhost": false, "0.0.0.0": false, "here.test": true, "::1": true} {
+	for host, want := range map[string]bool{
+		"x.localhost":       false,
+		"unknown.localhost": false,
+		"0.0.0.0":           false,
+		"here.test":         true,
+		"::1":               true,
+	} {
 		if got := IsLoopback(ctx, host); got != want {
 			t.Errorf("IsLoopback(%s) = %v", host, got)
 		}

@@ -46,11 +46,17 @@ func (command Command) Start() (*Child, error) {
 	}
 	defer func() { _ = childOut.Close() }()
 
-	c := &Child{Stdin: stdin, Stdout: stdout, cmd: exec.Command(command.Args[0], command.Args[1:]...), exited: make(chan struct{})}
-	c.cmd.Env, c.cmd.Dir = append(minimalEnvironment(), command.Env...), command.Dir
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = childIn, childOut, &c.stderr, grace
+	cmd := exec.Command(command.Args[0], command.Args[1:]...)
+	c := &Child{Stdin: stdin, Stdout: stdout, cmd: cmd, exited: make(chan struct{})}
+	cmd.Env = append(minimalEnvironment(), command.Env...)
+	cmd.Dir = command.Dir
+	cmd.Stdin = childIn
+	cmd.Stdout = childOut
+	cmd.Stderr = &c.stderr
+	cmd.WaitDelay = grace
 	if err = c.launch(command); err != nil {
-		_, _ = stdin.Close(), stdout.Close()
+		_ = stdin.Close()
+		_ = stdout.Close()
 		return nil, err
 	}
 	go func() {
@@ -72,14 +78,15 @@ func (c *Child) launch(command Command) (err error) {
 		}
 	}
 	c.family, err = startFamily(c.cmd)
-	if err = started(err); err != nil && c.cmd.Process != nil {
+	err = started(err)
+	if err != nil && c.cmd.Process != nil {
 		c.family.kill()
 		_ = c.cmd.Wait() // err says why
 	}
 	return err
 }
 
-// Dismiss closes the child's stdin, and waits so long for it to leave.
+// Dismiss closes the child's stdin, and waits up to patience for it to exit.
 func (c *Child) Dismiss(patience time.Duration) {
 	_ = c.Stdin.Close()
 	select {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -46,8 +47,10 @@ func children() (pids []int) {
 	}
 	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
 	for _, path := range paths {
-		stat, _ := os.ReadFile(path)
-		afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+		stat, _ := os.ReadFile(path) // the process may have gone
+		// The line reads "pid (name) state parent ...", and a name may hold anything.
+		nameEnd := bytes.LastIndexByte(stat, ')')
+		afterName := strings.Fields(string(stat[nameEnd+1:]))
 		if len(afterName) > 1 && afterName[1] == strconv.Itoa(os.Getpid()) {
 			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			pids = append(pids, pid)

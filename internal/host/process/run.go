@@ -9,10 +9,13 @@ import (
 // Result is how a command that was run to its end went.
 type Result struct {
 	// Status is such as "exit status 1".
-	Status string
+	Status    string
+	Succeeded bool
+	// DidNotLoad is set if the loader gave up before the program ran, as it does without a library.
+	DidNotLoad bool
 	// WasKilled is set if a signal ended it.
-	Succeeded, DidNotLoad, WasKilled bool
-	Stdout, Stderr                   string
+	WasKilled      bool
+	Stdout, Stderr string
 }
 
 // Run gives a command its input, and keeps the start of its output. When ctx ends, the command is asked to
@@ -44,11 +47,20 @@ func (command Command) Run(ctx context.Context, input io.Reader, keepBytes int64
 	defer timer.Stop()
 	stdout := <-output
 	child.Stop()
+	return child.result(string(stdout)), nil
+}
+
+func (c *Child) result(stdout string) Result {
 	// The loader and the sandbox give their codes as a shell does.
 	const notLoaded, lastSignal = 127, 159
-	code, stderr := child.cmd.ProcessState.ExitCode(), child.Stderr()
+	code := c.cmd.ProcessState.ExitCode()
+	stderr := c.Stderr()
 	return Result{
-		Status: child.Status(), Succeeded: code == 0, WasKilled: code < 0 || code > notLoaded && code <= lastSignal, Stdout: string(stdout), Stderr: stderr,
-		DidNotLoad: code == notLoaded && len(stdout) == 0 && stderr != "",
-	}, nil
+		Status:     c.Status(),
+		Succeeded:  code == 0,
+		DidNotLoad: code == notLoaded && stdout == "" && stderr != "",
+		WasKilled:  code < 0 || (notLoaded < code && code <= lastSignal),
+		Stdout:     stdout,
+		Stderr:     stderr,
+	}
 }

@@ -16,7 +16,8 @@ type tail struct {
 func (t *tail) Write(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.kept = append(t.kept, data...); len(t.kept) > 2*tailBytes {
+	t.kept = append(t.kept, data...)
+	if len(t.kept) > 2*tailBytes {
 		end := t.kept[len(t.kept)-tailBytes:]
 		// Half a word could be half a credential, which no mask would recognise.
 		t.kept = append(t.kept[:0], end[bytes.IndexAny(end, " \n")+1:]...)

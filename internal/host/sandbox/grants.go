@@ -14,9 +14,12 @@ import (
 // system is what programs need to start. Of /etc, only what holds no secret is there.
 var system = []string{
 	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store",
-	"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts",
-	"/etc/localtime", "/etc/timezone", "/etc/os-release", "/etc/mime.types", "/etc/protocols", "/etc/services", "/etc/fonts", "/etc/python3*", "/etc/java*",
-	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/ca-certificates", "/etc/crypto-policies",
+	"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d",
+	"/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts",
+	"/etc/localtime", "/etc/timezone", "/etc/os-release", "/etc/mime.types", "/etc/protocols", "/etc/services",
+	"/etc/fonts", "/etc/python3*", "/etc/java*",
+	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf",
+	"/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/ca-certificates", "/etc/crypto-policies",
 }
 
 // grants collects what a command needs to read.
@@ -41,22 +44,27 @@ func (p Policy) grantsFor(args []string, dir string) *grants {
 			arg = value
 		}
 		if arg != "" && !strings.HasPrefix(arg, "-") {
-			g.argument(arg, dir, args[i] == "-m")
+			isPythonModule := args[i] == "-m" // the argument before this one
+			g.argument(arg, dir, isPythonModule)
 		}
 	}
 	for _, path := range p.Read {
 		g.read = append(g.read, absolute(path, ""))
 	}
-	slices.Sort(g.read)
-	var outermost []string
-	for _, path := range slices.Compact(g.read) {
+	g.read = withoutCovered(g.read)
+	return g
+}
+
+// withoutCovered drops the paths that lie within another of them, or within the system's folders.
+func withoutCovered(paths []string) (outermost []string) {
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
 		isCovered := func(folder string) bool { return isWithin(path, folder) && isWithin(resolved(path), resolved(folder)) }
 		if !slices.ContainsFunc(system, isCovered) && !slices.ContainsFunc(outermost, isCovered) {
 			outermost = append(outermost, path)
 		}
 	}
-	g.read = outermost
-	return g
+	return outermost
 }
 
 func resolved(path string) string {
@@ -71,8 +79,9 @@ func isWithin(path, folder string) bool {
 // isTooWide reports whether a folder holds the user's home, or much that is not the command's.
 func (g *grants) isTooWide(folder string) bool {
 	folder = resolved(folder)
-	return isWithin(g.home, folder) || slices.Contains([]string{"/", "/home", "/etc", "/run", "/var", "/var/run", "/tmp"}, folder) ||
-		slices.ContainsFunc([]string{"/proc", "/sys", "/dev"}, func(kernel string) bool { return isWithin(folder, kernel) })
+	isShared := slices.Contains([]string{"/", "/home", "/etc", "/run", "/var", "/var/run", "/tmp"}, folder)
+	isKernels := isWithin(folder, "/proc") || isWithin(folder, "/sys") || isWithin(folder, "/dev")
+	return isWithin(g.home, folder) || isShared || isKernels
 }
 
 func (g *grants) allow(paths ...string) {
@@ -98,8 +107,8 @@ func (g *grants) allowUnlinked(paths ...string) {
 
 // program grants an executable, the installation that it is part of, and its interpreter.
 func (g *grants) program(path string, depth int) {
-	const mostHops = 8
-	if info, err := os.Stat(path); depth == mostHops || err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+	const maxHops = 8
+	if depth == maxHops || !isExecutable(path) {
 		return
 	}
 	g.allow(path)
@@ -130,7 +139,8 @@ func interpreterOf(path string) string {
 	defer func() { _ = file.Close() }()
 	line, _ := bufio.NewReader(io.LimitReader(file, 256)).ReadString('\n') // a shorter file is read whole
 	command, isScript := strings.CutPrefix(line, "#!")
-	words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return filepath.Base(word) == "env" || strings.HasPrefix(word, "-") })
+	isEnvOrOption := func(word string) bool { return filepath.Base(word) == "env" || strings.HasPrefix(word, "-") }
+	words := slices.DeleteFunc(strings.Fields(command), isEnvOrOption)
 	if !isScript || len(words) == 0 {
 		return ""
 	}
@@ -138,30 +148,25 @@ func interpreterOf(path string) string {
 	return interpreter
 }
 
-func (g *grants) argument(arg, dir string, isModule bool) {
-	path := absolute(arg, dir)
-	if isModule {
+// argument grants what an argument names: a file, a folder, a Python module or an npm package.
+func (g *grants) argument(arg, dir string, isPythonModule bool) {
+	if isPythonModule {
 		top, _, _ := strings.Cut(arg, ".")
 		g.allowUnlinked(filepath.Join(dir, top), filepath.Join(dir, top+".py"), filepath.Join(dir, "src", top))
 	}
-	if g.allow(path); exists(path) && (slices.Contains(scriptExtensions, filepath.Ext(resolved(path))) || isRegular(path) && interpreterOf(path) != "") {
-		g.script(resolved(path))
-	}
-	if exists(path) || !filepath.IsLocal(arg) {
-		return
-	}
-	// npx takes a package's name, perhaps with a version, or the name of one of its commands.
-	if at := strings.LastIndexByte(arg, '@'); at > 0 {
-		arg = arg[:at]
-	}
-	for _, folder := range ancestorsOf(dir) {
-		if modules := filepath.Join(folder, "node_modules"); exists(filepath.Join(modules, arg)) || exists(filepath.Join(modules, ".bin", arg)) {
-			g.allowUnlinked(modules, filepath.Join(folder, "package.json"))
+	path := absolute(arg, dir)
+	switch {
+	case exists(path):
+		g.allow(path)
+		if isScript(path) {
+			g.script(resolved(path))
 		}
+	case filepath.IsLocal(arg):
+		g.npmPackage(arg, dir)
 	}
 }
 
-func isRegular(path string) bool {
+func isExecutable(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }

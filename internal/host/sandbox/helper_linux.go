@@ -1,7 +1,7 @@
 package sandbox
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/sys/unix"
 )
 
@@ -46,7 +47,9 @@ func RunHelper() {
 	} else {
 		answer(ready, nil)
 	}
-	_, _, _ = os.Stdin.Close(), os.Stdout.Close(), unix.Close(channelDescriptor)
+	_ = os.Stdin.Close()
+	_ = os.Stdout.Close()
+	_ = unix.Close(channelDescriptor)
 	os.Exit(reapUntil(pid))
 }
 
@@ -74,13 +77,19 @@ func (p plan) enter() (listener *os.File, err error) {
 	if err := p.changeRoot(); err != nil {
 		return nil, fmt.Errorf("setting up its files: %w", err)
 	}
-	_, _ = unix.KeyctlJoinSessionKeyring("toolfence") // a kernel without keyrings has none to hide
-	for _, call := range [][2]int{{unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL}, {unix.PR_SET_NO_NEW_PRIVS, 1}, {unix.PR_SET_DUMPABLE, 0}} {
-		if err := unix.Prctl(call[0], uintptr(call[1]), 0, 0, 0); err != nil {
-			return nil, fmt.Errorf("dropping its privileges: %w", err)
-		}
+	if err := dropPrivileges(); err != nil {
+		return nil, fmt.Errorf("dropping its privileges: %w", err)
 	}
 	return listener, nil
+}
+
+func dropPrivileges() error {
+	_, _ = unix.KeyctlJoinSessionKeyring("toolfence") // a kernel without keyrings has none to hide
+	return cmp.Or(
+		unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
+	)
 }
 
 // openLoopback brings up an interface that leads nowhere but to the sandbox itself.
@@ -92,8 +101,11 @@ func (p plan) openLoopback() (*os.File, error) {
 	defer func() { _ = unix.Close(socket) }()
 	request, _ := unix.NewIfreq("lo") // the name is short enough
 	request.SetUint16(unix.IFF_UP)
-	if err := unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request); err != nil || p.Port == 0 {
+	if err := unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request); err != nil {
 		return nil, err
+	}
+	if p.Port == 0 {
+		return nil, nil
 	}
 	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: p.Port})
 	if err != nil {

@@ -21,12 +21,13 @@ func (p Policy) hiddenIn(packages []string) (hidden []string) {
 
 // privateWithin does not look among installed dependencies, which are many and nobody's own.
 func privateWithin(folder string, depth int) (paths []string) {
-	const deepest = 5
+	const maxDepth = 5
 	entries, _ := os.ReadDir(folder) // the child cannot list it either
 	for _, entry := range entries {
-		if path := filepath.Join(folder, entry.Name()); matchesAny(privateInPackage, entry.Name()) {
+		path := filepath.Join(folder, entry.Name())
+		if matchesAny(privateInPackage, entry.Name()) {
 			paths = append(paths, path)
-		} else if entry.IsDir() && depth < deepest && entry.Name() != "node_modules" && entry.Name() != "site-packages" {
+		} else if entry.IsDir() && depth < maxDepth && entry.Name() != "node_modules" && entry.Name() != "site-packages" {
 			paths = append(paths, privateWithin(path, depth+1)...)
 		}
 	}
@@ -34,5 +35,8 @@ func privateWithin(folder string, depth int) (paths []string) {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { matches, _ := filepath.Match(pattern, name); return matches })
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, name) // the patterns are well formed
+		return matches
+	})
 }

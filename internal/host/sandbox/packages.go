@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 var (
@@ -35,9 +36,31 @@ func (g *grants) script(path string) {
 	if extension := filepath.Ext(path); extension != "" && !g.isTooWide(ancestors[0]) {
 		entries, _ := os.ReadDir(ancestors[0]) // what cannot be listed is not granted
 		for _, entry := range entries {
-			if beside := filepath.Join(ancestors[0], entry.Name()); filepath.Ext(beside) == extension || exists(filepath.Join(beside, "__init__.py")) {
+			beside := filepath.Join(ancestors[0], entry.Name())
+			if filepath.Ext(beside) == extension || exists(filepath.Join(beside, "__init__.py")) {
 				g.allowUnlinked(beside)
 			}
+		}
+	}
+}
+
+func isScript(path string) bool {
+	if slices.Contains(scriptExtensions, filepath.Ext(resolved(path))) {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && interpreterOf(path) != ""
+}
+
+// npmPackage grants what npx would find under a package's name, perhaps with a version, or under the name of one of its commands.
+func (g *grants) npmPackage(name, dir string) {
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	for _, folder := range ancestorsOf(dir) {
+		modules := filepath.Join(folder, "node_modules")
+		if exists(filepath.Join(modules, name)) || exists(filepath.Join(modules, ".bin", name)) {
+			g.allowUnlinked(modules, filepath.Join(folder, "package.json"))
 		}
 	}
 }

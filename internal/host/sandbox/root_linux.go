@@ -14,7 +14,7 @@ import (
 // While the new root is put together, both it and the old one hang below a temporary root.
 const oldRoot, newRoot = "/old", "/new"
 
-const inert = unix.MS_NOSUID | unix.MS_NODEV
+const noSetuidOrDevices = unix.MS_NOSUID | unix.MS_NODEV
 
 // steps runs until one fails.
 type steps struct{ err error }
@@ -41,14 +41,20 @@ func (s *steps) readOnly(path string, flags uint) {
 }
 
 func (s *steps) bind(from, to string) {
-	info, err := os.Stat(from)
-	if _, missing := os.Lstat(to); err == nil && missing != nil && info.IsDir() {
-		s.folder(to)
-	} else if missing != nil {
-		s.folder(filepath.Dir(to))
-		s.do(to, func() error { return os.WriteFile(to, nil, 0o600) })
+	if _, err := os.Lstat(to); err != nil {
+		s.mountPoint(from, to)
 	}
 	s.do(strings.TrimPrefix(from, oldRoot), func() error { return unix.Mount(from, to, "", unix.MS_BIND|unix.MS_REC, "") })
+}
+
+// mountPoint makes an empty folder to mount a folder on, or else an empty file.
+func (s *steps) mountPoint(from, to string) {
+	if info, err := os.Stat(from); err == nil && info.IsDir() {
+		s.folder(to)
+		return
+	}
+	s.folder(filepath.Dir(to))
+	s.do(to, func() error { return os.WriteFile(to, nil, 0o600) })
 }
 
 // link is a symbolic link on the way to a granted path.
@@ -56,16 +62,20 @@ type link struct{ path, target string }
 
 // trace returns where a path leads, and the links that take it there.
 func trace(path string) (end string, links []link) {
-	const mostLinks = 40
+	const maxLinks = 40
 	end = "/"
-	for rest := strings.Split(path, "/"); len(rest) > 0 && len(links) < mostLinks; rest = rest[1:] {
+	rest := strings.Split(path, "/")
+	for len(rest) > 0 && len(links) < maxLinks {
 		next := filepath.Join(end, rest[0])
+		rest = rest[1:]
 		target, err := os.Readlink(next)
 		if err != nil {
 			end = next
 			continue
 		}
-		if links, rest = append(links, link{next, target}), append(strings.Split("/"+target, "/"), rest[1:]...); filepath.IsAbs(target) {
+		links = append(links, link{path: next, target: target})
+		rest = append(strings.Split(target, "/"), rest...)
+		if filepath.IsAbs(target) {
 			end = "/"
 		}
 	}
@@ -77,7 +87,8 @@ func (p plan) changeRoot() error {
 	var links []link
 	for _, path := range p.Read {
 		if end, more := trace(path); exists(end) {
-			granted, links = append(granted, end), append(links, more...)
+			granted = append(granted, end)
+			links = append(links, more...)
 		}
 	}
 	for _, path := range p.Hidden {
@@ -91,12 +102,12 @@ func (p plan) changeRoot() error {
 	}
 	s := &steps{}
 	s.do("making mounts private", func() error { return unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "") })
-	s.mount("tmpfs", "/tmp", inert, "")
+	s.mount("tmpfs", "/tmp", noSetuidOrDevices, "")
 	s.folder("/tmp" + oldRoot)
 	s.do("changing the root", func() error { return errors.Join(unix.PivotRoot("/tmp", "/tmp"+oldRoot), os.Chdir("/")) })
-	s.mount("tmpfs", newRoot, inert, "mode=755")
+	s.mount("tmpfs", newRoot, noSetuidOrDevices, "mode=755")
 	for _, scratch := range []string{scratchTemp, scratchHome, "/dev/shm"} {
-		s.mount("tmpfs", newRoot+scratch, inert, "size=1g")
+		s.mount("tmpfs", newRoot+scratch, noSetuidOrDevices, "size=1g")
 	}
 	for _, folder := range append(p.Empty, p.Dir) {
 		if !isWithin(folder, "/dev") && !isWithin(folder, "/proc") {
@@ -110,7 +121,13 @@ func (p plan) changeRoot() error {
 	s.addKernelFiles()
 	s.readOnly(newRoot, 0)
 	s.do("leaving the old root", func() error {
-		return errors.Join(unix.Unmount(oldRoot, unix.MNT_DETACH), os.Chdir(newRoot), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), os.Chdir("/"))
+		return errors.Join(
+			unix.Unmount(oldRoot, unix.MNT_DETACH),
+			os.Chdir(newRoot),
+			unix.PivotRoot(".", "."),
+			unix.Unmount(".", unix.MNT_DETACH),
+			os.Chdir("/"),
+		)
 	})
 	return s.err
 }
@@ -131,7 +148,7 @@ func (s *steps) addGrants(granted []string, links []link, hidden []string) {
 	}
 	for _, path := range hidden {
 		if info, err := os.Stat(newRoot + path); err == nil && info.IsDir() {
-			s.mount("tmpfs", newRoot+path, inert|unix.MS_RDONLY, "")
+			s.mount("tmpfs", newRoot+path, noSetuidOrDevices|unix.MS_RDONLY, "")
 		} else if err == nil {
 			s.bind(oldRoot+"/dev/null", newRoot+path)
 		}
@@ -151,5 +168,5 @@ func (s *steps) addKernelFiles() {
 		})
 	}
 	// It is read-only because root needs no capability to write the kernel's settings.
-	s.mount("proc", newRoot+"/proc", inert|unix.MS_NOEXEC|unix.MS_RDONLY, "")
+	s.mount("proc", newRoot+"/proc", noSetuidOrDevices|unix.MS_NOEXEC|unix.MS_RDONLY, "")
 }

@@ -26,7 +26,8 @@ func Read(path string, limit int) ([]byte, error) {
 
 // ReadFrom returns the text of a stream of at most limit bytes.
 func ReadFrom(r io.Reader, limit int) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
 	if len(text) > limit {
 		return nil, ErrTooLarge
 	}

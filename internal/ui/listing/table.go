@@ -9,6 +9,8 @@ import (
 	"github.com/toolfence/toolfence/render"
 )
 
+const widestColumn = 80
+
 // Table aligns rows of text that may be a server's.
 func Table(rows [][]string) []byte {
 	var aligned strings.Builder
@@ -17,10 +19,10 @@ func Table(rows [][]string) []byte {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			// One long cell would widen every row.
-			if cells[i] = cell; i < len(row)-1 {
-				cells[i] = words.Shorten(cell, widestColumn)
+			if i < len(row)-1 {
+				cell = words.Shorten(cell, widestColumn)
 			}
-			cells[i] = render.Visible(cells[i])
+			cells[i] = render.Visible(cell)
 		}
 		_, _ = table.Write([]byte(strings.Join(cells, "\t") + "\n")) // it writes to memory
 	}
@@ -31,5 +33,3 @@ func Table(rows [][]string) []byte {
 	}
 	return out
 }
-
-const widestColumn = 80

@@ -45,7 +45,8 @@ func (l *Line) Show(terminal io.Writer, width int) (hide func()) {
 	go func() {
 		defer close(stopped)
 		started := time.Now()
-		for frame, wait := 0, delay; ; frame, wait = frame+1, interval {
+		wait := delay
+		for frame := 0; ; frame++ {
 			select {
 			case <-stop:
 				if frame > 0 {
@@ -53,7 +54,9 @@ func (l *Line) Show(terminal io.Writer, width int) (hide func()) {
 				}
 				return
 			case <-time.After(wait):
-				_, _ = io.WriteString(terminal, erase+ansi.Truncate(l.draw(frame, time.Since(started)), width-1, "…"))
+				text := l.draw(frame, time.Since(started))
+				_, _ = io.WriteString(terminal, erase+ansi.Truncate(text, width-1, "…"))
+				wait = interval
 			}
 		}
 	}()
@@ -70,7 +73,8 @@ func (l *Line) draw(frame int, elapsed time.Duration) string {
 	if l.total > 1 {
 		const barWidth = 24
 		filled := barWidth * l.done / l.total
-		return fmt.Sprintf("%s%s %d of %d targets · %ds", strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), l.done, l.total, int(elapsed.Seconds()))
+		bar := strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled)
+		return fmt.Sprintf("%s %d of %d targets · %ds", bar, l.done, l.total, int(elapsed.Seconds()))
 	}
 	return fmt.Sprintf("%c %ds · %s", spinner[frame%len(spinner)], int(elapsed.Seconds()), l.text)
 }

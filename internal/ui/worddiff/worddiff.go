@@ -21,7 +21,11 @@ func Diff(before, after string) []Edit {
 	var edits []Edit
 	at := 0
 	for _, d := range differences(old, current) {
-		edit := Edit{strings.Join(old[at:d.Start], ""), strings.Join(old[d.Start:d.End], ""), strings.Join(current[d.ReplStart:d.ReplEnd], "")}
+		edit := Edit{
+			Kept:    strings.Join(old[at:d.Start], ""),
+			Removed: strings.Join(old[d.Start:d.End], ""),
+			Added:   strings.Join(current[d.ReplStart:d.ReplEnd], ""),
+		}
 		at = d.End
 		// A lone space between two changes makes a reworded sentence unreadable.
 		if last := len(edits) - 1; last >= 0 && len(strings.TrimSpace(edit.Kept)) <= 1 {
@@ -45,8 +49,10 @@ func differences(old, current []string) []lcs.Diff {
 	for d.Start < min(d.End, d.ReplEnd) && old[d.Start] == current[d.Start] {
 		d.Start++
 	}
-	for d.ReplStart = d.Start; min(d.End, d.ReplEnd) > d.Start && old[d.End-1] == current[d.ReplEnd-1]; {
-		d.End, d.ReplEnd = d.End-1, d.ReplEnd-1
+	d.ReplStart = d.Start
+	for min(d.End, d.ReplEnd) > d.Start && old[d.End-1] == current[d.ReplEnd-1] {
+		d.End--
+		d.ReplEnd--
 	}
 	return []lcs.Diff{d}
 }
@@ -58,7 +64,8 @@ func split(text string) (words []string) {
 		for end+1 < len(text) && strings.IndexByte("_-.@/'", text[end]) >= 0 && text[at] > '/' && text[end+1] > '/' {
 			end = phrase.WordEnd(text, end+1)
 		}
-		words, at = append(words, text[at:end]), end
+		words = append(words, text[at:end])
+		at = end
 	}
 	return words
 }

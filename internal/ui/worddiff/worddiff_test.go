@@ -9,7 +9,7 @@ import (
 )
 
 func TestDiffKeepsAddressesWhole(t *testing.T) {
-	want := []Edit{{"Mail it to ", "a@corp.example", "a@evil.example"}, {Kept: " today."}}
+	want := []Edit{{Kept: "Mail it to ", Removed: "a@corp.example", Added: "a@evil.example"}, {Kept: " today."}}
 	if diff := cmp.Diff(want, Diff("Mail it to a@corp.example today.", "Mail it to a@evil.example today.")); diff != "" {
 		t.Error(diff)
 	}

@@ -6,13 +6,15 @@ import "github.com/aymanbagabas/go-udiff/lcs"
 func Nearest(typed string, known []string) (best string) {
 	const longest = 80
 	fewest := min(len(typed)/2, 4)
+	typed = typed[:min(len(typed), longest)]
 	for _, word := range known {
 		edits := 0
-		for _, d := range lcs.DiffBytes([]byte(typed[:min(len(typed), longest)]), []byte(word)) {
+		for _, d := range lcs.DiffBytes([]byte(typed), []byte(word)) {
 			edits += max(d.End-d.Start, d.ReplEnd-d.ReplStart)
 		}
 		if edits < fewest {
-			best, fewest = word, edits
+			best = word
+			fewest = edits
 		}
 	}
 	return best
