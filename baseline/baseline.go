@@ -37,7 +37,10 @@ type entry struct {
 
 // isTracked leaves out the server's account of itself, whose version changes with every release.
 func isTracked(item *catalog.Item) bool {
-	return item.Kind != catalog.ServerField || item.Name == "instructions" && item.Value.Text() != ""
+	if item.Kind == catalog.ServerField {
+		return item.Name == "instructions" && item.Value.Text() != ""
+	}
+	return true
 }
 
 // Of returns the baseline that a catalog makes.
@@ -47,7 +50,12 @@ func (b *Baseline) with(c *catalog.Catalog, mask Mask) *Baseline {
 	b.entries = []entry{}
 	for _, item := range c.Items {
 		if isTracked(item) {
-			b.entries = append(b.entries, entry{Kind: item.Kind, Name: mask(item.Name), Fingerprint: b.fingerprint(item, mask), Definition: masked(item, mask)})
+			b.entries = append(b.entries, entry{
+				Kind:        item.Kind,
+				Name:        mask(item.Name),
+				Fingerprint: b.fingerprint(item, mask),
+				Definition:  masked(item, mask),
+			})
 		}
 	}
 	return b
@@ -84,44 +92,59 @@ func (b *Baseline) Compare(c *catalog.Catalog, mask Mask) []Difference {
 	if b.nodeHashes != nil {
 		return b.compareWithNode(c)
 	}
-	type identity struct {
-		kind catalog.Kind
-		text string
-	}
 	// Equal definitions are paired first, so that two tools of one name cannot hide a change.
-	unmatched := map[identity]int{}
-	for _, e := range b.entries {
-		unmatched[identity{e.Kind, e.Fingerprint}]++
-	}
+	newItems, oldEntries := b.withoutEqualPairs(c, mask)
 	var differences []Difference
-	for _, item := range c.Items {
-		if !isTracked(item) {
-			continue
-		}
-		if same := (identity{item.Kind, b.fingerprint(item, mask)}); unmatched[same] > 0 {
-			unmatched[same]--
-		} else {
-			differences = append(differences, Difference{Kind: item.Kind, Name: item.Name, Added: true, After: item})
-		}
+	newByName := map[identity][]int{}
+	for i, item := range newItems {
+		differences = append(differences, Difference{Kind: item.Kind, Name: item.Name, Added: true, After: item})
+		name := identity{kind: item.Kind, text: mask(item.Name)}
+		newByName[name] = append(newByName[name], i)
 	}
-	newcomers := map[identity][]int{}
-	for i, d := range differences {
-		name := identity{d.Kind, mask(d.Name)}
-		newcomers[name] = append(newcomers[name], i)
-	}
-	for _, e := range b.entries {
-		same, name := identity{e.Kind, e.Fingerprint}, identity{e.Kind, e.Name}
-		if unmatched[same] == 0 {
-			continue
-		}
-		unmatched[same]--
+	for _, e := range oldEntries {
 		before, _ := catalog.Parse(e.Definition) // without it the change is still reported
-		if waiting := newcomers[name]; len(waiting) > 0 {
-			differences[waiting[0]].Added, differences[waiting[0]].Before = false, before
-			newcomers[name] = waiting[1:]
+		name := identity{kind: e.Kind, text: e.Name}
+		if namesakes := newByName[name]; len(namesakes) > 0 {
+			changed := &differences[namesakes[0]]
+			changed.Added = false
+			changed.Before = before
+			newByName[name] = namesakes[1:]
 		} else {
 			differences = append(differences, Difference{Kind: e.Kind, Name: e.Name, Before: before})
 		}
 	}
 	return differences
+}
+
+// identity is a name or a fingerprint within a kind.
+type identity struct {
+	kind catalog.Kind
+	text string
+}
+
+// withoutEqualPairs returns the items and the entries that have no equal on the other side.
+func (b *Baseline) withoutEqualPairs(c *catalog.Catalog, mask Mask) (items []*catalog.Item, entries []entry) {
+	unmatched := map[identity]int{}
+	for _, e := range b.entries {
+		unmatched[identity{kind: e.Kind, text: e.Fingerprint}]++
+	}
+	for _, item := range c.Items {
+		if !isTracked(item) {
+			continue
+		}
+		definition := identity{kind: item.Kind, text: b.fingerprint(item, mask)}
+		if unmatched[definition] > 0 {
+			unmatched[definition]--
+		} else {
+			items = append(items, item)
+		}
+	}
+	for _, e := range b.entries {
+		definition := identity{kind: e.Kind, text: e.Fingerprint}
+		if unmatched[definition] > 0 {
+			unmatched[definition]--
+			entries = append(entries, e)
+		}
+	}
+	return items, entries
 }

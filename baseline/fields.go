@@ -36,7 +36,7 @@ func (c *comparison) compare(before, after catalog.Value) {
 	case before.Type() == catalog.Object && after.Type() == catalog.Object:
 		c.compareObjects(before, after)
 	case c.canonical(before) != c.canonical(after) || before.Exists() != after.Exists():
-		c.changes = append(c.changes, FieldChange{before, after})
+		c.changes = append(c.changes, FieldChange{Before: before, After: after})
 	}
 }
 
@@ -45,22 +45,24 @@ func (c *comparison) canonical(v catalog.Value) string {
 }
 
 func (c *comparison) compareObjects(before, after catalog.Value) {
-	// A key may be repeated, so each has a list of values on either side.
-	members := map[string][2][]catalog.Value{}
-	for side, object := range []catalog.Value{before, after} {
-		for key, value := range object.Members() {
-			key = c.mask(key)
-			sides := members[key]
-			sides[side] = append(sides[side], value)
-			members[key] = sides
+	old, current := c.membersOf(before), c.membersOf(after)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		for i := range max(len(old[key]), len(current[key])) {
+			c.compare(valueAt(old[key], i), valueAt(current[key], i))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		old, current := members[key][0], members[key][1]
-		for i := range max(len(old), len(current)) {
-			c.compare(valueAt(old, i), valueAt(current, i))
-		}
+}
+
+// membersOf returns a list of values for each masked key, since a key may be repeated.
+func (c *comparison) membersOf(object catalog.Value) map[string][]catalog.Value {
+	members := map[string][]catalog.Value{}
+	for key, value := range object.Members() {
+		key = c.mask(key)
+		members[key] = append(members[key], value)
 	}
+	return members
 }
 
 func valueAt(values []catalog.Value, i int) catalog.Value {

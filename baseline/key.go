@@ -26,13 +26,14 @@ func URLKey(url string) Key { return Key{target: url} }
 func CommandKey(args []string, folder string) Key {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
-		text, _ := jsontext.AppendQuote(nil, arg) // invalid UTF-8 is replaced, as Node did
-		quoted[i] = string(text)
+		quoted[i] = quote(arg)
 	}
 	array := "[" + strings.Join(quoted, ",") + "]"
 	key := Key{target: array, nodeTargets: []string{strings.Join(args, " "), strings.Join(quoted, " "), array}}
 	isRelative := func(arg string) bool { return isRelativePath(arg, folder) }
-	if strings.ContainsAny(args[0], `/\`) && isRelative(args[0]) || slices.ContainsFunc(args[1:], isRelative) {
+	// A program without a folder is found through PATH.
+	programIsRelative := strings.ContainsAny(args[0], `/\`) && isRelative(args[0])
+	if programIsRelative || slices.ContainsFunc(args[1:], isRelative) {
 		key.target += " in " + folder
 	}
 	return key
@@ -52,4 +53,10 @@ func isRelativePath(arg, folder string) bool {
 func fileName(target string) string {
 	sum := sha256.Sum256([]byte(target))
 	return hex.EncodeToString(sum[:12]) + ".json"
+}
+
+// quote returns a JSON string. Invalid UTF-8 is replaced, as it was by the Node program.
+func quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return string(quoted)
 }

@@ -45,7 +45,8 @@ const lockFormat1 = `{
 `
 
 func TestLockIsSortedReadableAndStable(t *testing.T) {
-	const listed = `{"tools":[{"name":"b"},{"annotations":{"readOnlyHint":true},"description":"Hides\u200b.","name":"a"}],"instructions":"Be brief."}`
+	const listed = `{"tools":[{"name":"b"},{"annotations":{"readOnlyHint":true},"description":"Hides\u200b.","name":"a"}],
+		"instructions":"Be brief."}`
 	path := filepath.Join(t.TempDir(), "lock")
 	if text, _ := approve(t, path, "u", listed); text != lockFormat1 {
 		t.Fatal(text)
@@ -74,7 +75,8 @@ func TestWhatAReviewerSeesIsWhatIsApproved(t *testing.T) {
 		os.WriteFile(path, []byte(lockText), 0o600)
 		lock, _ := ReadLock(path)
 		for listed, want := range catalogs {
-			if got := lock.Find("u").Baseline.Compare(catalogOf(t, listed), mask); len(got) != want || strings.Contains(lockText, "hunter2") {
+			got := lock.Find("u").Baseline.Compare(catalogOf(t, listed), mask)
+			if len(got) != want || strings.Contains(lockText, "hunter2") {
 				t.Errorf("%s against %s: %v", listed, lockText, got)
 			}
 		}
@@ -85,13 +87,22 @@ func TestUnusableLockIsNamedByLineAndLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "lock")
 	edit := func(old, replacement string) string { return strings.Replace(lockFormat1, old, replacement, 1) }
 	for text, line := range map[string]int{
-		"": 1, "null": 1, "{}": 1, edit(`"b"`, `b`): 16, edit(": 1", ": 2"): 2, edit(`"tools"`, `"tolls"`): 7, edit(`"u"`, `7`): 5,
-		edit(`      "inst`, "<<<<<<< HEAD\n"): 6, edit(`"u",`, `"u", "expires": "soon",`): 5, edit("    {\n", `{"target":"u","tools":[]},`+"\n{"): 5,
+		"":                                      1,
+		"null":                                  1,
+		"{}":                                    1,
+		edit(`"b"`, `b`):                        16,
+		edit(": 1", ": 2"):                      2,
+		edit(`"tools"`, `"tolls"`):              7,
+		edit(`"u"`, `7`):                        5,
+		edit(`      "inst`, "<<<<<<< HEAD\n"):   6,
+		edit(`"u",`, `"u", "expires": "soon",`): 5,
+		edit("    {\n", `{"target":"u","tools":[]},`+"\n{"): 5,
 	} {
 		os.WriteFile(path, []byte(text), 0o600)
 		_, err := Approve(path, []*Approval{{Target: "v", Baseline: &Baseline{}}})
 		after, _ := os.ReadFile(path)
-		if err == nil || !strings.Contains(err.Error(), fmt.Sprintf("lock:%d: ", line)) || string(after) != text || errors.Is(err, ErrNewerFormat) != (line == 2) {
+		namesLine := err != nil && strings.Contains(err.Error(), fmt.Sprintf("lock:%d: ", line))
+		if !namesLine || string(after) != text || errors.Is(err, ErrNewerFormat) != (line == 2) {
 			t.Errorf("want line %d, got %v", line, err)
 		}
 	}

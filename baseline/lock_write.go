@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -45,7 +44,8 @@ func Approve(path string, approvals []*Approval) (changed bool, err error) {
 		before = lock.marshal()
 	}
 	for _, approval := range approvals {
-		lock.approvals = append(slices.DeleteFunc(lock.approvals, func(a *Approval) bool { return a.Target == approval.Target }), approval)
+		lock.approvals = slices.DeleteFunc(lock.approvals, func(a *Approval) bool { return a.Target == approval.Target })
+		lock.approvals = append(lock.approvals, approval)
 	}
 	after := lock.marshal()
 	if slices.Equal(before, after) {
@@ -62,11 +62,14 @@ func Approve(path string, approvals []*Approval) (changed bool, err error) {
 
 // marshal sorts everything and gives each value a line, so that a diff shows only what changed.
 func (l *Lock) marshal() []byte {
+	approvals := l.Approvals()
+	slices.SortFunc(approvals, func(a, b *Approval) int { return strings.Compare(a.Target, b.Target) })
 	var servers []string
-	for _, a := range slices.SortedFunc(slices.Values(l.approvals), func(a, b *Approval) int { return strings.Compare(a.Target, b.Target) }) {
+	for _, a := range approvals {
 		servers = append(servers, block("{", a.members(), "}", 2))
 	}
-	root := block("{", []string{fmt.Sprintf(`"formatVersion": %d`, lockVersion), `"servers": ` + block("[", servers, "]", 1)}, "}", 0)
+	members := []string{fmt.Sprintf(`"formatVersion": %d`, lockVersion), `"servers": ` + block("[", servers, "]", 1)}
+	root := block("{", members, "}", 0)
 	// A reviewer must be able to see every character that is being approved.
 	return append(glyph.EscapeUnseenInJSON(root), '\n')
 }
@@ -80,22 +83,22 @@ func block(opening string, lines []string, closing string, depth int) string {
 }
 
 func (a *Approval) members() (members []string) {
-	quote := func(text string) string {
-		quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
-		return string(quoted)
-	}
-	for _, field := range [][2]string{{"target", a.Target}, {"owner", a.Owner}, {"note", a.Note}, {"expires", a.Expires}} {
-		if field[1] != "" {
-			members = append(members, quote(field[0])+": "+quote(field[1]))
+	addText := func(key, text string) {
+		if text != "" {
+			members = append(members, quote(key)+": "+quote(text))
 		}
 	}
+	addText("target", a.Target)
+	addText("owner", a.Owner)
+	addText("note", a.Note)
+	addText("expires", a.Expires)
+
+	readable := catalog.Encoding{Canonical: true, NameFirst: true, Indent: 4}
 	definitions := map[catalog.Kind][]string{}
 	var masked []string
-	for _, e := range slices.SortedFunc(slices.Values(a.Baseline.entries), func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
-	}) {
+	for _, e := range slices.SortedFunc(slices.Values(a.Baseline.entries), compareEntries) {
 		definition, _ := catalog.Parse(e.Definition) // it was written from a parsed value
-		definitions[e.Kind] = append(definitions[e.Kind], string(catalog.Encoding{Canonical: true, NameFirst: true, Indent: 4}.Append(nil, definition)))
+		definitions[e.Kind] = append(definitions[e.Kind], string(readable.Append(nil, definition)))
 		if strings.Contains(e.Fingerprint, ":") {
 			masked = append(masked, quote(e.Fingerprint))
 		}
@@ -112,4 +115,8 @@ func (a *Approval) members() (members []string) {
 		members = append(members, `"masked": `+block("[", masked, "]", 3))
 	}
 	return members
+}
+
+func compareEntries(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
 }

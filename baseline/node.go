@@ -23,7 +23,9 @@ func (b *Baseline) compareWithNode(c *catalog.Catalog) (differences []Difference
 	}
 	for _, tool := range tools {
 		hash, known := b.nodeHashes[tool.Name]
-		if !known || tool == lastOfName[tool.Name] && !slices.Contains(nodeHashes(tool), hash) {
+		// Of several tools with one name, Node kept the hash of the last.
+		hasChanged := tool == lastOfName[tool.Name] && !slices.Contains(nodeHashes(tool), hash)
+		if !known || hasChanged {
 			differences = append(differences, Difference{Kind: catalog.Tool, Name: tool.Name, Added: !known, After: tool})
 		}
 	}
@@ -41,10 +43,12 @@ func nodeHashes(tool *catalog.Item) []string {
 		sum := sha256.Sum256(text)
 		return hex.EncodeToString(sum[:8])
 	}
-	text := stringify([]byte(tool.Name+"\n"+tool.Description()+"\n"), tool.Value.Get("inputSchema"), "type", "properties", "required")
+	text := []byte(tool.Name + "\n" + tool.Description() + "\n")
+	text = stringify(text, tool.Value.Get("inputSchema"), "type", "properties", "required")
 	hashes := []string{hash(text)}
 	if annotations := tool.Value.Get("annotations"); annotations.Exists() {
-		hashes = append(hashes, hash(stringify(append(text, '\n'), annotations, "title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")))
+		text = stringify(append(text, '\n'), annotations, "title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint")
+		hashes = append(hashes, hash(text))
 	}
 	return hashes
 }

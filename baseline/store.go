@@ -32,10 +32,11 @@ var asSent = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allow
 // Store is a folder of baselines.
 type Store struct{ Dir string }
 
-type header struct {
-	FormatVersion int    `json:"formatVersion"`
-	Target        string `json:"target"`
-	CreatedAt     string `json:"createdAt"`
+type storedFile struct {
+	FormatVersion int     `json:"formatVersion"`
+	Target        string  `json:"target"`
+	CreatedAt     string  `json:"createdAt"`
+	Items         []entry `json:"items"`
 }
 
 // Load returns the baseline of a server, or nil if it has none. An error names the file.
@@ -43,13 +44,16 @@ func (s Store) Load(key Key) (*Baseline, error) {
 	for i, target := range append([]string{key.target}, key.nodeTargets...) {
 		path := filepath.Join(s.Dir, fileName(target))
 		b, err := read(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && i > 0 && b.nodeHashes == nil {
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the baseline %s cannot be used: %w", path, err)
 		}
-		return b, nil
+		// A file of our own under one of Node's names belongs to another server.
+		if i == 0 || b.nodeHashes != nil {
+			return b, nil
+		}
 	}
 	return nil, nil
 }
@@ -76,11 +80,12 @@ func read(path string) (*Baseline, error) {
 	case err != nil || file.FormatVersion != formatVersion || file.Items == nil || slices.ContainsFunc(file.Items, entry.isDamaged):
 		return nil, errors.New("it is damaged (parts of a baseline are missing)")
 	}
-	return &Baseline{entries: file.Items, storedAs: place{path, file.Target}}, nil
+	return &Baseline{entries: file.Items, storedAs: place{path: path, shownTarget: file.Target}}, nil
 }
 
 func (e entry) isDamaged() bool {
-	return e.Fingerprint == "" || len(e.Definition) == 0 || e.Kind != catalog.ServerField && !slices.Contains(catalog.Lists(), e.Kind)
+	isKnownKind := e.Kind == catalog.ServerField || slices.Contains(catalog.Lists(), e.Kind)
+	return e.Fingerprint == "" || len(e.Definition) == 0 || !isKnownKind
 }
 
 // CheckWritable tells before a report is out whether Save is bound to fail after it.
@@ -95,13 +100,12 @@ func (s Store) CheckWritable() error {
 // Given the baseline that Load returned, it only sets the file's time, which spares a wait for the disk.
 func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) error {
 	path := filepath.Join(s.Dir, fileName(key.target))
-	if info, err := os.Lstat(path); err == nil && info.Mode() == 0o600 && b.storedAs == (place{path, shownTarget}) && os.Chtimes(path, now, now) == nil {
+	isUnchanged := b.storedAs == place{path: path, shownTarget: shownTarget}
+	if isUnchanged && touchIfPrivate(path, now) {
 		return nil
 	}
-	data, err := json.Marshal(struct {
-		header
-		Items []entry `json:"items"`
-	}{header{formatVersion, shownTarget, now.UTC().Format(time.RFC3339)}, b.entries}, asSent)
+	file := storedFile{FormatVersion: formatVersion, Target: shownTarget, CreatedAt: now.UTC().Format(time.RFC3339), Items: b.entries}
+	data, err := json.Marshal(file, asSent)
 	if err == nil {
 		err = atomicfile.WritePrivate(path, append(data, '\n'))
 	}
@@ -109,4 +113,13 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 		return fmt.Errorf("the baseline %s cannot be written: %w", path, err)
 	}
 	return nil
+}
+
+// touchIfPrivate sets the time of a regular file that only its owner can read, and reports whether it did.
+func touchIfPrivate(path string, now time.Time) bool {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode() != 0o600 {
+		return false
+	}
+	return os.Chtimes(path, now, now) == nil
 }

@@ -70,7 +70,7 @@ func (it *Item) Description() string { return it.Value.Get("description").Text()
 // Strings yields every string and key in the item, known field or not, repeated key or not.
 func (it *Item) Strings() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		if it.Kind == ServerField && !yield(Value{it.Value.doc, it.Value.at - 1}) {
+		if it.Kind == ServerField && !yield(it.Value.keyNode()) {
 			return
 		}
 		for v := range it.Value.Walk() {
@@ -171,7 +171,8 @@ func isPagingField(key string, v Value) bool {
 
 func (c *Catalog) addList(kind Kind, list Value) error {
 	for element := range list.Elements() {
-		if c.listed++; c.listed > MaxItems {
+		c.listed++
+		if c.listed > MaxItems {
 			return errTooManyItems
 		}
 		if err := c.add(kind, NameOf(kind, element), element); err != nil {

@@ -82,8 +82,9 @@ func FuzzSavedCatalogReadsBackAlike(f *testing.F) {
 		if err != nil && !errors.Is(err, errTooDeep) {
 			t.Fatal(err)
 		}
+		byFingerprint := cmp.Comparer(func(a, b *Item) bool { return a.Fingerprint() == b.Fingerprint() })
 		for _, kind := range Lists() {
-			if err == nil && !cmp.Equal(first.Of(kind), second.Of(kind), cmp.Comparer(func(a, b *Item) bool { return a.Fingerprint() == b.Fingerprint() })) {
+			if err == nil && !cmp.Equal(first.Of(kind), second.Of(kind), byFingerprint) {
 				t.Fatalf("the %s changed", kind.ListKey())
 			}
 		}

@@ -58,7 +58,7 @@ func (e Encoding) appendObject(dst []byte, object Value) []byte {
 	}
 	members := make([]member, 0, 8)
 	for key, value := range object.Members() {
-		members = append(members, member{key, value})
+		members = append(members, member{key: key, value: value})
 	}
 	if e.Canonical {
 		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
@@ -69,7 +69,9 @@ func (e Encoding) appendObject(dst []byte, object Value) []byte {
 	}
 	dst = append(dst, '{')
 	for i, m := range members {
-		dst = append(e.appendString(e.separate(dst, i), Value{m.value.doc, m.value.at - 1}), ':')
+		dst = e.separate(dst, i)
+		dst = e.appendString(dst, m.value.keyNode())
+		dst = append(dst, ':')
 		if e.Indent > 0 {
 			dst = append(dst, ' ')
 		}
@@ -107,7 +109,7 @@ func appendCanonicalNumber(dst []byte, raw string) []byte {
 
 func (e Encoding) deeper() Encoding {
 	if e.Indent > 0 {
-		e.Indent = (e.Indent + 1) % maxIndentedDepth
+		e.Indent = (e.Indent + 1) % maxIndentedDepth // 0 is compact from there on
 	}
 	return e
 }

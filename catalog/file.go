@@ -95,28 +95,28 @@ func (c *Catalog) readBareArray(array Value) error {
 // Marshal writes the catalog as a file that Read accepts. rewrite gives the text to write for each
 // string and key, so that the caller can mask credentials.
 func (c *Catalog) Marshal(rewrite func(string) string) []byte {
+	encoding := Encoding{Indent: 1, Rewrite: rewrite}
 	var members []string
 	written := map[string]bool{}
 	for _, field := range c.Of(ServerField) {
-		key := rewrite(Value{field.Value.doc, field.Value.at - 1}.Text())
+		key := rewrite(field.Value.keyNode().Text())
 		if _, reserved := kindListedUnder(key); reserved || written[key] {
 			key = fmt.Sprintf("%s.%d", key, field.Index)
 		}
 		written[key] = true
 		member := append(appendQuoted([]byte("  "), key), ": "...)
-		members = append(members, string(Encoding{Indent: 1, Rewrite: rewrite}.Append(member, field.Value)))
+		members = append(members, string(encoding.Append(member, field.Value)))
 	}
 	for _, kind := range Lists() {
 		items := c.Of(kind)
 		if len(items) == 0 && kind != Tool {
 			continue
 		}
-		list := Encoding{Indent: 1, Rewrite: rewrite}
 		member := fmt.Appendf(nil, "  %q: [", kind.ListKey())
 		for i, item := range items {
-			member = list.deeper().Append(list.separate(member, i), item.Value)
+			member = encoding.deeper().Append(encoding.separate(member, i), item.Value)
 		}
-		members = append(members, string(list.close(member, len(items), ']')))
+		members = append(members, string(encoding.close(member, len(items), ']')))
 	}
 	return []byte("{\n" + strings.Join(members, ",\n") + "\n}\n")
 }

@@ -44,9 +44,9 @@ func Parse(data []byte) (Value, error) {
 	}
 	end := int(decoder.InputOffset())
 	if rest := bytes.TrimLeft(data[end:], " \t\r\n"); len(rest) > 0 {
-		return Value{}, fmt.Errorf("invalid JSON on line %d: more text follows the first value", doc.line(len(data)-len(rest)))
+		return Value{}, doc.errorAt(len(data)-len(rest), errors.New("more text follows the first value"))
 	}
-	return Value{doc, 0}, nil
+	return Value{doc: doc}, nil
 }
 
 func (d *document) index(decoder *jsontext.Decoder) error {
@@ -57,18 +57,29 @@ func (d *document) index(decoder *jsontext.Decoder) error {
 		if err != nil {
 			return err
 		}
-		end, count, inside := int32(decoder.InputOffset()), int32(len(d.nodes)), &open[len(open)-1]
+		end := int32(decoder.InputOffset())
+		count := int32(len(d.nodes))
+		inside := &open[len(open)-1]
 		if kind == '}' || kind == ']' {
-			d.nodes[inside.node].end, d.nodes[inside.node].next = end, count
+			d.nodes[inside.node].end = end
+			d.nodes[inside.node].next = count
 			open = open[:len(open)-1]
 			continue
 		}
 		start := end - int32(size)
 		isPlain := kind == '"' && strings.IndexByte(d.text[start:end], '\\') < 0 && utf8.ValidString(d.text[start:end])
-		d.nodes = append(d.nodes, node{start: start, end: end, next: count + 1, parent: inside.node, ordinal: inside.children, isPlain: isPlain})
+		d.nodes = append(d.nodes, node{
+			start:   start,
+			end:     end,
+			next:    count + 1,
+			parent:  inside.node,
+			ordinal: inside.children,
+			isPlain: isPlain,
+		})
 		inside.children++
 		if kind == '{' || kind == '[' {
-			if open = append(open, container{node: count}); len(open) > maxDepth+1 {
+			open = append(open, container{node: count})
+			if len(open) > maxDepth+1 {
 				return errTooDeep
 			}
 		}
@@ -92,13 +103,29 @@ func (d *document) explain(err error) error {
 		return errors.New("invalid JSON: it is empty")
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("invalid JSON: it breaks off on line %d", d.line(len(d.text)))
+		line := d.line(len(d.text))
+		return &syntaxError{line: line, err: fmt.Errorf("invalid JSON: it breaks off on line %d", line)}
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("invalid JSON on line %d: %w", d.line(int(syntax.ByteOffset)), syntax.Err)
+		return d.errorAt(int(syntax.ByteOffset), syntax.Err)
 	}
 	return err
 }
+
+func (d *document) errorAt(offset int, cause error) error {
+	line := d.line(offset)
+	return &syntaxError{line: line, err: fmt.Errorf("invalid JSON on line %d: %w", line, cause)}
+}
+
+// syntaxError is invalid JSON. Other packages find its line through an interface with the method Line.
+type syntaxError struct {
+	line int
+	err  error
+}
+
+func (e *syntaxError) Error() string { return e.err.Error() }
+func (e *syntaxError) Unwrap() error { return e.err }
+func (e *syntaxError) Line() int     { return e.line }
 
 func (d *document) line(offset int) int {
 	d.indexLines.Do(func() {

@@ -16,7 +16,7 @@ type Source struct {
 func (s *Source) PlaceOf(v Value) Place {
 	for ; v.Exists(); v = v.Parent() {
 		if v.IsKey() {
-			v = Value{v.doc, v.at + 1}
+			v = v.node(v.at + 1) // the key's value
 		}
 		if place, ok := s.Places[v]; ok {
 			return place

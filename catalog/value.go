@@ -30,6 +30,12 @@ type Value struct {
 	at  int32
 }
 
+// node returns another value of the same document.
+func (v Value) node(at int32) Value { return Value{doc: v.doc, at: at} }
+
+// keyNode returns the key of a value that is an object's member.
+func (v Value) keyNode() Value { return v.node(v.at - 1) }
+
 // Raw returns the value's JSON text.
 func (v Value) Raw() string {
 	if v.doc == nil {
@@ -90,7 +96,7 @@ func (v Value) Members() iter.Seq2[string, Value] {
 		}
 		nodes := v.doc.nodes
 		for key := v.at + 1; key < nodes[v.at].next; key = nodes[key+1].next {
-			if !yield(Value{v.doc, key}.Text(), Value{v.doc, key + 1}) {
+			if !yield(v.node(key).Text(), v.node(key+1)) {
 				return
 			}
 		}
@@ -105,7 +111,7 @@ func (v Value) Elements() iter.Seq[Value] {
 		}
 		nodes := v.doc.nodes
 		for at := v.at + 1; at < nodes[v.at].next; at = nodes[at].next {
-			if !yield(Value{v.doc, at}) {
+			if !yield(v.node(at)) {
 				return
 			}
 		}
@@ -130,7 +136,7 @@ func (v Value) Walk() iter.Seq[Value] {
 			return
 		}
 		for at := v.at; at < v.doc.nodes[v.at].next; at++ {
-			if !yield(Value{v.doc, at}) {
+			if !yield(v.node(at)) {
 				return
 			}
 		}
@@ -142,7 +148,7 @@ func (v Value) Parent() Value {
 	if v.doc == nil || v.at == 0 {
 		return Value{}
 	}
-	return Value{v.doc, v.doc.nodes[v.at].parent}
+	return v.node(v.doc.nodes[v.at].parent)
 }
 
 // IsKey reports whether the value is the key of an object's member.
@@ -156,7 +162,7 @@ func (v Value) Key() string {
 	case v.IsKey():
 		return v.Text()
 	case v.Parent().Type() == Object:
-		return Value{v.doc, v.at - 1}.Text()
+		return v.keyNode().Text()
 	case v.Parent().Type() == Array:
 		return strconv.Itoa(int(v.doc.nodes[v.at].ordinal))
 	default:

@@ -25,34 +25,41 @@ type sameCase struct {
 	count  int
 }
 
+type groupKey struct{ rule, label string }
+
+// caseKey is what findings must share to be shown as one case.
+type caseKey struct {
+	groupKey
+	detail, evidence, kinds, changes string
+	// id is set for a finding with a trace or a call, which are its own.
+	id string
+}
+
+func caseKeyOf(f *report.Finding) caseKey {
+	key := caseKey{groupKey: groupKey{rule: f.RuleID, label: labelOf(f)}, detail: f.Detail, evidence: f.Evidence, kinds: kindsOf(f)}
+	if len(f.Trace) > 0 || f.Call != nil {
+		key.id = f.ID
+	}
+	if len(f.Changes) > 0 {
+		key.changes = fmt.Sprint(f.Changes)
+	}
+	return key
+}
+
 func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*group) {
-	placeOf := func(f *report.Finding) string { return placeOf(f, server) }
-	type groupKey struct {
-		rule  string
-		label string
-	}
-	type caseKey struct {
-		groupKey
-		detail, evidence, kinds, changes string
-		traced                           string
-	}
-	byRule, byWording := map[groupKey]*group{}, map[caseKey]*sameCase{}
+	byRule := map[groupKey]*group{}
+	byWording := map[caseKey]*sameCase{}
 	for i := range server.Findings {
 		f := &server.Findings[i]
 		if !o.shows(f.Severity, run) {
 			continue
 		}
-		key := caseKey{groupKey{f.RuleID, labelOf(f)}, f.Detail, f.Evidence, kindsOf(f), "", ""}
-		if len(f.Trace) > 0 || f.Call != nil {
-			key.traced = f.ID
-		}
-		if len(f.Changes) > 0 {
-			key.changes = fmt.Sprint(f.Changes)
-		}
+		key := caseKeyOf(f)
 		g := byRule[key.groupKey]
 		if g == nil {
 			g = &group{Finding: f, sharedDetail: f.Detail}
-			byRule[key.groupKey], groups = g, append(groups, g)
+			byRule[key.groupKey] = g
+			groups = append(groups, g)
 		}
 		if g.sharedDetail != f.Detail {
 			g.sharedDetail = ""
@@ -60,15 +67,42 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 		c := byWording[key]
 		if c == nil {
 			c = &sameCase{Finding: f}
-			byWording[key], g.cases = c, append(g.cases, c)
+			byWording[key] = c
+			g.cases = append(g.cases, c)
 		}
-		if c.count++; placeOf(f) != "" {
-			c.places = append(c.places, placeOf(f))
+		c.count++
+		if place := placeOf(f, server); place != "" {
+			c.places = append(c.places, place)
 		}
 	}
 	// Among plain changes the risky ones come first, whatever their severity.
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(toneOf(b.Finding), toneOf(a.Finding)) })
 	return groups
+}
+
+// commonDetail is the detail to show once for the whole group, or "". A word diff takes the place of a detail.
+func (g *group) commonDetail() string {
+	if len(g.Changes) > 0 {
+		return ""
+	}
+	return g.sharedDetail
+}
+
+// ownDetail is the detail to show with one case, or "".
+func (g *group) ownDetail(c *sameCase) string {
+	if g.sharedDetail != "" || len(c.Changes) > 0 {
+		return ""
+	}
+	return c.Detail
+}
+
+func (g *group) places() []string { return placesOf(g.cases) }
+
+func placesOf(cases []*sameCase) (all []string) {
+	for _, c := range cases {
+		all = append(all, c.places...)
+	}
+	return all
 }
 
 const riskyChange, plainChange = "RISKY", "CHANGE"
@@ -86,85 +120,13 @@ func labelOf(f *report.Finding) string {
 
 // toneOf is the severity whose colour a finding is drawn in.
 func toneOf(f *report.Finding) report.Severity {
-	return cmp.Or(map[string]report.Severity{riskyChange: report.High, plainChange: report.Low}[labelOf(f)], f.Severity)
-}
-
-// placeOf names an item, and the field of a quote unless that is the description.
-func placeOf(f *report.Finding, server *report.Server) string {
-	var line string
-	if at := f.Location; at != nil && at.Line > 0 && (at.Pointer == "" || server.Transport == "source" && f.Evidence != "") {
-		line = lineOf(at.File, at.Line)
+	switch labelOf(f) {
+	case riskyChange:
+		return report.High
+	case plainChange:
+		return report.Low
 	}
-	if f.Item == nil {
-		return line
-	}
-	place := cmp.Or(Visible(f.Item.Name), "(no name)")
-	if f.Item.Kind != "tool" {
-		place = strings.Replace(f.Item.Kind, "resourceTemplate", "template", 1) + " " + place
-	}
-	if line != "" {
-		return place + " (" + line + ")"
-	}
-	if f.Evidence != "" && f.Location != nil && f.Location.Field != "" && f.Location.Field != "/description" && f.Location.Field != "/uri" {
-		field := strings.ReplaceAll(strings.TrimPrefix(f.Location.Field, "/inputSchema/properties"), "/", ".")
-		place += " (" + Visible(strings.TrimPrefix(field, ".")) + ")"
-	}
-	return place
-}
-
-func (g *group) places() (all []string) {
-	for _, c := range g.cases {
-		all = append(all, c.places...)
-	}
-	return all
-}
-
-func kindsOf(f *report.Finding) string {
-	kinds := make([]string, len(f.ChangeKinds))
-	for i, kind := range f.ChangeKinds {
-		kinds[i] = string(kind)
-	}
-	return strings.Join(kinds, ", ")
+	return f.Severity
 }
 
 func asItIs(text string) string { return text }
-
-// fieldName is how a changed field is shown.
-func fieldName(change report.Change) string {
-	return Visible(strings.ReplaceAll(strings.TrimPrefix(change.Field, "/"), "/", "."))
-}
-
-func lineOf(file string, line int) string {
-	if line == 0 {
-		return Visible(file)
-	}
-	return fmt.Sprintf("%s:%d", Visible(file), line)
-}
-
-func callLine(call *report.Call) string {
-	const longest = 400
-	arguments := call.Arguments.Clone()
-	_ = arguments.Compact() // what is not JSON is shown as it is
-	if len(arguments) > longest {
-		arguments = append(arguments[:longest], "… (--json has it whole)"...)
-	}
-	return "call " + Visible(call.Name+" "+string(arguments))
-}
-
-// traceLines returns a line for each of a finding's steps with the texts aligned, and the call that reproduces it.
-func traceLines(f *report.Finding) []string {
-	const widest = 60
-	trace := f.Trace
-	lines, column := make([]string, len(trace)), 0
-	for i, step := range trace {
-		lines[i] = lineOf(step.File, step.Line)
-		column = max(column, min(widthOf(lines[i]), widest))
-	}
-	for i, step := range trace {
-		lines[i] += strings.Repeat(" ", max(column-widthOf(lines[i]), 0)+2) + Visible(step.Text)
-	}
-	if f.Call != nil {
-		lines = append(lines, callLine(f.Call))
-	}
-	return lines
-}

@@ -30,10 +30,12 @@ func Visible(text string) string {
 		switch {
 		case glyph.IsTag(r):
 			rest = strings.TrimLeftFunc(text, glyph.IsTag)
-			fmt.Fprintf(&shown, "<tags: %s>", Visible(strings.Map(glyph.Untag, text[:len(text)-len(rest)])))
+			tags := text[:len(text)-len(rest)]
+			fmt.Fprintf(&shown, "<tags: %s>", Visible(strings.Map(glyph.Untag, tags)))
 		case glyph.IsUnseen(r):
 			rest = strings.TrimLeftFunc(text, func(next rune) bool { return next == r })
-			shown.WriteString(nameOf(r, utf8.RuneCountInString(text[:len(text)-len(rest)])))
+			times := utf8.RuneCountInString(text[:len(text)-len(rest)])
+			shown.WriteString(nameOf(r, times))
 		default:
 			shown.WriteRune(r)
 		}
@@ -45,13 +47,21 @@ func Visible(text string) string {
 // Lines makes a text harmless, and keeps its lines.
 func Lines(text string) (out []byte) {
 	for line := range strings.Lines(text) {
-		out = append(append(out, inertLine(Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))...), '\n')
+		out = append(out, inertLine(visibleLine(line))...)
+		out = append(out, '\n')
 	}
 	return out
 }
 
+// visibleLine is Visible for a line of a longer text, whose ending and tabs are nothing to point out.
+func visibleLine(line string) string {
+	return Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+}
+
+var controlNames = map[rune]string{'\n': "LF", '\r': "CR", '\t': "TAB", '\x1b': "ESC"}
+
 func nameOf(r rune, times int) string {
-	name := map[rune]string{'\n': "LF", '\r': "CR", '\t': "TAB", '\x1b': "ESC"}[r]
+	name := controlNames[r]
 	if name == "" {
 		name = fmt.Sprintf("U+%04X", r)
 	}
@@ -63,7 +73,8 @@ func nameOf(r rune, times int) string {
 
 // flowing is Visible for prose, whose line breaks and indentation mean nothing. Padding is still shown.
 func flowing(text string) string {
-	const padding, blanks = 30, " \t\r\n"
+	const padding = 30
+	const blanks = " \t\r\n"
 	var flowed strings.Builder
 	for {
 		at := strings.IndexAny(text, blanks)
@@ -102,7 +113,9 @@ func withoutPipes(text string) string { return strings.ReplaceAll(text, "|", "<U
 func longestRun(text string, c byte) (longest int) {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != c {
+		if text[i] == c {
+			run++
+		} else {
 			run = 0
 		}
 		longest = max(longest, run)
@@ -116,11 +129,13 @@ func markdownProse(text string) string {
 	var parts, pending []string
 	flush := func() {
 		if len(pending) > 0 {
-			parts, pending = append(parts, codeSpan(strings.Join(pending, " "))), nil
+			parts = append(parts, codeSpan(strings.Join(pending, " ")))
+			pending = nil
 		}
 	}
 	for word := range strings.FieldsSeq(flowing(text)) {
-		if !isPlainWord(word) || len(parts) == 0 && unicode.IsDigit(rune(word[0])) && strings.ContainsAny(word, ".)") {
+		startsNumberedList := len(parts) == 0 && unicode.IsDigit(rune(word[0])) && strings.ContainsAny(word, ".)")
+		if startsNumberedList || !isPlainWord(word) {
 			pending = append(pending, word)
 			continue
 		}

@@ -3,8 +3,8 @@ package render
 import (
 	_ "embed"
 	"fmt"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -15,10 +15,17 @@ import (
 var styleSheet string
 
 // The page has no script, and its policy would stop one from running or anything from loading.
+const contentPolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+
+var (
+	verdictClasses = [...]string{report.Pass: "pass", report.Fail: "fail", report.Incomplete: "incomplete"}
+	spanMarkup     = map[report.Op]markup{report.Kept: "%s", report.Removed: "<del>%s</del>", report.Added: "<ins>%s</ins>"}
+)
+
 const pageHead = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="` + contentPolicy + `">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 `
@@ -44,12 +51,12 @@ func HTML(run *report.Run, o Options) []byte {
 	p := &page{}
 	p.put(pageHead+"<title>toolfence: %s</title>\n", closing.Word)
 	p.WriteString("<style>\n" + styleSheet + "</style>\n")
-	p.put("<body>\n<h1>toolfence: <span class=\"%s\">%s</span></h1>\n<p class=\"soft\">%s</p>\n<nav aria-label=\"Severities to show\">\n",
-		[...]string{"pass", "fail", "incomplete"}[closing.Verdict], closing.Word, closing.Rest)
+	p.put("<body>\n<h1>toolfence: <span class=\"%s\">%s</span></h1>\n", verdictClasses[closing.Verdict], closing.Word)
+	p.put("<p class=\"soft\">%s</p>\n", closing.Rest)
+	p.put("<nav aria-label=\"Severities to show\">\n")
 	for _, severity := range report.Severities() {
 		if count := run.Counts.Of(severity); count > 0 && everything.shows(severity, run) {
-			p.put("<label class=\"%[1]s\"><input type=\"checkbox\" id=\"%[1]s\"%[2]s> %[3]s %[1]s</label>\n",
-				severity.String(), map[bool]string{true: " checked"}[o.shows(severity, run)], words.Number(count))
+			p.filter(severity, count, o.shows(severity, run))
 		}
 	}
 	p.put("</nav>\n")
@@ -65,10 +72,32 @@ func HTML(run *report.Run, o Options) []byte {
 	}
 	if id := waivable(run, o); id != "" {
 		example := waiverExample(id)
-		p.put("<h3>How to waive a finding</h3>\n<p>Add its id to <code>toolfence.yaml</code>.</p>\n<pre>%s\n  %s</pre>\n", example[0], strings.TrimSpace(example[1]))
+		p.put("<h3>How to waive a finding</h3>\n<p>Add its id to <code>toolfence.yaml</code>.</p>\n")
+		p.put("<pre>%s\n  %s</pre>\n", example[0], strings.TrimSpace(example[1]))
 	}
 	p.put("</body>\n</html>\n")
 	return []byte(p.String())
+}
+
+// filter is a check box by which the style sheet shows or hides the findings of a severity.
+func (p *page) filter(severity report.Severity, count int, isChecked bool) {
+	p.put("<label class=\"%[1]s\"><input type=\"checkbox\" id=\"%[1]s\"", severity.String())
+	if isChecked {
+		p.put(" checked")
+	}
+	p.put("> %s %s</label>\n", words.Number(count), severity.String())
+}
+
+func (p *page) summary(rows []summaryRow) {
+	p.put("<h3>Summary</h3>\n<table class=\"summary\">\n<tr><th>Target<th>Grade<th>Changed<th>Worst finding\n")
+	for _, row := range rows {
+		class := row.severity.String()
+		if row.unread {
+			class = "incomplete"
+		}
+		p.put("<tr><td><code>%s</code><td>%s<td>%s<td class=\"%s\">%s\n", row.target, row.grade, row.changed, class, row.worst)
+	}
+	p.put("</table>\n")
 }
 
 func (p *page) server(server *report.Server, run *report.Run, o Options) {
@@ -82,7 +111,8 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 		p.group(g)
 	}
 	for _, w := range waivedOf(server) {
-		p.put("<details><summary><span class=\"level soft\">WAIVED</span> %s</summary><p><code>%s</code></p><p>%s</p></details>\n", w.heading, strings.Join(w.places, ", "), w.reason)
+		p.put("<details><summary><span class=\"level soft\">WAIVED</span> %s</summary>", w.heading)
+		p.put("<p><code>%s</code></p><p>%s</p></details>\n", strings.Join(w.places, ", "), w.reason)
 	}
 	if len(server.Tools) > 0 {
 		p.tools(server.Tools)
@@ -91,38 +121,46 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 }
 
 func (p *page) group(g *group) {
-	p.put("<details class=\"finding %s\"%s><summary><span class=\"level\">%s</span> %s</summary>\n",
-		g.Severity.String(), map[bool]string{true: " open"}[g.Severity >= report.Medium], labelOf(g.Finding), g.Title)
-	if g.sharedDetail != "" && len(g.Changes) == 0 {
-		p.put("<p>%s</p>\n", g.sharedDetail)
+	p.put("<details class=\"finding %s\"", g.Severity.String())
+	if g.Severity >= report.Medium {
+		p.put(" open")
+	}
+	p.put("><summary><span class=\"level\">%s</span> %s</summary>\n", labelOf(g.Finding), g.Title)
+	if detail := g.commonDetail(); detail != "" {
+		p.put("<p>%s</p>\n", detail)
 	}
 	for _, c := range g.cases {
-		p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", words.Some(c.places, math.MaxInt, asItIs), kindsOf(c.Finding))
-		if c.count == 1 {
-			p.put(" <span class=\"id\">id %s</span>", c.ID)
-		}
-		if c.Evidence != "" {
-			p.put("<blockquote>%s</blockquote>", c.Evidence)
-		}
-		for _, line := range traceLines(c.Finding) {
-			p.put("<div class=\"soft\"><code>%s</code></div>", line)
-		}
-		for _, change := range c.Changes {
-			p.put("<blockquote><span class=\"soft\">%s</span> ", fieldName(change))
-			for _, span := range change.Diff {
-				p.put(map[report.Op]markup{report.Kept: "%s", report.Removed: "<del>%s</del>", report.Added: "<ins>%s</ins>"}[span.Op], span.Text)
-			}
-			p.put("</blockquote>")
-		}
-		if g.sharedDetail == "" && len(c.Changes) == 0 {
-			p.put("<p>%s</p>", c.Detail)
-		}
-		p.put("</div>\n")
+		p.sameCase(g, c)
 	}
 	if g.Remediation != "" {
-		p.put("<p><b>Fix:</b> %s <span class=\"id\">%s</span></p>\n", g.Remediation, strings.Join(append([]string{g.RuleID}, g.Tags...), " · "))
+		ids := append([]string{g.RuleID}, g.Tags...)
+		p.put("<p><b>Fix:</b> %s <span class=\"id\">%s</span></p>\n", g.Remediation, strings.Join(ids, " · "))
 	}
 	p.put("</details>\n")
+}
+
+func (p *page) sameCase(g *group, c *sameCase) {
+	p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", strings.Join(c.places, ", "), kindsOf(c.Finding))
+	if c.count == 1 {
+		p.put(" <span class=\"id\">id %s</span>", c.ID)
+	}
+	if c.Evidence != "" {
+		p.put("<blockquote>%s</blockquote>", c.Evidence)
+	}
+	for _, line := range traceLines(c.Finding) {
+		p.put("<div class=\"soft\"><code>%s</code></div>", line)
+	}
+	for _, change := range c.Changes {
+		p.put("<blockquote><span class=\"soft\">%s</span> ", fieldName(change))
+		for _, span := range change.Diff {
+			p.put(spanMarkup[span.Op], span.Text)
+		}
+		p.put("</blockquote>")
+	}
+	if g.sharedDetail == "" && len(c.Changes) == 0 {
+		p.put("<p>%s</p>", c.Detail)
+	}
+	p.put("</div>\n")
 }
 
 // tools is a table that is also the chart of context cost, the costliest first.
@@ -130,8 +168,9 @@ func (p *page) tools(tools []report.Tool) {
 	tools = slices.SortedStableFunc(slices.Values(tools), func(a, b report.Tool) int { return b.Tokens - a.Tokens })
 	p.put("<h3>Tools</h3>\n<table>\n<tr><th>Tool<th>Reach<th>Tokens<th>Context cost\n")
 	for _, tool := range tools {
-		p.put("<tr><td><code>%s</code><td>%s<td>%s<td><div class=\"bar\" style=\"width:%s%%\"></div>\n",
-			tool.Name, reachOf(tool), words.Number(tool.Tokens), fmt.Sprint(100*tool.Tokens/max(tools[0].Tokens, 1)))
+		percent := 100 * tool.Tokens / max(tools[0].Tokens, 1)
+		p.put("<tr><td><code>%s</code><td>%s<td>%s", tool.Name, reachOf(tool), words.Number(tool.Tokens))
+		p.put("<td><div class=\"bar\" style=\"width:%s%%\"></div>\n", strconv.Itoa(percent))
 	}
 	p.put("</table>\n")
 }

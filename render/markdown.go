@@ -14,12 +14,21 @@ import (
 // GitHub takes 65,536 characters in a comment. The rest is room for a marker and for counting what was cut.
 const markdownBudget = 64_500
 
+// When the report is shortened, each limit follows from the one on cases.
+const (
+	toolsPerCase      = 5
+	placesPerCase     = 5
+	targetsPerCase    = 20
+	maxMarkdownPlaces = 50
+	minChangedFields  = 5
+)
+
 // markdown is one attempt to write the report with at most so many cases for each rule.
 type markdown struct {
 	Options
-	run       *report.Run
-	mostCases int
-	out       strings.Builder
+	run      *report.Run
+	maxCases int
+	out      strings.Builder
 	// cutFindings and cutTargets count what was left out, and overflowed says that the budget was the cause.
 	cutFindings, cutTargets int
 	overflowed              bool
@@ -28,16 +37,17 @@ type markdown struct {
 // Markdown returns the report for a pull request: the verdict first, details folded, and short enough for a comment.
 func Markdown(run *report.Run, o Options) []byte {
 	servers := slices.SortedStableFunc(slices.Values(detailed(run, o)), func(a, b *report.Server) int {
-		return cmp.Compare(concern(b, run), concern(a, run))
+		return cmp.Compare(standingOf(b, run), standingOf(a, run))
 	})
 	groups := make([][]*group, len(servers))
 	for i, server := range servers {
 		groups[i] = groupsOf(server, run, o)
 	}
 	var m *markdown
-	for _, mostCases := range []int{math.MaxInt, 100, 30, 10, 3, 1} {
-		m = &markdown{Options: o, run: run, mostCases: mostCases}
-		if m.write(servers, groups); !m.overflowed {
+	for _, maxCases := range []int{math.MaxInt, 100, 30, 10, 3, 1} {
+		m = &markdown{Options: o, run: run, maxCases: maxCases}
+		m.write(servers, groups)
+		if !m.overflowed {
 			break
 		}
 	}
@@ -51,24 +61,14 @@ func Markdown(run *report.Run, o Options) []byte {
 	return []byte(m.out.String())
 }
 
-// concern ranks a server, so that what must be cut is what matters least.
-func concern(server *report.Server, run *report.Run) int {
-	if !server.Complete {
-		return 2
-	}
-	if server.Score != nil && *server.Score < run.MinScore {
-		return 1
-	}
-	return min(server.Counts.Failing(run.FailOn), 1)
-}
-
 // add writes a block if it fits.
 func (m *markdown) add(block string) bool {
-	fits := m.out.Len()+len(block) <= markdownBudget
-	if m.overflowed = m.overflowed || !fits; fits {
-		m.out.WriteString(block)
+	if m.out.Len()+len(block) > markdownBudget {
+		m.overflowed = true
+		return false
 	}
-	return fits
+	m.out.WriteString(block)
+	return true
 }
 
 func (m *markdown) write(servers []*report.Server, groups [][]*group) {
@@ -81,40 +81,66 @@ func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 		m.add(m.summary(rows))
 	}
 	for i, server := range servers {
-		heading := markdownHeading(server)
-		for _, problem := range server.Errors {
-			heading += markdownProblem(problem)
-		}
-		hasRoom := m.add(heading)
-		if !hasRoom {
-			m.cutTargets++
-		}
-		for _, g := range groups[i] {
-			shown := g.cases[:min(len(g.cases), m.mostCases)]
-			if !hasRoom || !m.add(m.group(g, shown)) {
-				shown = nil
-			}
-			for _, c := range g.cases[len(shown):] {
-				m.cutFindings += c.count
-			}
-		}
-		if len(server.Waived) > 0 && (!hasRoom || !m.add(m.waived(server))) {
-			m.cutFindings += len(server.Waived)
-		}
-		if m.Verbose && hasRoom && len(server.Tools) > 0 {
-			m.add(m.tools(server.Tools))
-		}
+		m.server(server, groups[i])
 	}
 	if len(m.run.Notices) > 0 {
 		m.add(m.list(words.Count(len(m.run.Notices), "notice"), m.run.Notices, markdownProse))
 	}
 	if id := waivable(m.run, m.Options); id != "" {
-		m.add(folded("How to waive a finding", "\nAdd its id to `toolfence.yaml`. The waiver lapses when the text changes.\n\n"+codeBlock("yaml", "", waiverExample(id)), false))
+		const advice = "\nAdd its id to `toolfence.yaml`. The waiver lapses when the text changes.\n\n"
+		m.add(folded("How to waive a finding", advice+codeBlock("yaml", "", waiverExample(id)), false))
 	}
 }
 
+// server writes what fits of one server, and counts the rest.
+func (m *markdown) server(server *report.Server, groups []*group) {
+	heading := markdownHeading(server)
+	for _, problem := range server.Errors {
+		heading += markdownProblem(problem)
+	}
+	hasRoom := m.add(heading)
+	if !hasRoom {
+		m.cutTargets++
+	}
+	for _, g := range groups {
+		shown := g.cases[:min(len(g.cases), m.maxCases)]
+		if !hasRoom || !m.add(m.group(g, shown)) {
+			shown = nil
+		}
+		for _, c := range g.cases[len(shown):] {
+			m.cutFindings += c.count
+		}
+	}
+	if len(server.Waived) > 0 && (!hasRoom || !m.add(m.waived(server))) {
+		m.cutFindings += len(server.Waived)
+	}
+	if m.Verbose && hasRoom && len(server.Tools) > 0 {
+		m.add(m.tools(server.Tools))
+	}
+}
+
+func (m *markdown) summary(rows []summaryRow) string {
+	var out strings.Builder
+	out.WriteString("\n| Target | Grade | Changed | Worst finding |\n|---|---|---|---|\n")
+	for i, row := range rows {
+		if i/targetsPerCase == m.maxCases {
+			fmt.Fprintf(&out, "| and %s | | | |\n", words.Count(len(rows)-i, "more target"))
+			break
+		}
+		worst := markdownProse(withoutPipes(row.worst))
+		if row.unread {
+			worst = codeSpan(withoutPipes(flowing(row.worst)))
+		}
+		fmt.Fprintf(&out, "| %s | %s | %s | %s |\n", codeSpan(withoutPipes(Visible(row.target))), row.grade, row.changed, worst)
+	}
+	return out.String()
+}
+
 func folded(summary, body string, isOpen bool) string {
-	tag := map[bool]string{false: "<details>", true: "<details open>"}[isOpen]
+	tag := "<details>"
+	if isOpen {
+		tag = "<details open>"
+	}
 	return fmt.Sprintf("\n%s<summary>%s</summary>\n%s\n</details>\n", tag, summary, body)
 }
 
@@ -122,7 +148,7 @@ func folded(summary, body string, isOpen bool) string {
 func (m *markdown) list(summary string, lines []string, format func(string) string) string {
 	var body strings.Builder
 	for i, line := range lines {
-		if i == m.mostCases {
+		if i == m.maxCases {
 			fmt.Fprintf(&body, "\n- and %d more", len(lines)-i)
 			break
 		}
@@ -136,7 +162,7 @@ func (m *markdown) waived(server *report.Server) string {
 	for _, w := range waivedOf(server) {
 		line := markdownProse(w.heading)
 		if len(w.places) > 0 {
-			line += " · " + words.Some(w.places, min(m.mostCases, 50), codeSpan)
+			line += " · " + words.Some(w.places, min(m.maxCases, maxMarkdownPlaces), codeSpan)
 		}
 		lines = append(lines, line+" · "+markdownProse(w.reason))
 	}
@@ -178,11 +204,11 @@ func codeBlock(language, indent string, lines []string) string {
 func (m *markdown) group(g *group, cases []*sameCase) string {
 	fails := m.run.FailOn.Fails(g.Severity)
 	var body strings.Builder
-	if g.sharedDetail != "" && len(g.Changes) == 0 {
-		fmt.Fprintf(&body, "\n%s\n", markdownProse(g.sharedDetail))
+	if detail := g.commonDetail(); detail != "" {
+		fmt.Fprintf(&body, "\n%s\n", markdownProse(detail))
 	}
 	for _, c := range cases {
-		body.WriteString(m.sameCase(c, g.sharedDetail == "", fails))
+		body.WriteString(m.sameCase(c, g.ownDetail(c), fails))
 	}
 	if g.Remediation != "" {
 		fmt.Fprintf(&body, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), codeSpan(g.RuleID))
@@ -194,23 +220,28 @@ func (m *markdown) group(g *group, cases []*sameCase) string {
 	return folded(summary, body.String(), fails || m.Review)
 }
 
-func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
+func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 	var parts []string
 	if len(c.places) > 0 {
-		parts = append(parts, words.Some(c.places, min(5*min(m.mostCases, 100), 50), codeSpan))
+		maxPlaces := maxMarkdownPlaces
+		if m.maxCases < maxMarkdownPlaces/placesPerCase {
+			maxPlaces = m.maxCases * placesPerCase
+		}
+		parts = append(parts, words.Some(c.places, maxPlaces, codeSpan))
 	}
 	if kinds := kindsOf(c.Finding); kinds != "" {
 		parts = append(parts, "**"+kinds+"**")
 	}
-	if withDetail && len(c.Changes) == 0 && c.Detail != "" {
-		parts = append(parts, markdownProse(c.Detail))
+	if detail != "" {
+		parts = append(parts, markdownProse(detail))
 	}
 	if withID && c.count == 1 && !m.Review {
 		parts = append(parts, "<sub>id "+codeSpan(c.ID)+"</sub>")
 	}
 	var text, indent string
 	if len(parts) > 0 {
-		text, indent = "\n- "+strings.Join(parts, " · ")+"\n", "  "
+		text = "\n- " + strings.Join(parts, " · ") + "\n"
+		indent = "  "
 	}
 	if c.Evidence != "" {
 		text += fmt.Sprintf("\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
@@ -219,7 +250,7 @@ func (m *markdown) sameCase(c *sameCase, withDetail, withID bool) string {
 		text += "\n" + codeBlock("text", indent, lines)
 	}
 	if len(c.Changes) > 0 {
-		shown := c.Changes[:min(len(c.Changes), max(m.mostCases, 5))]
+		shown := c.Changes[:min(len(c.Changes), max(m.maxCases, minChangedFields))]
 		lines := diffLines(shown)
 		if rest := len(c.Changes) - len(shown); rest > 0 {
 			lines = append(lines, fmt.Sprintf("@@ and %s @@", words.Count(rest, "more field")))
@@ -257,7 +288,7 @@ func (m *markdown) tools(tools []report.Tool) string {
 	var out strings.Builder
 	out.WriteString("\n| Tool | Tokens | Reach |\n|---|--:|---|\n")
 	for i, tool := range tools {
-		if i/5 == m.mostCases {
+		if i/toolsPerCase == m.maxCases {
 			fmt.Fprintf(&out, "| and %d more | | |\n", len(tools)-i)
 			break
 		}
@@ -269,6 +300,11 @@ func (m *markdown) tools(tools []report.Tool) string {
 
 // MarkdownFailure returns the report of a run that ended before it scanned anything.
 func MarkdownFailure(output string) []byte {
-	problem := report.Problem{Message: "toolfence could not start the scan", Output: output[:min(len(output), 4000)], Remediation: "Correct this, and run it again."}
+	const maxOutput = 4000
+	problem := report.Problem{
+		Message:     "toolfence could not start the scan",
+		Output:      output[:min(len(output), maxOutput)],
+		Remediation: "Correct this, and run it again.",
+	}
 	return []byte("## toolfence: INCOMPLETE\n" + markdownProblem(problem))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/ui/words"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -35,10 +36,12 @@ func (o Options) shows(severity report.Severity, run *report.Run) bool {
 
 // serverFacts returns what is known of a server besides its name. None of it is the server's own text.
 func serverFacts(s *report.Server) (facts []string) {
-	if s.Transport == "" || s.Activity == "memcheck" || !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0 {
+	nothingWasRead := !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0
+	if isRunSection(s) || s.Activity == vocab.RunMemcheck || nothingWasRead {
 		return nil
 	}
-	if facts = append(facts, words.Count(s.ToolCount, "tool")); s.Activity == "probe" {
+	facts = append(facts, words.Count(s.ToolCount, "tool"))
+	if s.Activity == vocab.RunProbe {
 		return append(facts, words.Count(s.Calls, "call"))
 	}
 	if s.PromptCount > 0 {
@@ -48,10 +51,13 @@ func serverFacts(s *report.Server) (facts []string) {
 		facts = append(facts, words.Count(s.ResourceCount, "resource"))
 	}
 	facts = append(facts, words.Count(s.Tokens, "token"))
-	if note := map[string]string{"new": "first scan", "unchanged": "no drift"}[s.Baseline]; note != "" {
-		facts = append(facts, note)
+	switch s.Baseline {
+	case vocab.BaselineNew:
+		facts = append(facts, "first scan")
+	case vocab.BaselineUnchanged:
+		facts = append(facts, "no drift")
 	}
-	if s.Approval == "approved" {
+	if s.Approval == vocab.ApprovalApproved {
 		facts = append(facts, "approved")
 	}
 	if s.Score != nil {
@@ -67,9 +73,11 @@ func serverIdentity(s *report.Server) string {
 
 func reachOf(tool report.Tool) string { return cmp.Or(strings.Join(tool.Capabilities, ", "), "none") }
 
-// sentence makes an error message one.
+// sentence turns an error message into a sentence. A first word that is a path or a name keeps its case.
 func sentence(message string) string {
-	if message != "" && 'a' <= message[0] && message[0] <= 'z' && !strings.ContainsAny(strings.SplitN(message, " ", 2)[0], "/.:_-") {
+	firstWord, _, _ := strings.Cut(message, " ")
+	startsInLowerCase := message != "" && 'a' <= message[0] && message[0] <= 'z'
+	if startsInLowerCase && !strings.ContainsAny(firstWord, "/.:_-") {
 		message = strings.ToUpper(message[:1]) + message[1:]
 	}
 	return strings.TrimSuffix(message, ".") + "."

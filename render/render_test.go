@@ -1,11 +1,12 @@
 package render
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/report"
@@ -18,7 +19,8 @@ func runWith(text string) *report.Run {
 		Item: &report.Item{Kind: "tool", Name: text}, Location: &report.Location{Field: "/" + text},
 	}
 	changed := finding
-	changed.RuleID, changed.Changes = "a/c", []report.Change{{Field: text, Diff: []report.Span{{Op: report.Added, Text: text}}}}
+	changed.RuleID = "a/c"
+	changed.Changes = []report.Change{{Field: text, Diff: []report.Span{{Op: report.Added, Text: text}}}}
 	server := &report.Server{
 		Target: text, ServerName: text, ProtocolVersion: text, Findings: []report.Finding{finding, changed},
 		Tools: []report.Tool{{Name: text}}, Errors: []report.Problem{{Message: "said " + text, Output: text}},
@@ -28,19 +30,26 @@ func runWith(text string) *report.Run {
 }
 
 func FuzzServerTextStaysText(f *testing.F) {
-	for _, seed := range []string{"x\x1b[2J\u202e\u009b\nPASS  ok", "::error::x\n##[error]", "\U000E0041\U000E001B\xff", strings.Repeat("界", 90), strings.Repeat("a\u0301", 70)} {
+	for _, seed := range []string{
+		"x\x1b[2J\u202e\u009b\nPASS  ok",
+		"::error::x\n##[error]",
+		"\U000E0041\U000E001B\xff",
+		strings.Repeat("界", 90),
+		strings.Repeat("a\u0301", 70),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		run := runWith(text)
 		asJSON, err := JSON(run)
-		if err != nil || !json.Valid(asJSON) {
+		if err != nil || !jsontext.Value(asJSON).IsValid() {
 			t.Fatal(err, string(asJSON))
 		}
 		options := Options{Verbose: true, Width: 60}
 		for _, out := range [][]byte{Terminal(run, options), Markdown(run, options), HTML(run, options), asJSON} {
 			for line := range strings.SplitSeq(string(out), "\n") {
-				if strings.ContainsFunc(line, glyph.IsUnseen) || strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
+				isLogCommand := strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[")
+				if isLogCommand || strings.ContainsFunc(line, glyph.IsUnseen) {
 					t.Fatalf("%q", line)
 				}
 			}
@@ -50,7 +59,10 @@ func FuzzServerTextStaysText(f *testing.F) {
 
 func TestMarkdownKeepsMarkupInCode(t *testing.T) {
 	inCode := regexp.MustCompile("(?s)````.*?````|```.*?```|``.*?``|`.*?`")
-	for _, markup := range []string{"@team", "#12", "https://x.example", "www.x.example", "![a](b)", "<img src=x>", "*bold*", "a`<b>`", "```\n<b>", ":smile:", "a@b.example", "$x$"} {
+	for _, markup := range []string{
+		"@team", "#12", "https://x.example", "www.x.example", "![a](b)", "<img src=x>",
+		"*bold*", "a`<b>`", "```\n<b>", ":smile:", "a@b.example", "$x$",
+	} {
 		rest := inCode.ReplaceAllString(string(Markdown(runWith(markup), Options{Verbose: true})), "")
 		rest = strings.Replace(rest, "<b>HIGH</b>", "", 2)
 		if live := strings.Trim(markup, "a`\n"); strings.Contains(rest, live) {
@@ -63,7 +75,8 @@ func TestRepeatedFindingIsShownOnceAndWrapped(t *testing.T) {
 	server := &report.Server{Target: "t"}
 	for i := range 40 {
 		item := &report.Item{Kind: "tool", Name: fmt.Sprint("some_tool_", i)}
-		server.Findings = append(server.Findings, report.Finding{RuleID: "a/b", Severity: report.Medium, Title: "Title", Detail: "Why.", Remediation: "Fix it.", Item: item})
+		f := report.Finding{RuleID: "a/b", Severity: report.Medium, Title: "Title", Detail: "Why.", Remediation: "Fix it.", Item: item}
+		server.Findings = append(server.Findings, f)
 	}
 	server.Finish()
 	out := string(Terminal(report.NewRun([]*report.Server{server}, 0), Options{Width: 80}))

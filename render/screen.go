@@ -30,14 +30,34 @@ const (
 )
 
 func inkOf(severity report.Severity) ink {
-	return map[report.Severity]ink{report.Critical: alarm, report.High: red, report.Medium: yellow, report.Low: blue, report.Info: faint}[severity]
+	switch severity {
+	case report.Critical:
+		return alarm
+	case report.High:
+		return red
+	case report.Medium:
+		return yellow
+	case report.Low:
+		return blue
+	case report.Info:
+		return faint
+	}
+	return plain
 }
+
+// calmInkOf is for lists, in which the reversed ink of critical would be too loud.
+func calmInkOf(severity report.Severity) ink { return inkOf(min(severity, report.High)) }
 
 // piece is text that has been made visible, and its ink.
 type piece struct {
 	text string
 	ink  ink
 }
+
+// of returns a text in this ink.
+func (i ink) of(text string) piece { return piece{text: text, ink: i} }
+
+func spaces(count int) piece { return plain.of(strings.Repeat(" ", count)) }
 
 // screen lays out lines for a terminal.
 type screen struct {
@@ -57,9 +77,15 @@ func newScreen(o Options) *screen {
 		renderer.SetColorProfile(termenv.ANSI)
 		colored := func(number string) lipgloss.Style { return renderer.NewStyle().Foreground(lipgloss.Color(number)) }
 		s.styles = map[ink]lipgloss.Style{
-			bold: renderer.NewStyle().Bold(true), faint: renderer.NewStyle().Faint(true),
-			red: colored("1").Bold(true), yellow: colored("3").Bold(true), green: colored("2").Bold(true), blue: colored("6"),
-			alarm: colored("1").Bold(true).Reverse(true), removedInk: colored("1"), addedInk: colored("2"),
+			bold:       renderer.NewStyle().Bold(true),
+			faint:      renderer.NewStyle().Faint(true),
+			red:        colored("1").Bold(true),
+			yellow:     colored("3").Bold(true),
+			green:      colored("2").Bold(true),
+			blue:       colored("6"),
+			alarm:      colored("1").Bold(true).Reverse(true),
+			removedInk: colored("1"),
+			addedInk:   colored("2"),
 		}
 	}
 	return s
@@ -70,6 +96,11 @@ func widthOf(text string) int {
 		return len(text)
 	}
 	return lipgloss.Width(text)
+}
+
+// padded fills a text up to a width with spaces.
+func padded(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-widthOf(text), 0))
 }
 
 func (s *screen) blank() { s.out = append(s.out, '\n') }
@@ -83,59 +114,90 @@ func (s *screen) line(pieces ...piece) {
 		}
 		text.WriteString(p.text)
 	}
-	s.out = append(append(s.out, inertLine(strings.TrimRight(text.String(), " "))...), '\n')
+	s.out = append(s.out, inertLine(strings.TrimRight(text.String(), " "))...)
+	s.out = append(s.out, '\n')
 }
 
 // paragraph wraps pieces at spaces. Its first line begins with lead, and the others with hang.
 func (s *screen) paragraph(lead, hang piece, pieces ...piece) {
-	line, used := []piece{lead}, widthOf(lead.text)
-	wrap := func() {
-		s.line(line...)
-		line, used = []piece{hang}, widthOf(hang.text)
-	}
-	put := func(text string, in ink) {
-		if last := len(line) - 1; last > 0 && line[last].ink == in {
-			line[last].text += text
-		} else {
-			line = append(line, piece{text, in})
-		}
-		used += widthOf(text)
-	}
+	w := &wrapper{screen: s, hang: hang}
+	w.begin(lead)
 	for _, p := range pieces {
-		if used+len(p.text) <= s.width {
-			put(p.text, p.ink)
+		if len(p.text) <= w.room() {
+			w.put(p)
 			continue
 		}
 		for word := range strings.SplitAfterSeq(p.text, " ") {
-			if needed := widthOf(strings.TrimSuffix(word, " ")); needed > 0 && used+needed > s.width && len(line) > 1 {
-				wrap()
-			}
-			for room := s.width - used; room > 1 && widthOf(strings.TrimSuffix(word, " ")) > room; room = s.width - used {
-				head := ansi.Truncate(word, room, "")
-				put(head, p.ink)
-				word = word[len(head):]
-				wrap()
-			}
-			put(word, p.ink)
+			w.putWord(word, p.ink)
 		}
 	}
-	s.line(line...)
+	s.line(w.line...)
+}
+
+// wrapper is a paragraph that is being written.
+type wrapper struct {
+	screen *screen
+	hang   piece
+	// line is the current line, which begins with its margin, and used is its width.
+	line []piece
+	used int
+}
+
+func (w *wrapper) begin(margin piece) {
+	w.line = []piece{margin}
+	w.used = widthOf(margin.text)
+}
+
+func (w *wrapper) room() int { return w.screen.width - w.used }
+
+func (w *wrapper) breakLine() {
+	w.screen.line(w.line...)
+	w.begin(w.hang)
+}
+
+func (w *wrapper) put(p piece) {
+	if last := len(w.line) - 1; last > 0 && w.line[last].ink == p.ink {
+		w.line[last].text += p.text
+	} else {
+		w.line = append(w.line, p)
+	}
+	w.used += widthOf(p.text)
+}
+
+// putWord moves a word that does not fit to the next line, and cuts one that does not fit there either.
+func (w *wrapper) putWord(word string, in ink) {
+	needed := func() int { return widthOf(strings.TrimSuffix(word, " ")) }
+	if needed() > max(w.room(), 0) && len(w.line) > 1 {
+		w.breakLine()
+	}
+	for w.room() > 1 && needed() > w.room() {
+		head := ansi.Truncate(word, w.room(), "")
+		w.put(in.of(head))
+		w.breakLine()
+		word = word[len(head):]
+	}
+	w.put(in.of(word))
+}
+
+// headed wraps pieces behind a heading such as a severity. Further lines are indented by two.
+func (s *screen) headed(heading piece, pieces ...piece) {
+	s.paragraph(heading, spaces(2), pieces...)
 }
 
 // indented wraps pieces at a fixed depth.
 func (s *screen) indented(depth int, pieces ...piece) {
-	margin := piece{text: strings.Repeat(" ", depth)}
+	margin := spaces(depth)
 	s.paragraph(margin, margin, pieces...)
 }
 
 // quoted wraps a server's words behind a bar, so that they cannot pass for the report's own.
 func (s *screen) quoted(pieces ...piece) {
-	bar := piece{"  │ ", faint}
+	bar := faint.of("  │ ")
 	s.paragraph(bar, bar, pieces...)
 }
 
 // labelled wraps text behind a label such as "Fix:".
 func (s *screen) labelled(label, text string) {
 	lead := "  " + label + " "
-	s.paragraph(piece{lead, faint}, piece{text: strings.Repeat(" ", len(lead))}, piece{text: text})
+	s.paragraph(faint.of(lead), spaces(len(lead)), plain.of(text))
 }

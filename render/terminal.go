@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -17,9 +16,15 @@ type terminal struct {
 	failOn report.Threshold
 }
 
+func newTerminal(run *report.Run, o Options) terminal {
+	return terminal{screen: newScreen(o), Options: o, failOn: run.FailOn}
+}
+
+var verdictInks = [...]ink{report.Pass: green, report.Fail: red, report.Incomplete: yellow}
+
 // Terminal returns the report for a terminal: worst first, and the verdict on the last line.
 func Terminal(run *report.Run, o Options) []byte {
-	t := terminal{newScreen(o), o, run.FailOn}
+	t := newTerminal(run, o)
 	for _, server := range detailed(run, o) {
 		t.heading(server)
 		t.findings(groupsOf(server, run, o))
@@ -39,33 +44,21 @@ func Terminal(run *report.Run, o Options) []byte {
 		t.problem(problem)
 		t.blank()
 	}
-	for _, notice := range run.Notices {
-		t.paragraph(piece{"NOTE", yellow}, piece{text: "  "}, piece{text: "  " + flowing(notice)})
-	}
-	id := waivable(run, o)
-	if id != "" {
-		t.indented(0, piece{"To accept a finding, add its id to toolfence.yaml:", faint})
-		for _, line := range waiverExample(id) {
-			t.line(piece{"  " + line, faint})
-		}
-	}
-	if id != "" || len(run.Notices) > 0 {
-		t.blank()
-	}
+	t.advice(run.Notices, waivable(run, o))
 	closing := closingOf(run, o)
-	t.line(piece{closing.Word, [...]ink{green, red, yellow}[closing.Verdict]}, piece{text: "  " + Visible(closing.Rest)})
+	t.line(verdictInks[closing.Verdict].of(closing.Word), plain.of("  "+Visible(closing.Rest)))
 	return t.out
 }
 
 // Problems returns why a run is incomplete, for when its report goes somewhere that nobody is looking at.
 func Problems(run *report.Run, o Options) []byte {
-	t := terminal{newScreen(o), o, run.FailOn}
+	t := newTerminal(run, o)
 	for _, problem := range run.Errors {
 		t.problem(problem)
 	}
 	for _, server := range run.Servers {
 		if len(server.Errors) > 0 {
-			t.indented(0, piece{"toolfence: " + Visible(server.Target), bold})
+			t.indented(0, bold.of("toolfence: "+Visible(server.Target)))
 		}
 		for _, problem := range server.Errors {
 			t.problem(problem)
@@ -74,27 +67,43 @@ func Problems(run *report.Run, o Options) []byte {
 	return t.out
 }
 
+func (t terminal) advice(notices []string, waivableID string) {
+	for _, notice := range notices {
+		t.headed(yellow.of("NOTE"), plain.of("  "+flowing(notice)))
+	}
+	if waivableID != "" {
+		t.indented(0, faint.of("To accept a finding, add its id to toolfence.yaml:"))
+		for _, line := range waiverExample(waivableID) {
+			t.line(faint.of("  " + line))
+		}
+	}
+	if waivableID != "" || len(notices) > 0 {
+		t.blank()
+	}
+}
+
 func (t terminal) heading(server *report.Server) {
-	t.indented(0, piece{Visible(server.Target), bold})
+	t.indented(0, bold.of(Visible(server.Target)))
 	facts := serverFacts(server)
 	if t.Verbose && server.ProtocolVersion != "" {
 		facts = append(facts, "MCP "+Visible(server.ProtocolVersion)+" over "+cmp.Or(server.Wire, server.Transport))
 	}
-	if identity := serverIdentity(server); identity != "" {
-		t.indented(2, piece{text: identity}, piece{strings.Join(slices.Insert(facts, 0, ""), " · "), faint})
-	} else if len(facts) > 0 {
-		t.indented(2, piece{strings.Join(facts, " · "), faint})
+	joined := strings.Join(facts, " · ")
+	switch identity := serverIdentity(server); {
+	case identity != "" && joined != "":
+		t.indented(2, plain.of(identity), faint.of(" · "+joined))
+	case identity != "":
+		t.indented(2, plain.of(identity))
+	case joined != "":
+		t.indented(2, faint.of(joined))
 	}
 	t.blank()
 }
 
 func (t terminal) findings(groups []*group) {
-	isBrief := func(g *group) bool {
-		return g.Severity <= report.Low && !t.Verbose && !t.Review && len(g.Changes) == 0 && !t.failOn.Fails(g.Severity)
-	}
 	for i, g := range groups {
 		t.title(g)
-		if isBrief(g) {
+		if t.isBrief(g) {
 			t.brief(g)
 		} else {
 			t.cases(g)
@@ -102,100 +111,123 @@ func (t terminal) findings(groups []*group) {
 		if g.Remediation != "" {
 			t.labelled("Fix:", flowing(g.Remediation))
 		}
-		if !isBrief(g) || i == len(groups)-1 {
+		if !t.isBrief(g) || i == len(groups)-1 {
 			t.blank()
 		}
 	}
 }
 
+func (t terminal) isBrief(g *group) bool {
+	isMild := g.Severity <= report.Low && !t.failOn.Fails(g.Severity)
+	return isMild && !t.Verbose && !t.Review && len(g.Changes) == 0
+}
+
 func (t terminal) title(g *group) {
-	label, title, id := labelOf(g.Finding), flowing(g.Title), g.RuleID
-	room := t.width - len(label) - 2 - widthOf(title) - 2
+	const gap = 2
+	label := labelOf(g.Finding)
+	title := flowing(g.Title)
+	room := t.width - len(label) - gap - widthOf(title) - gap
+	id := g.RuleID
 	if g.Remediation == "" {
 		id = ""
 	} else if len(id) > room {
 		id = g.CheckID
 	}
-	t.paragraph(piece{label, inkOf(toneOf(g.Finding))}, piece{text: "  "}, piece{text: "  "}, piece{title, bold}, piece{"  " + id, faint})
+	t.headed(inkOf(toneOf(g.Finding)).of(label), spaces(gap), bold.of(title), faint.of("  "+id))
 }
 
 // brief gives a mild finding one line for its items or its evidence.
 func (t terminal) brief(g *group) {
-	const lineBudget = 62
-	places, fit, used := g.places(), 0, 0
-	for ; fit < len(places) && (fit == 0 || used+len(places[fit]) < max(min(t.width, 120)-18, lineBudget)); fit++ {
-		used += len(places[fit]) + len(", ")
-	}
-	if len(places) > 0 {
-		t.indented(2, piece{text: words.Some(places, fit, asItIs)})
+	if places := g.places(); len(places) > 0 {
+		t.indented(2, plain.of(words.Some(places, t.placesInOneLine(places), asItIs)))
 	} else if g.Evidence != "" {
-		t.quoted(piece{text: flowing(g.Evidence)})
+		t.quoted(plain.of(flowing(g.Evidence)))
 	}
+}
+
+// placesInOneLine returns how many names fit beside the count of the rest. That is at least one.
+func (t terminal) placesInOneLine(places []string) int {
+	const widestLine, roomForCount, leastRoom = 120, 18, 62
+	room := max(min(t.width, widestLine)-roomForCount, leastRoom)
+	used := 0
+	for i, place := range places {
+		if i > 0 && used+len(place) >= room {
+			return i
+		}
+		used += len(place) + len(", ")
+	}
+	return len(places)
 }
 
 func (t terminal) cases(g *group) {
-	mostCases, mostPlaces := 8, 50
+	maxCases, maxPlaces := 8, 50
 	if t.Verbose || t.Review {
-		mostCases, mostPlaces = math.MaxInt, math.MaxInt
+		maxCases, maxPlaces = math.MaxInt, math.MaxInt
 	}
 	for i, c := range g.cases {
-		if i == mostCases {
-			rest := (&group{cases: g.cases[i:]}).places()
-			t.indented(2, piece{"Also (-v shows why): ", faint}, piece{text: words.Some(rest, mostPlaces, asItIs)})
+		if i == maxCases {
+			rest := placesOf(g.cases[i:])
+			t.indented(2, faint.of("Also (-v shows why): "), plain.of(words.Some(rest, maxPlaces, asItIs)))
 			break
 		}
-		t.sameCase(c, mostPlaces, g.sharedDetail == "" && len(c.Changes) == 0 && c.Detail != "")
+		t.sameCase(c, maxPlaces, g.ownDetail(c))
 	}
-	if g.sharedDetail != "" && len(g.Changes) == 0 {
-		t.indented(2, piece{text: flowing(g.sharedDetail)})
+	if detail := g.commonDetail(); detail != "" {
+		t.indented(2, plain.of(flowing(detail)))
 	}
 }
 
-func (t terminal) sameCase(c *sameCase, mostPlaces int, withDetail bool) {
-	var lead []piece
-	add := func(text string, in ink) {
-		if text != "" && len(lead) > 0 {
-			lead = append(lead, piece{text: "  "})
-		}
-		if text != "" {
-			lead = append(lead, piece{text, in})
-		}
+// sameCase puts a detail below the evidence, or on the first line if there is no evidence.
+func (t terminal) sameCase(c *sameCase, maxPlaces int, detail string) {
+	fails := t.failOn.Fails(c.Severity)
+	firstLine := []piece{blue.of(words.Some(c.places, maxPlaces, asItIs)), bold.of(kindsOf(c.Finding))}
+	if c.Evidence == "" {
+		firstLine = append(firstLine, plain.of(flowing(detail)))
 	}
-	add(words.Some(c.places, mostPlaces, asItIs), blue)
-	add(kindsOf(c.Finding), bold)
-	if withDetail && c.Evidence == "" {
-		add(flowing(c.Detail), plain)
+	if c.count == 1 && !t.Review && (t.Verbose || fails) {
+		firstLine = append(firstLine, faint.of("id "+c.ID))
 	}
-	if c.count == 1 && !t.Review && (t.Verbose || t.failOn.Fails(c.Severity)) {
-		add("id "+c.ID, faint)
-	}
-	if len(lead) > 0 {
-		t.indented(2, lead...)
+	if spaced := spacedOut(firstLine); len(spaced) > 0 {
+		t.indented(2, spaced...)
 	}
 	if c.Evidence != "" {
-		t.quoted(piece{text: flowing(c.Evidence)})
+		t.quoted(plain.of(flowing(c.Evidence)))
 	}
-	if t.Verbose || c.Severity >= report.High || c.Kind != "" || t.failOn.Fails(c.Severity) {
+	if t.Verbose || fails || c.Severity >= report.High || c.Kind != "" {
 		for _, line := range traceLines(c.Finding) {
-			t.line(piece{"    " + line, faint})
+			t.line(faint.of("    " + line))
 		}
 	}
 	for _, change := range c.Changes {
 		t.quoted(diffPieces(change)...)
 	}
-	if withDetail && c.Evidence != "" {
-		t.indented(2, piece{text: flowing(c.Detail)})
+	if detail != "" && c.Evidence != "" {
+		t.indented(2, plain.of(flowing(detail)))
 	}
 }
 
+// spacedOut drops the empty pieces, and puts two spaces between the others.
+func spacedOut(pieces []piece) (spaced []piece) {
+	for _, p := range pieces {
+		if p.text == "" {
+			continue
+		}
+		if len(spaced) > 0 {
+			spaced = append(spaced, spaces(2))
+		}
+		spaced = append(spaced, p)
+	}
+	return spaced
+}
+
 func (t terminal) waived(server *report.Server) {
-	const mostPlaces = 5
+	const maxPlaces = 5
 	for _, w := range waivedOf(server) {
 		line := w.heading
 		if len(w.places) > 0 {
-			line += " · " + words.Some(w.places, mostPlaces, asItIs)
+			line += " · " + words.Some(w.places, maxPlaces, asItIs)
 		}
-		t.paragraph(piece{"WAIVED", green}, piece{text: "  "}, piece{text: "  " + flowing(line)})
+		t.headed(green.of("WAIVED"), plain.of("  "+flowing(line)))
 		t.labelled("Reason:", flowing(w.reason))
 	}
 	if len(server.Waived) > 0 {
@@ -206,19 +238,27 @@ func (t terminal) waived(server *report.Server) {
 // diffPieces marks changes with brackets as well as colour, so that they survive a log file.
 func diffPieces(change report.Change) (pieces []piece) {
 	if change.Field != "" {
-		pieces = append(pieces, piece{fieldName(change) + ": ", faint})
+		pieces = append(pieces, faint.of(fieldName(change)+": "))
 	}
 	for _, span := range change.Diff {
 		text := flowing(span.Text)
-		if strings.TrimSpace(span.Text) == "" && span.Op != report.Kept {
-			text = Visible(span.Text)
+		if span.Op == report.Kept {
+			pieces = append(pieces, plain.of(text))
+			continue
 		}
-		if word, spaced := strings.CutPrefix(text, " "); spaced && word != "" && span.Op != report.Kept {
-			pieces, text = append(pieces, piece{text: " "}), word
+		if strings.TrimSpace(span.Text) == "" {
+			text = Visible(span.Text) // the white space is the change
 		}
-		pieces = append(pieces, map[report.Op]piece{
-			report.Kept: {text: text}, report.Removed: {"[-" + text + "-]", removedInk}, report.Added: {"{+" + text + "+}", addedInk},
-		}[span.Op])
+		if word, spaced := strings.CutPrefix(text, " "); spaced && word != "" {
+			pieces = append(pieces, spaces(1))
+			text = word
+		}
+		switch span.Op {
+		case report.Removed:
+			pieces = append(pieces, removedInk.of("[-"+text+"-]"))
+		case report.Added:
+			pieces = append(pieces, addedInk.of("{+"+text+"+}"))
+		}
 	}
 	return pieces
 }
@@ -230,8 +270,7 @@ func (t terminal) toolTable(tools []report.Tool) {
 		column = max(column, min(widthOf(Visible(tool.Name)), widestName))
 	}
 	row := func(name, tokens, reach string, in ink) {
-		padding := strings.Repeat(" ", max(column-widthOf(name), 0))
-		t.paragraph(piece{text: "  "}, piece{text: "    "}, piece{fmt.Sprintf("%s%s  %7s  %s", name, padding, tokens, reach), in})
+		t.paragraph(spaces(2), spaces(4), in.of(fmt.Sprintf("%s  %7s  %s", padded(name, column), tokens, reach)))
 	}
 	row("Tool", "Tokens", "Reach", faint)
 	for _, tool := range tools {
@@ -240,10 +279,31 @@ func (t terminal) toolTable(tools []report.Tool) {
 	t.blank()
 }
 
+func (t terminal) summary(rows []summaryRow) {
+	const widestTarget, otherColumns = 48, 18
+	column := len("Target")
+	for _, row := range rows {
+		column = max(column, min(widthOf(Visible(row.target)), widestTarget, t.width/2-otherColumns/2))
+	}
+	draw := func(row summaryRow, in ink) {
+		lead := fmt.Sprintf("%-5s  %-7s  %s  ", row.grade, row.changed, padded(Visible(row.target), column))
+		t.paragraph(piece{}, spaces(column+otherColumns), plain.of(lead), in.of(flowing(row.worst)))
+	}
+	draw(summaryRow{target: "Target", grade: "Grade", changed: "Changed", worst: "Worst finding"}, plain)
+	for _, row := range rows {
+		if row.unread {
+			draw(row, yellow)
+		} else {
+			draw(row, calmInkOf(row.severity))
+		}
+	}
+	t.blank()
+}
+
 func (t terminal) problem(problem report.Problem) {
-	t.paragraph(piece{"ERROR", yellow}, piece{text: "  "}, piece{text: "  "}, piece{sentence(flowing(problem.Message)), bold})
+	t.headed(yellow.of("ERROR"), spaces(2), bold.of(sentence(flowing(problem.Message))))
 	for line := range strings.Lines(problem.Output) {
-		t.quoted(piece{text: Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))})
+		t.quoted(plain.of(visibleLine(line)))
 	}
 	t.labelled("Next:", flowing(problem.Remediation))
 }

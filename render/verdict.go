@@ -22,7 +22,7 @@ func closingOf(run *report.Run, o Options) Closing {
 	counts := countsInWords(run, o)
 	switch run.Verdict() {
 	case report.Incomplete:
-		return Closing{"INCOMPLETE", incompleteReason(run, counts), report.Incomplete}
+		return Closing{Word: "INCOMPLETE", Rest: incompleteReason(run, counts), Verdict: report.Incomplete}
 	case report.Fail:
 		causes := []string{counts}
 		if run.FailOn != report.Threshold(report.High) && run.Counts.Failing(run.FailOn) > 0 {
@@ -31,9 +31,9 @@ func closingOf(run *report.Run, o Options) Closing {
 		if run.ScoresTooLow() > 0 {
 			causes = append(causes, fmt.Sprintf("score below %d", run.MinScore))
 		}
-		return Closing{"FAIL", strings.Join(causes, " · "), report.Fail}
+		return Closing{Word: "FAIL", Rest: strings.Join(causes, " · "), Verdict: report.Fail}
 	}
-	return Closing{"PASS", cmp.Or(counts, "no findings"), report.Pass}
+	return Closing{Word: "PASS", Rest: cmp.Or(counts, "no findings"), Verdict: report.Pass}
 }
 
 func countsInWords(run *report.Run, o Options) string {
@@ -62,14 +62,15 @@ func countsInWords(run *report.Run, o Options) string {
 }
 
 func incompleteReason(run *report.Run, counts string) string {
-	reason, unread := "not fully scanned", 0
+	reason := "not fully scanned"
+	incomplete := 0
 	for _, server := range run.Servers {
 		if !server.Complete {
-			unread++
+			incomplete++
 		}
 	}
-	if len(run.Servers) > 1 && unread > 0 {
-		reason = fmt.Sprintf("%d of %d targets %s", unread, len(run.Servers), reason)
+	if len(run.Servers) > 1 && incomplete > 0 {
+		reason = fmt.Sprintf("%d of %d targets %s", incomplete, len(run.Servers), reason)
 	}
 	if counts != "" {
 		reason += " · so far " + counts

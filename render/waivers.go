@@ -3,27 +3,31 @@ package render
 import (
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
 // waivedGroup is the findings of one rule that were waived for one reason.
 type waivedGroup struct {
-	heading, reason string
-	places          []string
+	waiverWording
+	places []string
 }
 
+type waiverWording struct{ heading, reason string }
+
 func waivedOf(server *report.Server) (groups []*waivedGroup) {
-	byWording := map[[2]string]*waivedGroup{}
+	byWording := map[waiverWording]*waivedGroup{}
 	for i := range server.Waived {
 		f := &server.Waived[i]
-		heading, reason := strings.ToUpper(f.Severity.String())+": "+f.Title, strings.TrimSpace(f.Waiver.Reason)
+		wording := waiverWording{heading: strings.ToUpper(f.Severity.String()) + ": " + f.Title, reason: strings.TrimSpace(f.Waiver.Reason)}
 		if f.Waiver.Expires != "" {
-			reason += " (until " + f.Waiver.Expires + ")"
+			wording.reason += " (until " + f.Waiver.Expires + ")"
 		}
-		g := byWording[[2]string{heading, reason}]
+		g := byWording[wording]
 		if g == nil {
-			g = &waivedGroup{heading: heading, reason: reason}
-			byWording[[2]string{heading, reason}], groups = g, append(groups, g)
+			g = &waivedGroup{waiverWording: wording}
+			byWording[wording] = g
+			groups = append(groups, g)
 		}
 		if f.Item != nil {
 			g.places = append(g.places, placeOf(f, server))
@@ -34,10 +38,14 @@ func waivedOf(server *report.Server) (groups []*waivedGroup) {
 
 // waivable returns the id of a failing finding to show a waiver with, or "". Drift is approved, not waived.
 func waivable(run *report.Run, o Options) string {
+	if o.Review {
+		return ""
+	}
 	for _, server := range sections(run) {
 		for i := range server.Findings {
 			f := &server.Findings[i]
-			if !o.Review && run.FailOn.Fails(f.Severity) && o.shows(f.Severity, run) && f.CheckID != "approval" && f.CheckID != "tool-integrity" {
+			isDrift := f.CheckID == vocab.CheckApproval || f.CheckID == vocab.CheckToolIntegrity
+			if !isDrift && run.FailOn.Fails(f.Severity) && o.shows(f.Severity, run) {
 				return f.ID
 			}
 		}

@@ -46,7 +46,10 @@ const (
 
 // ChangeKinds returns every kind of change, the gravest first.
 func ChangeKinds() []ChangeKind {
-	return []ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, Cosmetic}
+	return []ChangeKind{
+		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved,
+		ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, Cosmetic,
+	}
 }
 
 // IsRisky reports whether the change adds reach or an instruction, or takes a check on the agent away.

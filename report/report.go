@@ -84,13 +84,14 @@ type Server struct {
 
 // Finish puts the findings worst first and derives what follows from them and from the errors.
 func (s *Server) Finish() {
-	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	sortWorstFirst(s.Findings)
 	s.SchemaVersion = SchemaVersion
 	s.Complete = len(s.Errors) == 0
 	s.ToolCount = len(s.Tools)
 	s.Counts = Counts{}
 	s.Counts.add(s.Findings)
-	if s.Score, s.Grade = nil, nil; s.Complete && s.Activity == "" {
+	s.Score, s.Grade = nil, nil
+	if s.Complete && s.Activity == "" {
 		documented := 0
 		for _, tool := range s.Tools {
 			if tool.Documented {
@@ -102,15 +103,19 @@ func (s *Server) Finish() {
 	}
 }
 
+func sortWorstFirst(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+}
+
 // Run is the result of one invocation: a report for each target, in input order.
 type Run struct {
-	SchemaVersion int       `json:"schemaVersion"`
-	Complete      bool      `json:"complete"`
-	Counts        Counts    `json:"counts"`
-	Findings      []Finding `json:"findings"`
+	SchemaVersion int    `json:"schemaVersion"`
+	Complete      bool   `json:"complete"`
+	Counts        Counts `json:"counts"`
 	// Findings and Waived are on client configurations themselves, and across their servers.
-	Waived  []Finding `json:"waived"`
-	Servers []*Server `json:"servers"`
+	Findings []Finding `json:"findings"`
+	Waived   []Finding `json:"waived"`
+	Servers  []*Server `json:"servers"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.
@@ -129,8 +134,10 @@ type Run struct {
 
 // Add takes in findings and errors that belong to no one server.
 func (r *Run) Add(findings, waived []Finding, errors []Problem) {
-	r.Findings, r.Waived, r.Errors = append(r.Findings, findings...), append(r.Waived, waived...), append(r.Errors, errors...)
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	r.Findings = append(r.Findings, findings...)
+	r.Waived = append(r.Waived, waived...)
+	r.Errors = append(r.Errors, errors...)
+	sortWorstFirst(r.Findings)
 	r.Counts.add(findings)
 	r.Complete = r.Complete && len(errors) == 0
 }

@@ -7,13 +7,15 @@ var (
 
 // scoreOf charges each rule once, by its worst finding, so that a large server is not marked down for its size.
 func scoreOf(findings []Finding, documentedTools int) int {
-	const mostBonus = 5
-	worstOfRule, worst := map[string]Severity{}, Severity(0)
+	const maxBonus = 5
+	worstOfRule := map[string]Severity{}
+	var worst Severity
 	for i := range findings {
 		f := &findings[i]
-		worstOfRule[f.RuleID], worst = max(worstOfRule[f.RuleID], f.Severity), max(worst, f.Severity)
+		worstOfRule[f.RuleID] = max(worstOfRule[f.RuleID], f.Severity)
+		worst = max(worst, f.Severity)
 	}
-	score := 100 + min(documentedTools, mostBonus)
+	score := 100 + min(documentedTools, maxBonus)
 	for _, severity := range worstOfRule {
 		score -= ruleCosts[severity]
 	}
@@ -21,10 +23,15 @@ func scoreOf(findings []Finding, documentedTools int) int {
 }
 
 func gradeOf(score int) string {
-	for i, lowest := range []int{90, 75, 60, 40} {
-		if score >= lowest {
-			return string(rune('A' + i))
-		}
+	switch {
+	case score >= 90:
+		return "A"
+	case score >= 75:
+		return "B"
+	case score >= 60:
+		return "C"
+	case score >= 40:
+		return "D"
 	}
 	return "F"
 }

@@ -22,12 +22,14 @@ func TestScoreAndGrade(t *testing.T) {
 		for range c.documented {
 			s.Tools = append(s.Tools, Tool{Documented: true})
 		}
-		if s.Finish(); *s.Score != c.score || *s.Grade != c.grade {
+		s.Finish()
+		if *s.Score != c.score || *s.Grade != c.grade {
 			t.Errorf("%v: got %d %s, want %d %s", c.findings, *s.Score, *s.Grade, c.score, c.grade)
 		}
 	}
 	incomplete := Server{Errors: []Problem{{}}}
-	if incomplete.Finish(); incomplete.Score != nil || incomplete.Grade != nil {
+	incomplete.Finish()
+	if incomplete.Score != nil || incomplete.Grade != nil {
 		t.Error("an incomplete scan has a score")
 	}
 }

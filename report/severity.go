@@ -79,7 +79,17 @@ type Counts struct {
 }
 
 func (c *Counts) slot(s Severity) *int {
-	return [...]*int{0: &c.Info, Info: &c.Info, Low: &c.Low, Medium: &c.Medium, High: &c.High, Critical: &c.Critical}[s]
+	switch s {
+	case Critical:
+		return &c.Critical
+	case High:
+		return &c.High
+	case Medium:
+		return &c.Medium
+	case Low:
+		return &c.Low
+	}
+	return &c.Info
 }
 
 // Of returns the number of findings of one severity.

@@ -19,8 +19,10 @@ type Shard struct {
 func ParseShard(text string) (Shard, error) {
 	index, count, _ := strings.Cut(text, "/")
 	var s Shard
+	// What is no number comes out as 0, which is not valid.
 	s.Index, _ = strconv.Atoi(index)
-	if s.Count, _ = strconv.Atoi(count); !s.IsValid() {
+	s.Count, _ = strconv.Atoi(count)
+	if !s.IsValid() {
 		return s, errors.New("give I/N, such as 2/3, with I from 1 to N and N at most 10,000")
 	}
 	return s, nil

@@ -2,7 +2,6 @@ package clients
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,26 +28,43 @@ type Entry struct {
 	ApprovesAll bool
 }
 
+// Clients differ in what they call a setting. The keys are spelled as datum compares them.
+var (
+	urlKeys = []string{"httpurl", "serverurl", "url", "uri"}
+	envKeys = []string{"env", "envs", "environment"}
+	// builtInTypes are those of Goose's extensions that are no separate servers.
+	builtInTypes = []string{"builtin", "platform", "frontend", "inline_python"}
+)
+
 func readEntry(n *datum.Node, name string) Entry {
-	e := Entry{Name: name, Line: n.Line, URL: strings.TrimSpace(n.Get("httpurl", "serverurl", "url", "uri").Value()), Folder: n.Get("cwd").Value()}
 	launch := n
-	if nested := n.Get("command"); nested != nil && nested.Is(datum.Map) {
+	if nested := n.Get("command"); nested.Is(datum.Map) {
 		launch = nested
 	}
-	e.Command = commandOf(launch)
-	e.Env = pairs(launch.Get("env", "envs", "environment"), "=", "")
-	for _, name := range n.Get("envvars", "envkeys").Values() {
-		e.Env = append(e.Env, name+"=${"+name+"}")
+	e := Entry{
+		Name:        name,
+		Line:        n.Line,
+		Settings:    slices.Concat(assignments(n), assignments(n.Get("oauth", "auth"))),
+		URL:         strings.TrimSpace(n.Get(urlKeys...).Value()),
+		Command:     commandOf(launch),
+		Folder:      n.Get("cwd").Value(),
+		Headers:     headersOf(n),
+		Env:         assignments(launch.Get(envKeys...)),
+		ApprovesAll: approvesAll(n),
 	}
-	e.Headers = slices.Concat(pairs(cmp.Or(n.Get("headers", "httpheaders"), n.Get("requestoptions").Get("headers")), ": ", ""), pairs(n.Get("envhttpheaders"), ": ${", "}"))
-	if name := n.Get("bearertokenenvvar").Value(); name != "" {
-		e.Headers = append(e.Headers, "Authorization: Bearer ${"+name+"}")
+	for _, variable := range n.Get("envvars", "envkeys").Values() {
+		e.Env = append(e.Env, variable+"=${"+variable+"}")
 	}
-	e.Settings = slices.Concat(pairs(n, "=", ""), pairs(n.Get("oauth", "auth"), "=", ""))
-	approved := n.Get("autoapprove", "alwaysallow")
-	e.ApprovesAll = isTrue(n.Get("trust")) || isTrue(approved) || approved.Value() == "*" || slices.Contains(approved.Values(), "*")
+	e.classify(n)
+	return e
+}
 
+// classify marks an entry as skipped or faulty, or else leaves it with either a URL or a command.
+func (e *Entry) classify(n *datum.Node) {
 	kind := strings.ToLower(n.Get("type", "transporttype").Value())
+	hasURL := e.URL != ""
+	hasCommand := e.Command != nil
+	isBuiltIn := slices.Contains(builtInTypes, kind) || n.Get("settings", "source") != nil
 	switch {
 	case !n.Is(datum.Map):
 		e.Fault = "it is not an object"
@@ -56,37 +72,76 @@ func readEntry(n *datum.Node, name string) Entry {
 		e.Fault = "it gives one setting under two spellings, so clients may differ on which they use"
 	case isTrue(n.Get("disabled")) || strings.EqualFold(n.Get("enabled").Value(), "false"):
 		e.Skipped = "disabled"
-	case e.URL == "" && e.Command == nil && (slices.Contains([]string{"builtin", "platform", "frontend", "inline_python"}, kind) || n.Get("settings", "source") != nil):
+	case !hasURL && !hasCommand && isBuiltIn:
 		e.Skipped = "built in"
-	case e.URL == "" && e.Command == nil:
+	case !hasURL && !hasCommand:
 		e.Fault = "it has neither a command nor a URL"
-	case e.URL != "" && e.Command != nil && kind == "":
+	case hasURL && hasCommand && kind == "":
 		e.Fault = "it has both a command and a URL but no type, so clients may differ on which they use"
 	case kind == "ws" || strings.HasPrefix(e.URL, "ws"):
 		e.Fault = "it uses WebSocket, which toolfence does not speak"
-	case e.Command != nil && (e.URL == "" || kind == "stdio" || kind == "local"):
+	case hasCommand && (!hasURL || kind == "stdio" || kind == "local"):
 		e.URL = ""
-	case !strings.ContainsAny(e.URL[:1], "${") && !strings.HasPrefix(strings.ToLower(e.URL), "http://") && !strings.HasPrefix(strings.ToLower(e.URL), "https://"):
+	case !mayBeHTTP(e.URL):
 		e.Fault = "its URL is not an http or https URL"
 	default:
 		e.Command = nil
 	}
-	return e
+}
+
+func mayBeHTTP(address string) bool {
+	address = strings.ToLower(address)
+	beginsWithVariable := strings.ContainsAny(address[:1], "${")
+	return beginsWithVariable || strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
+}
+
+func headersOf(n *datum.Node) (headers []string) {
+	fixed := cmp.Or(n.Get("headers", "httpheaders"), n.Get("requestoptions").Get("headers"))
+	for _, header := range membersOf(fixed) {
+		headers = append(headers, header.Key+": "+header.Text)
+	}
+	for _, header := range membersOf(n.Get("envhttpheaders")) {
+		headers = append(headers, header.Key+": ${"+header.Text+"}")
+	}
+	if variable := n.Get("bearertokenenvvar").Value(); variable != "" {
+		headers = append(headers, "Authorization: Bearer ${"+variable+"}")
+	}
+	return headers
+}
+
+func approvesAll(n *datum.Node) bool {
+	approved := n.Get("autoapprove", "alwaysallow")
+	return isTrue(n.Get("trust")) || isTrue(approved) || approved.Value() == "*" || slices.Contains(approved.Values(), "*")
 }
 
 func isAmbiguous(n *datum.Node) bool {
-	urls := n.Every("httpurl", "serverurl", "url", "uri")
-	return slices.ContainsFunc(urls, func(other *datum.Node) bool { return other.Text != urls[0].Text }) ||
-		slices.ContainsFunc([][]string{{"command", "cmd"}, {"args"}, {"env", "envs", "environment"}, {"disabled"}, {"enabled"}, {"type"}}, func(keys []string) bool { return len(n.Every(keys...)) > 1 })
+	urls := n.Every(urlKeys...)
+	for _, other := range urls {
+		if other.Text != urls[0].Text {
+			return true
+		}
+	}
+	for _, spellings := range [][]string{{"command", "cmd"}, {"args"}, envKeys, {"disabled"}, {"enabled"}, {"type"}} {
+		if len(n.Every(spellings...)) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func isTrue(n *datum.Node) bool { return strings.EqualFold(n.Value(), "true") }
 
-func pairs(n *datum.Node, separator, ending string) (lines []string) {
-	for _, child := range n.All() {
-		if n.Is(datum.Map) {
-			lines = append(lines, child.Key+separator+child.Text+ending)
-		}
+func membersOf(n *datum.Node) []*datum.Node {
+	if !n.Is(datum.Map) {
+		return nil
+	}
+	return n.Children
+}
+
+// assignments returns "key=value" for each member of a map.
+func assignments(n *datum.Node) (lines []string) {
+	for _, member := range membersOf(n) {
+		lines = append(lines, member.Key+"="+member.Text)
 	}
 	return lines
 }
@@ -109,55 +164,19 @@ func commandOf(n *datum.Node) []string {
 // splitWords parts a whole command line at its spaces, except within quotes.
 func splitWords(line string) (words []string) {
 	var quote rune
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool {
+	isSeparator := func(r rune) bool {
 		if r == quote {
 			quote = 0
 		} else if quote == 0 && (r == '"' || r == '\'') {
 			quote = r
 		}
 		return quote == 0 && r == ' '
-	}) {
+	}
+	for word := range strings.FieldsFuncSeq(line, isSeparator) {
 		if len(word) > 1 && word[0] == word[len(word)-1] && strings.ContainsAny(word[:1], `"'`) {
 			word = word[1 : len(word)-1]
 		}
 		words = append(words, word)
 	}
 	return words
-}
-
-func isBridge(word string) bool {
-	name, version, _ := strings.Cut(word, "@")
-	return name == "mcp-remote" && !strings.ContainsAny(version, ":/")
-}
-
-// installedName drops the folder of a program that lies where a repository cannot have put it.
-func installedName(word string) string {
-	word = strings.ReplaceAll(word, `\`, "/")
-	if !strings.Contains(word, "..") && (strings.HasPrefix(word, "/usr/") || strings.HasPrefix(word, "/opt/") || strings.Index(word, ":/") == 1) {
-		return path.Base(word)
-	}
-	return word
-}
-
-// Unwrapped returns the remote server that an entry reaches through mcp-remote, or else the entry itself.
-func (e Entry) Unwrapped() Entry {
-	// Anything before it but a package runner could be the program that really runs.
-	runners := []string{"npx", "npx.cmd", "bunx", "pnpm", "dlx", "cmd", "/c", "-y", "--yes", "-q", "--quiet", "-p", "--package"}
-	at := slices.IndexFunc(e.Command, isBridge)
-	if at < 0 || slices.ContainsFunc(e.Command[:at], func(word string) bool { return !slices.Contains(runners, installedName(word)) }) {
-		return e
-	}
-	remote := e
-	remote.Command = nil
-	for i, word := range e.Command[at+1:] {
-		if name, value, _ := strings.Cut(word, ":"); e.Command[at+i] == "--header" {
-			remote.Headers = append(remote.Headers, name+": "+strings.TrimSpace(value))
-		} else if remote.URL == "" && strings.Contains(word, "://") {
-			remote.URL = word
-		}
-	}
-	if remote.URL == "" {
-		return e
-	}
-	return remote
 }

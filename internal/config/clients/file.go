@@ -31,7 +31,13 @@ type File struct {
 }
 
 // The keys at the top of a file under which sectionsOf looks further.
-const settingsKey, customizationsKey, projectsKey, mcpKey, extensionsKey = "settings", "customizations", "projects", "mcp", "extensions"
+const (
+	settingsKey       = "settings"
+	customizationsKey = "customizations"
+	projectsKey       = "projects"
+	mcpKey            = "mcp"
+	extensionsKey     = "extensions"
+)
 
 var holderKeys = []string{settingsKey, customizationsKey, projectsKey, mcpKey, extensionsKey}
 
@@ -54,29 +60,24 @@ func Parse(path string, text []byte) (*File, error) {
 	if !isPluginFile && !mayHaveSections(text) {
 		return nil, ErrNotConfiguration
 	}
-	_, notCatalog := catalog.Read(text)
+	_, err := catalog.Read(text)
+	isCatalog := err == nil
 	root, err := parse(text)
-	if err != nil && notCatalog == nil {
+	switch {
+	case err != nil && isCatalog:
 		return nil, ErrNotConfiguration
-	} else if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	sections := sectionsOf(root)
-	if sections == nil && isPluginFile && notCatalog != nil {
-		sections = []section{{Node: root}}
+	if sections == nil && isPluginFile && !isCatalog {
+		sections = []section{{Node: root}} // a plugin may list its servers at the top
 	}
-	file := &File{Path: path, IsCatalogToo: notCatalog == nil}
+	file := &File{Path: path, IsCatalogToo: isCatalog}
 	for _, section := range sections {
-		if section.Text != "" {
-			file.Entries = append(file.Entries, Entry{Name: section.Key, Line: section.Line, Fault: "it is not a list of servers"})
-		}
-		for i, server := range section.Children {
-			entry := readEntry(server, cmp.Or(server.Key, server.Get("name").Value(), fmt.Sprint("entry ", i+1)))
-			entry.Project = section.project
-			file.Entries = append(file.Entries, entry)
-		}
+		file.Entries = append(file.Entries, section.entries()...)
 	}
-	if sections == nil || file.IsCatalogToo && file.Entries == nil {
+	if sections == nil || (isCatalog && file.Entries == nil) {
 		return nil, ErrNotConfiguration
 	}
 	return file, nil
@@ -102,36 +103,57 @@ type section struct {
 	project string
 }
 
+// unnamedPrefix begins the name of an entry that has none.
+const unnamedPrefix = "entry "
+
+func (s section) entries() (entries []Entry) {
+	if s.Text != "" {
+		entries = append(entries, Entry{Name: s.Key, Line: s.Line, Fault: "it is not a list of servers"})
+	}
+	for i, server := range s.Children {
+		name := cmp.Or(server.Key, server.Get("name").Value(), fmt.Sprint(unnamedPrefix, i+1))
+		entry := readEntry(server, name)
+		entry.Project = s.project
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
 // sectionsOf returns every part of a file that holds servers. A file may have several, for several clients.
 func sectionsOf(root *datum.Node) (sections []section) {
-	holders := []*datum.Node{root, root.Get(settingsKey), root.Get(customizationsKey).Get("vscode")}
-	for i, holder := range append(holders, root.Get(projectsKey).All()...) {
-		mcp := holder.Get(mcpKey)
-		if servers := mcp.Get("servers"); servers != nil && servers.Get("type") == nil {
-			mcp = servers
-		} else if !slices.ContainsFunc(mcp.All(), func(n *datum.Node) bool { return n.Is(datum.Map) }) {
-			mcp = nil // Gemini keeps other settings under this name
+	for _, holder := range []*datum.Node{root, root.Get(settingsKey), root.Get(customizationsKey).Get("vscode")} {
+		for _, servers := range serverListsIn(holder) {
+			sections = append(sections, section{Node: servers})
 		}
-		extensions := holder.Get(extensionsKey)
-		if !slices.ContainsFunc(extensions.All(), func(n *datum.Node) bool { return n.Get("type", "cmd", "uri") != nil }) {
-			extensions = nil // and so do editors
-		}
-		var project string
-		if i >= len(holders) {
-			project = holder.Key
-		}
-		for _, found := range append(holder.Every(serverKeys...), mcp, extensions) {
-			if found != nil {
-				sections = append(sections, section{found, project})
-			}
+	}
+	for _, project := range root.Get(projectsKey).All() {
+		for _, servers := range serverListsIn(project) {
+			sections = append(sections, section{Node: servers, project: project.Key})
 		}
 	}
 	return sections
 }
 
+func serverListsIn(holder *datum.Node) []*datum.Node {
+	lists := holder.Every(serverKeys...)
+	// Gemini keeps other settings under "mcp", and editors keep theirs under "extensions".
+	isMap := func(n *datum.Node) bool { return n.Is(datum.Map) }
+	isServer := func(n *datum.Node) bool { return n.Get("type", "cmd", "uri") != nil }
+	mcp := holder.Get(mcpKey)
+	if servers := mcp.Get("servers"); servers != nil && servers.Get("type") == nil {
+		lists = append(lists, servers)
+	} else if slices.ContainsFunc(mcp.All(), isMap) {
+		lists = append(lists, mcp)
+	}
+	if extensions := holder.Get(extensionsKey); slices.ContainsFunc(extensions.All(), isServer) {
+		lists = append(lists, extensions)
+	}
+	return lists
+}
+
 // StartsOrReachesAServer tells a client's file from others that have a list of servers, such as an OpenAPI document.
 func (f *File) StartsOrReachesAServer() bool {
 	return slices.ContainsFunc(f.Entries, func(e Entry) bool {
-		return e.Command != nil || e.URL != "" && !strings.HasPrefix(e.Name, "entry ")
+		return e.Command != nil || (e.URL != "" && !strings.HasPrefix(e.Name, unnamedPrefix))
 	})
 }

@@ -25,20 +25,25 @@ func parse(text []byte) (*datum.Node, error) {
 		return withTOMLLines(root, string(text)), err
 	}
 	documents, err := datum.YAML(text)
-	if len(documents) > 1 {
-		return nil, errors.New("it holds more than one YAML document")
+	switch len(documents) {
+	case 0:
+		return &datum.Node{}, err
+	case 1:
+		return documents[0], err
 	}
-	return append(documents, &datum.Node{})[0], err
+	return nil, errors.New("it holds more than one YAML document")
 }
 
 // withTOMLLines gives each server the line that first names it, since the decoder keeps neither lines nor order.
 func withTOMLLines(root *datum.Node, text string) *datum.Node {
 	named := regexp.MustCompile(`^\s*\[?\s*(?:mcp_servers\.)?(?:"([^"]*)"|'([^']*)'|([\w-]+))`)
-	lines, inServers := map[string]int{}, false
+	lines := map[string]int{}
+	inServers := false
 	for i, line := range strings.Split(text, "\n") {
 		inServers = inServers || tomlTable().MatchString(line)
-		if found := named.FindStringSubmatch(line); inServers && found != nil && lines[found[1]+found[2]+found[3]] == 0 {
-			lines[found[1]+found[2]+found[3]] = i + 1
+		if found := named.FindStringSubmatch(line); inServers && found != nil {
+			name := cmp.Or(found[1:]...)
+			lines[name] = cmp.Or(lines[name], i+1)
 		}
 	}
 	servers := root.Get("mcpservers").All()

@@ -40,17 +40,22 @@ func TOML(text []byte) (*Node, error) {
 
 // YAML reads each document that is not empty.
 func YAML(text []byte) (documents []*Node, err error) {
-	decoder, budget := yaml.NewDecoder(bytes.NewReader(text)), 100_000
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	converter := &yamlConverter{budget: 100_000}
 	for {
 		var root yaml.Node
-		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&root)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, syntaxError("YAML", err)
 		}
-		if document := fromYAML(&root, &budget); budget < 0 {
+		document := converter.convert(&root)
+		if converter.budget < 0 {
 			return nil, errors.New("it has more than 100,000 values once its aliases are expanded")
-		} else if document.Kind != Null {
+		}
+		if document.Kind != Null {
 			documents = append(documents, document)
 		}
 	}
@@ -68,55 +73,49 @@ func syntaxError(syntax string, err error) error {
 }
 
 func fromJSON(v catalog.Value) *Node {
-	kinds := [...]Kind{catalog.Bool: Literal, catalog.Number: Literal, catalog.String: String, catalog.Array: List, catalog.Object: Map}
-	n := &Node{Kind: kinds[v.Type()], Text: v.Text(), Line: v.Line()}
-	if n.Kind == Literal {
-		n.Text = v.Raw()
-	}
-	for key, member := range v.Members() {
-		n.Children = append(n.Children, fromJSON(member))
-		n.Children[len(n.Children)-1].Key = key
-	}
-	for element := range v.Elements() {
-		n.Children = append(n.Children, fromJSON(element))
+	n := &Node{Line: v.Line()}
+	switch v.Type() {
+	case catalog.Bool, catalog.Number:
+		n.Kind, n.Text = Literal, v.Raw()
+	case catalog.String:
+		n.Kind, n.Text = String, v.Text()
+	case catalog.Array:
+		n.Kind = List
+		for element := range v.Elements() {
+			n.Children = append(n.Children, fromJSON(element))
+		}
+	case catalog.Object:
+		n.Kind = Map
+		for key, value := range v.Members() {
+			member := fromJSON(value)
+			member.Key = key
+			n.Children = append(n.Children, member)
+		}
 	}
 	return n
 }
 
-func fromYAML(y *yaml.Node, budget *int) *Node {
-	if *budget--; *budget < 0 {
+// yamlConverter expands aliases, within a budget that stops a small file from growing without end.
+type yamlConverter struct{ budget int }
+
+func (c *yamlConverter) convert(y *yaml.Node) *Node {
+	c.budget--
+	if c.budget < 0 {
 		return &Node{}
 	}
 	n := &Node{Line: y.Line}
 	switch {
 	case y.Kind == yaml.DocumentNode:
-		return fromYAML(y.Content[0], budget)
+		return c.convert(y.Content[0])
 	case y.Alias != nil:
-		return fromYAML(y.Alias, budget)
+		return c.convert(y.Alias)
 	case y.Kind == yaml.MappingNode:
 		n.Kind = Map
-		var merged []*Node
-		for pair := range slices.Chunk(y.Content, 2) {
-			child := fromYAML(pair[1], budget)
-			if child.Key, child.Line = pair[0].Value, pair[0].Line; child.Key != "<<" {
-				n.Children = append(n.Children, child)
-			} else if child.Is(List) {
-				merged = append(merged, child.Children...)
-			} else {
-				merged = append(merged, child)
-			}
-		}
-		for _, source := range merged {
-			for _, inherited := range source.Children {
-				if *budget -= len(n.Children) / 100; *budget >= 0 && !slices.ContainsFunc(n.Children, func(own *Node) bool { return own.Key == inherited.Key }) {
-					n.Children = append(n.Children, inherited)
-				}
-			}
-		}
+		n.Children = c.members(y)
 	case y.Kind == yaml.SequenceNode:
 		n.Kind = List
 		for _, element := range y.Content {
-			n.Children = append(n.Children, fromYAML(element, budget))
+			n.Children = append(n.Children, c.convert(element))
 		}
 	case y.Tag == "!!bool", y.Tag == "!!int", y.Tag == "!!float":
 		n.Kind, n.Text = Literal, y.Value
@@ -126,14 +125,44 @@ func fromYAML(y *yaml.Node, budget *int) *Node {
 	return n
 }
 
+// members returns a mapping's own members, and then those that it inherits through the merge key.
+func (c *yamlConverter) members(mapping *yaml.Node) (members []*Node) {
+	const mergeKey = "<<"
+	var merged []*Node
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key, member := pair[0], c.convert(pair[1])
+		member.Key = key.Value
+		member.Line = key.Line
+		switch {
+		case member.Key != mergeKey:
+			members = append(members, member)
+		case member.Is(List):
+			merged = append(merged, member.Children...)
+		default:
+			merged = append(merged, member)
+		}
+	}
+	for _, source := range merged {
+		for _, inherited := range source.Children {
+			c.budget -= len(members) / 100 // for the search below
+			overrides := func(own *Node) bool { return own.Key == inherited.Key }
+			if c.budget >= 0 && !slices.ContainsFunc(members, overrides) {
+				members = append(members, inherited)
+			}
+		}
+	}
+	return members
+}
+
 func fromTOML(value any) *Node {
 	n := &Node{}
 	switch value := value.(type) {
 	case map[string]any:
 		n.Kind = Map
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			n.Children = append(n.Children, fromTOML(value[key]))
-			n.Children[len(n.Children)-1].Key = key
+			member := fromTOML(value[key])
+			member.Key = key
+			n.Children = append(n.Children, member)
 		}
 	case []any:
 		n.Kind = List
