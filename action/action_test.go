@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -13,10 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
 )
 
-type comment struct {
+type storedComment struct {
 	ID   int               `json:"id"`
 	Body string            `json:"body"`
 	User map[string]string `json:"user"`
@@ -25,7 +25,7 @@ type comment struct {
 // github stands in for the API.
 type github struct {
 	base     map[string]string
-	comments []comment
+	comments []storedComment
 	readOnly bool
 }
 
@@ -40,17 +40,18 @@ func (g *github) handler() http.Handler {
 	})
 	mux.HandleFunc("GET /repos/o/r/issues/7/comments", func(w http.ResponseWriter, r *http.Request) {
 		page, _ := strconv.Atoi(r.FormValue("page"))
-		json.NewEncoder(w).Encode(g.comments[min(100*(page-1), len(g.comments)):min(100*page, len(g.comments))])
+		json.MarshalWrite(w, g.comments[min(100*(page-1), len(g.comments)):min(100*page, len(g.comments))])
 	})
 	mux.HandleFunc("POST /repos/o/r/issues/7/comments", func(_ http.ResponseWriter, r *http.Request) {
-		g.comments = append(g.comments, comment{ID: len(g.comments), User: map[string]string{"type": "Bot"}})
-		json.NewDecoder(r.Body).Decode(&g.comments[len(g.comments)-1])
+		g.comments = append(g.comments, storedComment{ID: len(g.comments), User: map[string]string{"type": "Bot"}})
+		json.UnmarshalRead(r.Body, &g.comments[len(g.comments)-1])
 	})
 	mux.HandleFunc("PATCH /repos/o/r/issues/comments/{id}", func(w http.ResponseWriter, r *http.Request) {
-		if id, _ := strconv.Atoi(r.PathValue("id")); g.readOnly {
+		id, _ := strconv.Atoi(r.PathValue("id"))
+		if g.readOnly {
 			w.WriteHeader(http.StatusForbidden)
 		} else {
-			json.NewDecoder(r.Body).Decode(&g.comments[id])
+			json.UnmarshalRead(r.Body, &g.comments[id])
 		}
 	})
 	return mux
@@ -72,7 +73,8 @@ func (d definition) runStep(t *testing.T, s step, dir string, with map[string]st
 		t.Fatalf("an expression is spliced into a script: %s", s.Run)
 	}
 	script := exec.Command("bash", "-eo", "pipefail", "-c", s.Run)
-	script.Dir, script.Env = dir, os.Environ()
+	script.Dir = dir
+	script.Env = os.Environ()
 	for name, value := range s.Env {
 		if input, ok := strings.CutPrefix(strings.TrimSuffix(value, " }}"), "${{ inputs."); ok {
 			if value, ok = with[input]; !ok {
@@ -91,9 +93,10 @@ func TestAction(t *testing.T) {
 	if err := yaml.Unmarshal(text, &action); err != nil {
 		t.Fatal(err)
 	}
+	planted := storedComment{Body: "<!-- toolfence default -->\nplanted", User: map[string]string{"type": "User"}}
 	api := &github{
 		base:     map[string]string{"": "[]", "toolfence.yaml": "targets: [catalog.json]"},
-		comments: slices.Repeat([]comment{{Body: "<!-- toolfence default -->\nplanted", User: map[string]string{"type": "User"}}}, 120),
+		comments: slices.Repeat([]storedComment{planted}, 120),
 	}
 	server := httptest.NewServer(api.handler())
 	defer server.Close()
@@ -115,7 +118,8 @@ func TestAction(t *testing.T) {
 		t.Helper()
 		os.Remove(temp + "/output")
 		log, code := action.runStep(t, action.Runs.Steps[2], checkout, with)
-		if last := api.comments[len(api.comments)-1].Body; code != wantCode || len(api.comments) != 121 || !strings.Contains(last, wantComment) {
+		last := api.comments[len(api.comments)-1].Body
+		if code != wantCode || len(api.comments) != 121 || !strings.Contains(last, wantComment) {
 			t.Fatalf("exit %d, %d comments, the last:\n%s\nlog:\n%s", code, len(api.comments), last, log)
 		}
 		return log
@@ -125,13 +129,15 @@ func TestAction(t *testing.T) {
 	summary, _ := os.ReadFile(temp + "/summary")
 	outputs, _ := os.ReadFile(temp + "/output")
 	_, sarifPath, _ := strings.Cut(strings.TrimSpace(string(outputs)), "sarif-file=")
-	if sarif, _ := os.ReadFile(sarifPath); !strings.Contains(string(sarif), `"2.1.0"`) || !strings.Contains(string(summary), "word_of_the_day") {
+	sarif, _ := os.ReadFile(sarifPath)
+	if !strings.Contains(string(sarif), `"2.1.0"`) || !strings.Contains(string(summary), "word_of_the_day") {
 		t.Errorf("outputs %s, summary %s", outputs, summary)
 	}
 	scan(map[string]string{"settings-from": "checkout"}, 0, "toolfence: PASS")
 
 	scan(map[string]string{"targets": "$(touch injected); `touch injected`"}, 2, "toolfence: INCOMPLETE")
-	if outputs, _ := os.ReadFile(temp + "/output"); exists(filepath.Join(checkout, "injected")) || strings.Contains(string(outputs), "sarif-file") {
+	outputs, _ = os.ReadFile(temp + "/output")
+	if exists(filepath.Join(checkout, "injected")) || strings.Contains(string(outputs), "sarif-file") {
 		t.Errorf("an input was run, or an incomplete scan offers SARIF: %s", outputs)
 	}
 

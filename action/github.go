@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
+
 	"errors"
 	"fmt"
 	"io"
@@ -12,13 +12,29 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/toolfence/toolfence/catalog"
 )
 
 type pullRequest struct {
-	Number int
-	Base   struct{ SHA string }
+	Number int `json:"number"`
+	Base   struct {
+		SHA string `json:"sha"`
+	} `json:"base"`
 }
+
+type comment struct {
+	ID   int64  `json:"id"`
+	Body string `json:"body"`
+	User struct {
+		Type string `json:"type"`
+	} `json:"user"`
+}
+
+// Titles and comments are anyone's text, and an odd character in one must not stop the action.
+var anyText = jsontext.AllowInvalidUTF8(true)
 
 // pullRequestOfEvent returns nil if the workflow is not running for one.
 func pullRequestOfEvent() (*pullRequest, error) {
@@ -27,7 +43,7 @@ func pullRequestOfEvent() (*pullRequest, error) {
 	}
 	data, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
 	if err == nil {
-		err = json.Unmarshal(data, &event)
+		err = json.Unmarshal(data, &event, anyText)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the workflow's event: %w", err)
@@ -38,7 +54,8 @@ func pullRequestOfEvent() (*pullRequest, error) {
 var errNotFound = errors.New("GitHub answered 404 Not Found")
 
 func callAPI(method, path, accept string, body []byte) ([]byte, error) {
-	request, err := http.NewRequest(method, os.Getenv("GITHUB_API_URL")+"/repos/"+os.Getenv("GITHUB_REPOSITORY")+path, bytes.NewReader(body))
+	repository := os.Getenv("GITHUB_API_URL") + "/repos/" + os.Getenv("GITHUB_REPOSITORY")
+	request, err := http.NewRequest(method, repository+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +74,14 @@ func callAPI(method, path, accept string, body []byte) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(response.Body, catalog.MaxServerBytes+1))
 }
 
-const asJSON = "application/vnd.github+json"
+const (
+	asJSON    = "application/vnd.github+json"
+	asRawFile = "application/vnd.github.raw+json"
+)
 
 func (p *pullRequest) fileInBase(path string) (content []byte, found bool, err error) {
 	ref := "?ref=" + url.QueryEscape(p.Base.SHA)
-	content, err = callAPI(http.MethodGet, "/contents/"+(&url.URL{Path: path}).EscapedPath()+ref, "application/vnd.github.raw+json", nil)
+	content, err = callAPI(http.MethodGet, "/contents/"+(&url.URL{Path: path}).EscapedPath()+ref, asRawFile, nil)
 	if errors.Is(err, errNotFound) {
 		// A token that may not read gets 404 too, and must not pass for a branch without settings.
 		_, err = callAPI(http.MethodGet, "/contents/"+ref, asJSON, nil)
@@ -73,14 +93,17 @@ func (p *pullRequest) fileInBase(path string) (content []byte, found bool, err e
 // keepComment rewrites this scan's comment, or writes it if there is none.
 func (p *pullRequest) keepComment(name, markdown string) error {
 	marker := fmt.Sprintf("<!-- toolfence %.80s -->\n", url.QueryEscape(name))
-	body, err := json.Marshal(map[string]string{"body": marker + markdown})
+	body, err := json.Marshal(map[string]string{"body": marker + markdown}, anyText)
 	if err != nil {
 		return err
 	}
 	id, err := p.findComment(marker)
-	if err == nil && id != 0 {
+	if err != nil {
+		return err
+	}
+	if id != 0 {
 		_, err = callAPI(http.MethodPatch, fmt.Sprintf("/issues/comments/%d", id), asJSON, body)
-	} else if err == nil {
+	} else {
 		_, err = callAPI(http.MethodPost, fmt.Sprintf("/issues/%d/comments", p.Number), asJSON, body)
 	}
 	return err
@@ -90,22 +113,22 @@ func (p *pullRequest) keepComment(name, markdown string) error {
 func (p *pullRequest) findComment(marker string) (id int64, err error) {
 	const pageSize = 100
 	for page := 1; ; page++ {
-		var comments []struct {
-			ID   int64
-			Body string
-			User struct{ Type string }
+		path := fmt.Sprintf("/issues/%d/comments?per_page=%d&page=%d", p.Number, pageSize, page)
+		data, err := callAPI(http.MethodGet, path, asJSON, nil)
+		if err != nil {
+			return 0, err
 		}
-		data, err := callAPI(http.MethodGet, fmt.Sprintf("/issues/%d/comments?per_page=%d&page=%d", p.Number, pageSize, page), asJSON, nil)
-		if err == nil {
-			err = json.Unmarshal(data, &comments)
+		var comments []comment
+		if err := json.Unmarshal(data, &comments, anyText); err != nil {
+			return 0, err
 		}
-		for _, comment := range comments {
-			if comment.User.Type == "Bot" && strings.HasPrefix(comment.Body, marker) {
-				return comment.ID, nil
+		for _, c := range comments {
+			if c.User.Type == "Bot" && strings.HasPrefix(c.Body, marker) {
+				return c.ID, nil
 			}
 		}
-		if err != nil || len(comments) < pageSize {
-			return 0, err
+		if len(comments) < pageSize {
+			return 0, nil
 		}
 	}
 }

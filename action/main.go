@@ -32,6 +32,8 @@ func annotate(log io.Writer, level string, err error) {
 
 func input(name string) string { return strings.TrimSpace(os.Getenv("INPUT_" + name)) }
 
+func inputIsOneOf(name string, values ...string) bool { return slices.Contains(values, input(name)) }
+
 func inputLines(name string) (lines []string) {
 	for line := range strings.Lines(input(name)) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
@@ -42,7 +44,7 @@ func inputLines(name string) (lines []string) {
 }
 
 func run(toolfence string, log io.Writer) (code int, err error) {
-	if !slices.Contains([]string{"base", "checkout"}, input("SETTINGS_FROM")) || !slices.Contains([]string{"true", "false"}, input("COMMENT")) {
+	if !inputIsOneOf("SETTINGS_FROM", "base", "checkout") || !inputIsOneOf("COMMENT", "true", "false") {
 		return 0, errors.New("settings-from must be base or checkout, and comment true or false")
 	}
 	folder, err := os.MkdirTemp(os.Getenv("RUNNER_TEMP"), "toolfence-report-")
@@ -61,35 +63,55 @@ func run(toolfence string, log io.Writer) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	scan := exec.Command(toolfence, args...)
-	var complaints strings.Builder
-	scan.Stdout, scan.Stderr = log, &complaints
-	scan.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "INPUT_TOKEN=") })
-	if err := scan.Run(); scan.ProcessState == nil {
+	code, stderr, err := scan(toolfence, args, log)
+	if err != nil {
 		return 0, err
-	}
-	_, _ = io.WriteString(log, complaints.String())
-	if code = scan.ProcessState.ExitCode(); code < 0 || code > int(report.Fail) {
-		code = int(report.Incomplete)
 	}
 	if err := pointAtRepository(files, folder); err != nil {
 		return 0, err
 	}
-	markdown, err := os.ReadFile(filepath.Join(folder, "toolfence.md"))
+	markdown, err := os.ReadFile(reportPath(folder, "md"))
 	if err != nil {
 		// An old comment that says PASS must not stand.
-		markdown = render.MarkdownFailure(cmp.Or(complaints.String(), "toolfence ended without a report"))
-	}
-	outputs := fmt.Sprintf("exit-code=%d\nreport-folder=%s\n", code, folder)
-	if code != int(report.Incomplete) {
-		outputs += "sarif-file=" + filepath.Join(folder, "toolfence.sarif") + "\n"
+		markdown = render.MarkdownFailure(cmp.Or(stderr, "toolfence ended without a report"))
 	}
 	if pull != nil && input("COMMENT") == "true" {
 		if err := pull.keepComment(input("NAME"), string(markdown)); err != nil {
-			annotate(log, "warning", fmt.Errorf("no comment was written (a fork's token cannot, and others need pull-requests: write): %w", err))
+			const warning = "no comment was written (a fork's token cannot, and others need pull-requests: write): %w"
+			annotate(log, "warning", fmt.Errorf(warning, err))
 		}
 	}
-	return code, errors.Join(appendTo("GITHUB_STEP_SUMMARY", string(markdown)), appendTo("GITHUB_OUTPUT", outputs))
+	return code, errors.Join(appendTo("GITHUB_STEP_SUMMARY", string(markdown)), appendTo("GITHUB_OUTPUT", outputs(code, folder)))
+}
+
+// scan runs toolfence without the workflow's token. Any end other than a verdict counts as incomplete.
+func scan(toolfence string, args []string, log io.Writer) (code int, stderr string, err error) {
+	var captured strings.Builder
+	cmd := exec.Command(toolfence, args...)
+	cmd.Stdout = log
+	cmd.Stderr = &captured
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "INPUT_TOKEN=") })
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return 0, "", err
+	}
+	_, _ = io.WriteString(log, captured.String())
+	code = cmd.ProcessState.ExitCode()
+	if code != int(report.Pass) && code != int(report.Fail) {
+		code = int(report.Incomplete)
+	}
+	return code, captured.String(), nil
+}
+
+func outputs(code int, folder string) string {
+	text := fmt.Sprintf("exit-code=%d\nreport-folder=%s\n", code, folder)
+	if code != int(report.Incomplete) {
+		text += "sarif-file=" + reportPath(folder, "sarif") + "\n"
+	}
+	return text
+}
+
+func reportPath(folder, extension string) string {
+	return filepath.Join(folder, "toolfence."+extension)
 }
 
 var extensions = []string{"md", "sarif", "json", "html"}
@@ -97,15 +119,18 @@ var extensions = []string{"md", "sarif", "json", "html"}
 // pointAtRepository has the reports name the repository's own files, not their temporary copies.
 func pointAtRepository(files *settings, folder string) error {
 	var pairs []string
-	for pair := range slices.Chunk(files.origins, 2) {
-		pairs = append(pairs, "file://"+pair[0], pair[1], pair[0], pair[1])
+	for _, c := range files.copies {
+		pairs = append(pairs, "file://"+c.path, c.original, c.path, c.original)
 	}
+	toOriginals := strings.NewReplacer(pairs...)
 	for _, extension := range extensions {
-		path := filepath.Join(folder, "toolfence."+extension)
-		if text, err := os.ReadFile(path); err == nil {
-			if err := os.WriteFile(path, []byte(strings.NewReplacer(pairs...).Replace(string(text))), 0o644); err != nil {
-				return err
-			}
+		path := reportPath(folder, extension)
+		text, err := os.ReadFile(path)
+		if err != nil {
+			continue // the scan ended before it wrote this one
+		}
+		if err := os.WriteFile(path, []byte(toOriginals.Replace(string(text))), 0o644); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -114,7 +139,7 @@ func pointAtRepository(files *settings, folder string) error {
 func arguments(files *settings, folder string) ([]string, error) {
 	args := files.flags()
 	for _, extension := range extensions {
-		args = append(args, "--also="+filepath.Join(folder, "toolfence."+extension))
+		args = append(args, "--also="+reportPath(folder, extension))
 	}
 	for _, target := range inputLines("TARGETS") {
 		if strings.HasPrefix(target, "-") {

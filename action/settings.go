@@ -16,9 +16,11 @@ const defaultConfig, defaultLock = "toolfence.yaml", "toolfence.lock"
 // settings are the files that a scan reads its configuration and its lock from.
 type settings struct {
 	config, lock string
-	// origins holds pairs of a temporary copy's path and the path of its original in the repository.
-	origins []string
+	copies       []temporaryCopy
 }
+
+// temporaryCopy is a file that stands in for one of the repository's.
+type temporaryCopy struct{ path, original string }
 
 // chooseSettings takes the configuration from the base branch, so that a pull request cannot waive itself.
 // The lock is the pull request's, since that is how a change is approved.
@@ -32,13 +34,18 @@ func chooseSettings(pull *pullRequest, folder string) (*settings, error) {
 	if err == nil && !found && s.config == defaultConfig {
 		copied, _, err = s.copyFromBase(pull, "toolfence.yml", folder)
 	}
-	if s.config = copied; err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if copied, found, err = s.copyFromBase(pull, s.lock, folder); err == nil && found {
-		s.keepApprovals(copied)
+	s.config = copied
+	baseLock, found, err := s.copyFromBase(pull, s.lock, folder)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	if found {
+		s.keepApprovals(baseLock)
+	}
+	return s, nil
 }
 
 // keepApprovals sees to it that deleting the lock, or a catalog file's entry in it, does not switch approval off.
@@ -58,7 +65,8 @@ func (s *settings) keepApprovals(baseLock string) {
 	})
 	if len(dropped) > 0 {
 		s.lock = baseLock + ".merged"
-		s.origins = append([]string{s.lock, input("LOCK")}, s.origins...)
+		// It goes first, because its path begins with that of the base branch's lock.
+		s.copies = slices.Insert(s.copies, 0, temporaryCopy{path: s.lock, original: input("LOCK")})
 		_, _ = baseline.Approve(s.lock, append(own.Approvals(), dropped...)) // without the file, the scan exits 2
 	}
 }
@@ -86,6 +94,6 @@ func (s *settings) copyFromBase(pull *pullRequest, path, folder string) (copied 
 		return "", false, fmt.Errorf("cannot read %s from the base branch; the token needs contents: read: %w", path, err)
 	}
 	copied = filepath.ToSlash(filepath.Join(folder, "base-"+filepath.Base(path)))
-	s.origins = append(s.origins, copied, original)
+	s.copies = append(s.copies, temporaryCopy{path: copied, original: original})
 	return copied, found, os.WriteFile(copied, content, 0o600)
 }

@@ -4,7 +4,7 @@ package interop
 
 import (
 	"bytes"
-	"encoding/json"
+
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/toolfence/toolfence/report"
 )
@@ -32,7 +34,10 @@ func run(t *testing.T, code int, folder string, args ...string) string {
 func clone(t *testing.T) string {
 	origin, folder := t.TempDir(), t.TempDir()
 	run(t, 0, origin, "git", "init", "--quiet", "--bare")
-	git := []string{"git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false", "-c", "tag.gpgSign=false", "--git-dir", origin, "--work-tree", "."}
+	git := []string{
+		"git", "--git-dir", origin, "--work-tree", ".",
+		"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false", "-c", "tag.gpgSign=false",
+	}
 	for _, args := range [][]string{{"add", "--all"}, {"commit", "--quiet", "--message", "Test"}, {"tag", "v0.4.2"}} {
 		run(t, 0, "..", append(git, args...)...)
 	}
@@ -46,7 +51,8 @@ func scanRealServer(t *testing.T, folder string, command ...string) {
 	poisoned, _ := filepath.Abs("../examples/poisoned.json")
 	var got report.Server
 	out := run(t, 0, folder, append(command, "--json", "--no-baseline", "--stdio", memory, "two words", "$HOME")...)
-	if err := json.Unmarshal([]byte(out), &got); err != nil || !got.Complete || got.ToolCount == 0 || !strings.HasSuffix(got.Target, " 'two words' $HOME") {
+	err := json.Unmarshal([]byte(out), &got)
+	if err != nil || !got.Complete || got.ToolCount == 0 || !strings.HasSuffix(got.Target, " 'two words' $HOME") {
 		t.Errorf("%v: %s", err, out)
 	}
 	run(t, 1, folder, append(command, poisoned)...)
@@ -84,7 +90,8 @@ func TestNpmPackages(t *testing.T) {
 	if version := run(t, 0, project, launcher, "--version"); !strings.HasPrefix(version, "toolfence 0.4.2-SNAPSHOT") {
 		t.Errorf("the version is %q", version)
 	}
-	if out := run(t, 0, project, "sh", "-c", `echo [] | "$0" --json -o /dev/fd/3 - 3>&1 >/dev/null`, launcher); !strings.Contains(out, `"complete": true`) {
+	const writeToDescriptor = `echo [] | "$0" --json -o /dev/fd/3 - 3>&1 >/dev/null`
+	if out := run(t, 0, project, "sh", "-c", writeToDescriptor, launcher); !strings.Contains(out, `"complete": true`) {
 		t.Errorf("a descriptor was not passed on: %s", out)
 	}
 
@@ -104,7 +111,8 @@ func TestNpmPackages(t *testing.T) {
 			t.Fatalf("the server's parent is %q", parent)
 		}
 		send(cmd.Process.Pid, binary)
-		if cmd.Wait(); cmd.ProcessState.ExitCode() != 2 {
+		cmd.Wait()
+		if cmd.ProcessState.ExitCode() != 2 {
 			t.Errorf("%v\n%s", cmd.ProcessState, &out)
 		}
 		return out.String()

@@ -5,7 +5,6 @@
 package interop
 
 import (
-	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -15,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/toolfence/toolfence/report"
 )

@@ -37,7 +37,13 @@ function findBinary() {
  * @returns {Array<number | "ignore">}
  */
 function streamsFor(args) {
-  const named = [0, 1, 2, ...args.flatMap((arg) => arg.match(/(?<=(?:^|=)\/dev\/fd\/)\d{1,3}$/) ?? []).map(Number)];
+  const named = [0, 1, 2];
+  for (const arg of args) {
+    const descriptor = arg.match(/(?:^|=)\/dev\/fd\/(\d{1,3})$/);
+    if (descriptor) {
+      named.push(Number(descriptor[1]));
+    }
+  }
   return Array.from({ length: Math.max(...named) + 1 }, (_, fd) => (named.includes(fd) ? fd : "ignore"));
 }
 
@@ -46,7 +52,11 @@ let child;
 process.on("uncaughtException", (error) => fail(`cannot start the binary (${error.message}); install ${manifest.name} again`));
 // A Windows console tells the child itself, and kill would end it before it has reported.
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])) {
-  process.on(signal, () => process.platform === "win32" || child?.kill(signal));
+  process.on(signal, () => {
+    if (process.platform !== "win32") {
+      child?.kill(signal);
+    }
+  });
 }
 const args = process.argv.slice(2);
 child = spawn(findBinary(), args, { stdio: streamsFor(args) });

@@ -6,7 +6,7 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
+
 	"errors"
 	"flag"
 	"fmt"
@@ -18,9 +18,15 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-const tools, commands = 25, "tools/bench/node_modules/.bin/"
+const (
+	toolCount   = 25
+	npmCommands = "tools/bench/node_modules/.bin/"
+)
 
 var (
 	rounds  = flag.Int("rounds", 200, "how often to run each of the quick commands")
@@ -44,9 +50,7 @@ func main() {
 func (b bench) path(name string) string { return filepath.Join(b.folder, name) }
 
 func (b bench) run() error {
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", b.folder, "./cmd/toolfence", "./tools/bench/floor", "./tools/bench/server")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := build.Run(); err != nil {
+	if err := b.build("./cmd/toolfence", "./tools/bench/floor", "./tools/bench/server"); err != nil {
 		return err
 	}
 	if *catalog == "" {
@@ -62,62 +66,96 @@ func (b bench) run() error {
 	}
 	defer func() { _ = server.Process.Kill() }()
 	url, _ := bufio.NewReader(announced).ReadString('\n') // without one, every command fails below
-	url = strings.TrimSpace(url)
+	return b.printTable(strings.TrimSpace(url))
+}
 
-	toolfence, floor, memory := b.path("toolfence"), b.path("floor"), commands+"mcp-server-memory"
+func (b bench) build(packages ...string) error {
+	cmd := exec.Command("go", append([]string{"build", "-trimpath", "-ldflags=-s -w", "-o", b.folder}, packages...)...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
+	return cmd.Run()
+}
+
+// printTable gives the slower commands fewer rounds.
+func (b bench) printTable(url string) error {
+	toolfence := b.path("toolfence")
+	floor := b.path("floor")
+	const memory = npmCommands + "mcp-server-memory"
+	const inspector = npmCommands + "mcp-inspector"
 	fmt.Println("| Command | Median time | Peak memory |\n|---|--:|--:|")
 	err := errors.Join(
-		b.compare(*rounds, row{"A bare go-sdk client, over HTTP", []string{floor, url}}, row{"toolfence, over HTTP", []string{toolfence, "--fail-on", "off", url}}),
-		b.compare(*rounds/20, row{"The Inspector's CLI, over HTTP", []string{commands + "mcp-inspector", "--cli", url, "--transport", "http", "--method", "tools/list"}}),
-		b.compare(*rounds/5, row{"A bare go-sdk client, starting server-memory", []string{floor, memory}}, row{"toolfence, starting server-memory", []string{toolfence, "--stdio", memory}}),
+		b.compare(*rounds,
+			newRow("A bare go-sdk client, over HTTP", floor, url),
+			newRow("toolfence, over HTTP", toolfence, "--fail-on", "off", url)),
+		b.compare(*rounds/20,
+			newRow("The Inspector's CLI, over HTTP", inspector, "--cli", url, "--transport", "http", "--method", "tools/list")),
+		b.compare(*rounds/5,
+			newRow("A bare go-sdk client, starting server-memory", floor, memory),
+			newRow("toolfence, starting server-memory", toolfence, "--stdio", memory)),
 	)
 	for _, target := range flag.Args() {
-		scan := []string{toolfence, "--fail-on", "off", target}
-		err = errors.Join(err, b.compare(*rounds/40, row{target, scan}, row{target + ", as JSON", append(scan, "--json")}))
+		asText := newRow(target, toolfence, "--fail-on", "off", target)
+		asJSON := newRow(target+", as JSON", toolfence, "--fail-on", "off", target, "--json")
+		err = errors.Join(err, b.compare(*rounds/40, asText, asJSON))
 	}
 	return err
 }
 
+type toolList struct {
+	Tools []jsontext.Value `json:"tools"`
+}
+
 func (b bench) collectCatalog() error {
-	var all []json.RawMessage
+	var all []jsontext.Value
 	for _, server := range [][]string{{"mcp-server-filesystem", b.folder}, {"mcp-server-memory"}, {"mcp-server-everything"}} {
-		server[0] = commands + server[0]
-		if err := exec.Command(b.path("toolfence"), append([]string{"--no-baseline", "--save-catalog", *catalog, "--stdio"}, server...)...).Run(); err != nil {
+		args := append([]string{"--no-baseline", "--save-catalog", *catalog, "--stdio", npmCommands + server[0]}, server[1:]...)
+		if err := exec.Command(b.path("toolfence"), args...).Run(); err != nil {
 			return err
 		}
-		var listed struct{ Tools []json.RawMessage }
 		text, err := os.ReadFile(*catalog)
-		if err = errors.Join(err, json.Unmarshal(text, &listed)); err != nil {
+		if err != nil {
+			return err
+		}
+		var listed toolList
+		if err := json.Unmarshal(text, &listed); err != nil {
 			return err
 		}
 		all = append(all, listed.Tools...)
 	}
-	text, err := json.Marshal(map[string][]json.RawMessage{"tools": all[:tools]})
-	return errors.Join(err, os.WriteFile(*catalog, text, 0o600))
+	text, err := json.Marshal(toolList{Tools: all[:toolCount]})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(*catalog, text, 0o600)
 }
 
 type row struct {
-	name string
-	args []string
+	name    string
+	args    []string
+	times   []time.Duration
+	peakKiB int64
 }
 
+func newRow(name string, args ...string) *row { return &row{name: name, args: args} }
+
 // compare runs the commands in turn, so that a busy moment slows them alike.
-func (b bench) compare(rounds int, rows ...row) error {
-	times, peaks := make([][]time.Duration, len(rows)), make([]int64, len(rows))
+func (b bench) compare(rounds int, rows ...*row) error {
 	for range max(rounds, 1) {
-		for i, r := range rows {
+		for _, r := range rows {
 			cmd := exec.Command(r.args[0], r.args[1:]...)
 			cmd.Env = append(os.Environ(), "HOME="+b.folder)
 			start := time.Now()
 			if err := cmd.Run(); err != nil {
 				return fmt.Errorf("%s: %w", r.name, err)
 			}
-			times[i], peaks[i] = append(times[i], time.Since(start)), max(peaks[i], cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+			r.times = append(r.times, time.Since(start))
+			r.peakKiB = max(r.peakKiB, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 		}
 	}
-	for i, r := range rows {
-		slices.Sort(times[i])
-		fmt.Printf("| %s | %.1f ms | %d MiB |\n", r.name, times[i][len(times[i])/2].Seconds()*1000, peaks[i]>>10)
+	for _, r := range rows {
+		slices.Sort(r.times)
+		median := r.times[len(r.times)/2]
+		fmt.Printf("| %s | %.1f ms | %d MiB |\n", r.name, median.Seconds()*1000, r.peakKiB/1024)
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func main() {
 	const module = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}={{.Dir}}{{end}}{{end}}`
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		// The generators' libraries are the sources of embedded tables.
-		for line := range strings.Lines(goCommand(system, "list", "-deps", "-f", module, "./cmd/toolfence", "./tools/generate/tokens", "./tools/generate/glyph")) {
+		modules := goCommand(system, "list", "-deps", "-f", module, "./cmd/toolfence", "./tools/generate/tokens", "./tools/generate/glyph")
+		for line := range strings.Lines(modules) {
 			if name, folder, ok := strings.Cut(strings.TrimSpace(line), "="); ok {
 				folders[name] = folder
 			}
@@ -45,7 +46,8 @@ func main() {
 
 func goCommand(system string, args ...string) string {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0"), os.Stderr
+	cmd.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		log.Fatal(err)
@@ -63,7 +65,8 @@ func licencesIn(folder string) (texts []byte) {
 		if err != nil {
 			log.Fatal(err)
 		}
-		texts = append(append(texts, text...), '\n')
+		texts = append(texts, text...)
+		texts = append(texts, '\n')
 	}
 	if texts == nil {
 		log.Fatalf("%s holds no licence; find out on what terms it may be shipped", folder)

@@ -4,13 +4,16 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
+
 	"errors"
 	"fmt"
 	"log"
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const output = "dist/npm"
@@ -30,10 +33,16 @@ type manifest struct {
 	OptionalDependencies map[string]string `json:"optionalDependencies,omitempty"`
 	OS                   []string          `json:"os,omitempty"`
 	CPU                  []string          `json:"cpu,omitempty"`
-	PreferUnplugged      bool              `json:"preferUnplugged,omitempty"`
+	PreferUnplugged      bool              `json:"preferUnplugged,omitzero"`
 }
 
-type artifact struct{ Type, Path, Goos, Goarch string }
+// artifact is an entry of goreleaser's artifacts.json.
+type artifact struct {
+	Type   string `json:"type"`
+	Path   string `json:"path"`
+	Goos   string `json:"goos"`
+	Goarch string `json:"goarch"`
+}
 
 func main() {
 	log.SetFlags(0)
@@ -45,33 +54,50 @@ func main() {
 func layOut() error {
 	var launcher manifest
 	var artifacts []artifact
-	var release struct{ Version string }
-	if err := cmp.Or(read("npm/package.json", &launcher), read("dist/artifacts.json", &artifacts), read("dist/metadata.json", &release)); err != nil {
+	var release struct {
+		Version string `json:"version"`
+	}
+	err := cmp.Or(read("npm/package.json", &launcher), read("dist/artifacts.json", &artifacts), read("dist/metadata.json", &release))
+	if err != nil {
 		return fmt.Errorf("%w; run goreleaser first, and this from the repository's root", err)
 	}
 	if err := os.RemoveAll(output); err != nil {
 		return err
 	}
-	launcher.Version, launcher.OptionalDependencies = release.Version, map[string]string{}
+	launcher.Version = release.Version
+	launcher.OptionalDependencies = map[string]string{}
 	for _, binary := range artifacts {
 		if binary.Type != "Binary" {
 			continue
 		}
-		system, processor := cmp.Or(nodeNames[binary.Goos], binary.Goos), cmp.Or(nodeNames[binary.Goarch], binary.Goarch)
-		platform := system + "-" + processor
-		m := manifest{
-			Name: launcher.Name + "-" + platform, Version: launcher.Version, Description: "The " + platform + " binary of " + launcher.Name + ".",
-			License: launcher.License, Repository: launcher.Repository, OS: []string{system}, CPU: []string{processor}, PreferUnplugged: true,
-		}
-		launcher.OptionalDependencies[m.Name] = m.Version
-		if err := m.write(path.Join("platforms", platform), map[string]string{path.Base(binary.Path): binary.Path, "NOTICES.txt": ".release/NOTICES.txt"}); err != nil {
+		name, err := writePlatformPackage(launcher, binary)
+		if err != nil {
 			return err
 		}
+		launcher.OptionalDependencies[name] = launcher.Version
 	}
 	if len(launcher.OptionalDependencies) == 0 {
 		return errors.New("dist holds no binary; run goreleaser again")
 	}
 	return launcher.write("launcher", map[string]string{"bin/toolfence.js": "npm/bin/toolfence.js", "README.md": "npm/README.md"})
+}
+
+func writePlatformPackage(launcher manifest, binary artifact) (name string, err error) {
+	system := cmp.Or(nodeNames[binary.Goos], binary.Goos)
+	processor := cmp.Or(nodeNames[binary.Goarch], binary.Goarch)
+	platform := system + "-" + processor
+	m := manifest{
+		Name:            launcher.Name + "-" + platform,
+		Version:         launcher.Version,
+		Description:     "The " + platform + " binary of " + launcher.Name + ".",
+		License:         launcher.License,
+		Repository:      launcher.Repository,
+		OS:              []string{system},
+		CPU:             []string{processor},
+		PreferUnplugged: true,
+	}
+	sources := map[string]string{path.Base(binary.Path): binary.Path, "NOTICES.txt": ".release/NOTICES.txt"}
+	return m.Name, m.write(path.Join("platforms", platform), sources)
 }
 
 func read[T any](file string, into *T) error {
@@ -84,13 +110,17 @@ func read[T any](file string, into *T) error {
 
 // write makes one package. sources maps each file in it to the one that it is a copy of.
 func (m manifest) write(folder string, sources map[string]string) error {
-	folder, sources["LICENSE"] = filepath.Join(output, folder), "LICENSE"
+	folder = filepath.Join(output, folder)
+	sources["LICENSE"] = "LICENSE"
 	for name, source := range sources {
 		if err := copyFile(source, filepath.Join(folder, name)); err != nil {
 			return err
 		}
 	}
-	text, _ := json.MarshalIndent(m, "", "  ") // it holds only plain values
+	text, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
 	return os.WriteFile(filepath.Join(folder, "package.json"), append(text, '\n'), 0o644)
 }
 
@@ -100,7 +130,10 @@ func copyFile(from, to string) error {
 		return err
 	}
 	content, err := os.ReadFile(from)
-	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(to), 0o755)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
 	return os.WriteFile(to, content, info.Mode())
