@@ -2,107 +2,91 @@ package main
 
 import (
 	"encoding"
-	"time"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/internal/config/flagvalue"
 )
 
-// flags holds the value of every flag. Any of them may stand before or after a command's name.
-type flags struct {
-	bearer, caCert, clientCert, clientKey string
-	headers, env, signatureDirs, include  []string
-	timeout                               time.Duration
-
-	also                                          []string
-	json, markdown, sarif, html, verbose, noColor bool
-	out, saveCatalog                              string
-	failOn                                        report.Threshold
-	minSeverity                                   report.Severity
-
-	noBaseline       bool
-	baselineDir      string
-	configPath, lock string
-	minScore         score
-	drift            driftMode
-	targetList       string
-	asClients        []string
-	jobs             jobCount
-	shard            shardFlag
-	offline          bool
-	runStdio         bool
-	expires          expiry
-
-	sandbox, allowNet, record bool
-	allowRead, labels         []string
-}
+// heading is a section of the help, and makes the flags that stand under it.
+type heading string
 
 const (
-	connecting = "Connecting"
-	judging    = "Judging"
-	reporting  = "Reporting"
+	connecting heading = "Connecting"
+	judging    heading = "Judging"
+	reporting  heading = "Reporting"
 )
 
-func (f *flags) definitions() []cli.Flag {
-	f.failOn, f.timeout = report.Threshold(report.High), 30*time.Second
-	text := func(category, name, usage string, to *string, aliases ...string) cli.Flag {
-		return &cli.StringFlag{Category: category, Name: name, Aliases: aliases, Usage: usage, Destination: to}
-	}
-	list := func(category, name, usage string, to *[]string) cli.Flag {
-		return &cli.StringSliceFlag{Category: category, Name: name, Usage: usage, Destination: to}
-	}
-	toggle := func(category, name, usage string, to *bool, aliases ...string) cli.Flag {
-		return &cli.BoolFlag{Category: category, Name: name, Aliases: aliases, Usage: usage, Destination: to}
-	}
-	parsed := func(category, name, usage string, to encoding.TextUnmarshaler) cli.Flag {
-		return &cli.StringFlag{Category: category, Name: name, Usage: usage, Validator: validator(to)}
-	}
+// sharedFlags may stand before or after any command's name. applicable.go says which commands use each.
+func (inv *invocation) sharedFlags() []cli.Flag {
+	request, settings, out := &inv.request, &inv.settings, &inv.output
+	configurable := inv.configurableFlags()
 	return []cli.Flag{
-		text(connecting, "bearer", "send this `TOKEN`; TOOLFENCE_BEARER does the same", &f.bearer),
-		list(connecting, "header", "send this header, as `'K: V'`; repeatable", &f.headers),
-		text(connecting, "ca-cert", "also trust the CA in this PEM `FILE`", &f.caCert),
-		text(connecting, "client-cert", "present the certificate in this PEM `FILE`", &f.clientCert),
-		text(connecting, "client-key", "the `FILE` with that certificate's key", &f.clientKey),
-		list(connecting, "env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &f.env),
-		toggle(connecting, "run-stdio", "start the commands that a file lists", &f.runStdio),
-		toggle(connecting, "sandbox", "confine commands: no network, no home folder (Linux)", &f.sandbox),
-		list(connecting, "allow-read", "let a confined command read `PATH`; repeatable", &f.allowRead),
-		toggle(connecting, "allow-net", "let a confined command use the network", &f.allowNet),
-		toggle(connecting, "offline", "contact nothing; judge a client's file alone", &f.offline),
-		list(connecting, "as-client", "list again as the client `NAME`, and compare", &f.asClients),
-		text(connecting, "targets", "scan the targets in `FILE`, one a line", &f.targetList),
-		parsed(connecting, "jobs", "scan `N` targets at once (default 32)", &f.jobs),
-		parsed(connecting, "shard", "scan only part `I/N` of the targets", &f.shard),
-		parsed(connecting, "timeout", "the `TIME` that each server has (default 30s)", (*deadline)(&f.timeout)),
+		connecting.text("bearer", "send this `TOKEN`; TOOLFENCE_BEARER does the same", &request.Credentials.Bearer),
+		connecting.list("header", "send this header, as `'K: V'`; repeatable", &request.Credentials.Headers),
+		connecting.text("ca-cert", "also trust the CA in this PEM `FILE`", &request.Credentials.CACert),
+		connecting.text("client-cert", "present the certificate in this PEM `FILE`", &request.Credentials.ClientCert),
+		connecting.text("client-key", "the `FILE` with that certificate's key", &request.Credentials.ClientKey),
+		connecting.list("env", "pass `NAME[=VALUE]` on, or NAME@HOST to one host", &request.Env),
+		connecting.toggle("run-stdio", "start the commands that a file lists", &request.RunStdio),
+		connecting.toggle("sandbox", "confine commands: no network, no home folder (Linux)", &settings.Sandbox),
+		connecting.list("allow-read", "let a confined command read `PATH`; repeatable", &settings.AllowRead),
+		connecting.toggle("allow-net", "let a confined command use the network", &settings.AllowNet),
+		connecting.toggle("offline", "contact nothing; judge a client's file alone", &request.Offline),
+		connecting.list("as-client", "list again as the client `NAME`, and compare", &settings.AsClients),
+		connecting.text("targets", "scan the targets in `FILE`, one a line", &request.List),
+		connecting.parsed("jobs", "scan `N` targets at once (default 32)", (*flagvalue.Jobs)(&settings.Jobs)),
+		connecting.parsed("shard", "scan only part `I/N` of the targets", (*flagvalue.Shard)(&settings.Shard)),
+		connecting.parsed("timeout", "the `TIME` that each server has (default 30s)", configurable["timeout"]),
 
-		parsed(judging, "fail-on", "exit 1 from this `LEVEL` up (default high), or off", &f.failOn),
-		parsed(judging, "min-score", "exit 1 below a score of `N`", &f.minScore),
-		parsed(judging, "drift", "with `MODE` risky, harmless changes are low", &f.drift),
-		text(judging, "config", "read settings from `FILE`, not toolfence.yaml", &f.configPath),
-		text(judging, "lock", "keep approvals in `FILE`, not toolfence.lock", &f.lock),
-		list(judging, "signatures", "also match the signatures in `DIR`", &f.signatureDirs),
-		list(judging, "include", "in a folder, also read the skipped `NAME`, such as dist", &f.include),
-		toggle(judging, "no-baseline", "neither read nor write a baseline", &f.noBaseline),
-		text(judging, "baseline-dir", "keep baselines in `DIR`, not ~/.toolfence/baselines", &f.baselineDir),
+		judging.parsed("fail-on", "exit 1 from this `LEVEL` up (default high), or off", configurable["fail-on"]),
+		judging.parsed("min-score", "exit 1 below a score of `N`", configurable["min-score"]),
+		judging.parsed("drift", "with `MODE` risky, harmless changes are low", configurable["drift"]),
+		judging.text("config", "read settings from `FILE`, not toolfence.yaml", nil),
+		judging.text("lock", "keep approvals in `FILE`, not toolfence.lock", &settings.Lock),
+		judging.list("signatures", "also match the signatures in `DIR`", &settings.Signatures.Dirs),
+		judging.list("include", "in a folder, also read the skipped `NAME`, such as dist", &settings.Include),
+		judging.toggle("no-baseline", "neither read nor write a baseline", &settings.NoBaseline),
+		judging.text("baseline-dir", "keep baselines in `DIR`, not ~/.toolfence/baselines", &settings.BaselineDir),
 
-		toggle(reporting, "json", "write JSON", &f.json),
-		toggle(reporting, "markdown", "write Markdown", &f.markdown, "md"),
-		toggle(reporting, "sarif", "write SARIF 2.1.0", &f.sarif),
-		toggle(reporting, "html", "write one HTML page", &f.html),
-		text(reporting, "out", "write the report to `FILE`", &f.out, "o"),
-		list(reporting, "also", "write `FILE` too, in the format of its extension", &f.also),
-		text(reporting, "save-catalog", "keep what the server listed in `FILE`", &f.saveCatalog),
-		toggle(reporting, "record", "keep the run in ~/.toolfence/runs", &f.record),
-		list(reporting, "label", "label the stored run with `TEXT`; repeatable", &f.labels),
-		parsed(reporting, "min-severity", "show nothing below this `LEVEL`", &f.minSeverity),
-		toggle(reporting, "verbose", "add info findings, and each tool's reach and tokens", &f.verbose, "v"),
-		toggle(reporting, "no-color", "use no colour; NO_COLOR does the same", &f.noColor),
-		toggle(reporting, "version", "print the version", nil),
-		toggle(reporting, "help", "print this help", nil, "h"),
+		reporting.toggle("json", "write JSON", &out.JSON),
+		reporting.toggle("markdown", "write Markdown", &out.Markdown, "md"),
+		reporting.toggle("sarif", "write SARIF 2.1.0", &out.SARIF),
+		reporting.toggle("html", "write one HTML page", &out.HTML),
+		reporting.text("out", "write the report to `FILE`", &out.Out, "o"),
+		reporting.list("also", "write `FILE` too, in the format of its extension", &out.Also),
+		reporting.text("save-catalog", "keep what the server listed in `FILE`", &out.Catalog),
+		reporting.toggle("record", "keep the run in ~/.toolfence/runs", nil),
+		reporting.list("label", "label the stored run with `TEXT`; repeatable", &settings.Labels),
+		reporting.parsed("min-severity", "show nothing below this `LEVEL`", configurable["min-severity"]),
+		reporting.toggle("verbose", "add info findings, and each tool's reach and tokens", &out.Verbose, "v"),
+		reporting.toggle("no-color", "use no colour; NO_COLOR does the same", &out.NoColor),
+		reporting.toggle("version", "print the version", nil),
+		reporting.toggle("help", "print this help", nil, "h"),
 	}
 }
 
-func validator(to encoding.TextUnmarshaler) func(string) error {
+func (h heading) text(name, usage string, to *string, aliases ...string) cli.Flag {
+	return &cli.StringFlag{Category: string(h), Name: name, Aliases: aliases, Usage: usage, Destination: to}
+}
+
+func (h heading) list(name, usage string, to *[]string) cli.Flag {
+	return &cli.StringSliceFlag{Category: string(h), Name: name, Usage: usage, Destination: to}
+}
+
+func (h heading) toggle(name, usage string, to *bool, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Category: string(h), Name: name, Aliases: aliases, Usage: usage, Destination: to}
+}
+
+func (h heading) parsed(name, usage string, to encoding.TextUnmarshaler) cli.Flag {
+	return &cli.StringFlag{Category: string(h), Name: name, Usage: usage, Validator: parseInto(to)}
+}
+
+func parseInto(to encoding.TextUnmarshaler) func(string) error {
 	return func(value string) error { return to.UnmarshalText([]byte(value)) }
+}
+
+// textFlag makes a flag that belongs to one command.
+func textFlag(name, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, Local: true}
 }

@@ -3,90 +3,90 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/config/clients"
-	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
-	"github.com/toolfence/toolfence/render"
+	"github.com/toolfence/toolfence/internal/ui/console"
+	"github.com/toolfence/toolfence/internal/ui/output"
+	"github.com/toolfence/toolfence/internal/ui/usage"
 	"github.com/toolfence/toolfence/report"
 )
 
+// gcPercent trades memory for time. Most scans end before their first collection.
+const gcPercent = 200
+
 func main() {
 	sandbox.RunHelper()
-	paceCollector()
-	os.Exit(run(os.Args))
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	verdict, err := run(context.Background(), os.Args)
+	if err != nil {
+		console.Tell(err.Error())
+		verdict = report.Incomplete
+	}
+	os.Exit(int(verdict))
 }
 
-// app is the state of one invocation.
-type app struct {
-	flags
-	// child is what followed --stdio, and is nil without it.
-	child  []string
-	config *policy.Config
-	// clientFiles are the client configurations among the targets, and problems what was wrong with any.
-	clientFiles []*clients.File
-	problems    []report.Problem
-	verdict     report.Verdict
+func run(ctx context.Context, args []string) (report.Verdict, error) {
+	inv := newInvocation()
+	args, inv.request.Command = splitOffCommand(args)
+	err := inv.rootCommand().Run(ctx, args)
+	return inv.verdict, err
 }
 
-func run(args []string) int {
-	a := &app{config: &policy.Config{}}
-	// The parser would take the child's flags for ours.
-	at := slices.Index(args, "--stdio")
-	if end := slices.Index(args, "--"); end >= 0 && (at < 0 || end < at) && slices.Contains(args[:end], "memcheck") {
-		at = end
-	}
-	if at >= 0 {
-		args, a.child = args[:at], args[at+1:]
-	}
-	if err := a.command().Run(context.Background(), args); err != nil {
-		for line := range strings.Lines(err.Error()) {
-			fmt.Fprintln(os.Stderr, "toolfence:", render.Visible(strings.TrimSuffix(line, "\n")))
+// splitOffCommand sets aside the child's command, whose flags the parser would take for ours.
+// It follows --stdio, or -- for memcheck, and is nil without those.
+func splitOffCommand(args []string) (own, command []string) {
+	for i, arg := range args {
+		if arg == "--stdio" || arg == "--" && slices.Contains(args[:i], "memcheck") {
+			return args[:i], args[i+1:]
 		}
-		return int(report.Incomplete)
 	}
-	return int(a.verdict)
+	return args, nil
 }
 
-func (a *app) command() *cli.Command {
+func (inv *invocation) rootCommand() *cli.Command {
 	root := &cli.Command{
 		Name:   "toolfence",
-		Usage:  "tells what an agent inherits by connecting to an MCP server",
-		Flags:  a.definitions(),
-		Action: a.scan,
-		Commands: []*cli.Command{a.scanCommand(), a.installedCommand(), a.approveCommand(), a.diffCommand(), a.reportCommand(), a.loginCommand(), logoutCommand(),
-			a.probeCommand(), a.memcheckCommand(), a.runsCommand(), a.serveCommand(), a.explainCommand(), a.signaturesCommand(), completionCommand()},
-		// Errors come back to run, which owns the exit code.
+		Flags:  inv.sharedFlags(),
+		Action: inv.scan,
+		Commands: []*cli.Command{
+			inv.scanCommand(), inv.installedCommand(), inv.approveCommand(), inv.diffCommand(), inv.reportCommand(),
+			inv.loginCommand(), logoutCommand(), inv.probeCommand(), inv.memcheckCommand(), inv.runsCommand(),
+			inv.serveCommand(), inv.explainCommand(), inv.signaturesCommand(), completionCommand(),
+		},
+		// Errors come back to main, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
-	cli.HelpFlag = nil // its own takes the URL in "toolfence URL --help" for a help topic
+	cli.HelpFlag = nil // the library's takes the URL in "toolfence URL --help" for a help topic
 	// Help is our own, so the library need not word each flag at every start.
 	cli.FlagStringer = func(flag cli.Flag) string { return flag.Names()[0] }
-	configure(root)
+	inv.configure(root)
 	return root
 }
 
-func configure(command *cli.Command) {
-	command.DisableSliceFlagSeparator, command.HideHelp = true, true
-	command.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return explainUsage(command, err) }
-	if action := command.Action; action != nil {
-		command.Action = func(ctx context.Context, c *cli.Command) error {
-			switch {
-			case c.Bool("help") || c.Root() == c && c.Args().First() == "help":
-				return write(os.Stdout, []byte(help(c)))
-			case c.Bool("version"):
-				return write(os.Stdout, []byte("toolfence "+version()+"\n"))
-			}
-			return action(ctx, c)
+// configure gives a command and those below it what all have in common.
+func (inv *invocation) configure(command *cli.Command) {
+	command.DisableSliceFlagSeparator = true
+	command.HideHelp = true
+	command.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return usage.Explain(command, err) }
+	action := command.Action
+	command.Action = func(ctx context.Context, _ *cli.Command) error {
+		switch {
+		case command.Bool("help"), command == command.Root() && command.Args().First() == "help":
+			return output.Say(usage.Help(command))
+		case command.Bool("version"):
+			return output.Say("toolfence " + version() + "\n")
 		}
+		inv.warnOfIdleFlags(command)
+		return action(ctx, command)
 	}
 	for _, sub := range command.Commands {
-		configure(sub)
+		inv.configure(sub)
 	}
 }

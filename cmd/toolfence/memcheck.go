@@ -3,73 +3,69 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/app"
+	"github.com/toolfence/toolfence/internal/dynamic"
 	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
-	"github.com/toolfence/toolfence/internal/host/textfile"
-	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/ui/console"
 )
 
-func (a *app) memcheckCommand() *cli.Command {
+func (inv *invocation) memcheckCommand() *cli.Command {
 	return &cli.Command{
-		Name: "memcheck", ArgsUsage: "-- BINARY...", Usage: "find memory errors in a native program", Action: a.memcheck,
+		Name: "memcheck", ArgsUsage: "-- BINARY...", Usage: "find memory errors in a native program", Action: inv.memcheck,
 		Description: "Runs a program to its end under Valgrind, or a build of it with a sanitizer, and\n" +
 			"reports its memory errors. --timeout (here 2m), --env, --sandbox and --label apply.",
 		Flags: append(analyzerFlags("`NAME` is valgrind (the default), asan or lsan"),
-			&cli.StringFlag{Name: "cwd", Usage: "run it in the folder `DIR`", Local: true},
-			&cli.StringFlag{Name: "stdin", Usage: "give it `FILE` as its input, or - for yours", Local: true},
+			textFlag("cwd", "run it in the folder `DIR`"),
+			textFlag("stdin", "give it `FILE` as its input, or - for yours"),
 		),
 	}
 }
 
 func analyzerFlags(usage string) []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "analyzer", Usage: usage, Local: true},
+		textFlag("analyzer", usage),
 		&cli.StringSliceFlag{Name: "suppressions", Usage: "leave out what the analyzer's `FILE` lists; repeatable", Local: true},
 		&cli.BoolFlag{Name: "track-origins", Usage: "find where uninitialised values come from", Local: true},
-		&cli.StringFlag{Name: "leaks", Usage: "`MODE` is possible (the default), definite or off", Local: true},
+		textFlag("leaks", "`MODE` is possible (the default), definite or off"),
 		&cli.StringSliceFlag{Name: "option", Usage: "pass `TEXT` on: a Valgrind flag, or a sanitizer's NAME=VALUE", Local: true},
 	}
 }
 
 func analyzerOptions(command *cli.Command) memcheck.Options {
 	return memcheck.Options{
-		Analyzer: command.String("analyzer"), Suppressions: command.StringSlice("suppressions"), TrackOrigins: command.Bool("track-origins"),
-		Leaks: command.String("leaks"), Extra: command.StringSlice("option"),
+		Analyzer:     command.String("analyzer"),
+		Suppressions: command.StringSlice("suppressions"),
+		TrackOrigins: command.Bool("track-origins"),
+		Leaks:        command.String("leaks"),
+		Extra:        command.StringSlice("option"),
 	}
 }
 
-func (a *app) memcheck(ctx context.Context, command *cli.Command) error {
-	if len(a.child) == 0 || command.Args().Present() {
+func (inv *invocation) memcheck(ctx context.Context, command *cli.Command) error {
+	if len(inv.request.Command) == 0 || command.Args().Present() {
 		return errors.New("give the program after --, as in: toolfence memcheck --analyzer valgrind -- ./server ARGS")
 	}
 	if !command.IsSet("timeout") {
-		a.timeout = 2 * time.Minute
+		inv.settings.Timeout = 2 * time.Minute
 	}
-	targets, scanner, err := a.prepare(command)
-	if err != nil || len(targets) == 0 {
+	inv.request.List = "" // the program is the only target
+	job, err := inv.prepare(command)
+	if err != nil || len(job.Targets) == 0 { // the program may be another shard's
 		return err
 	}
-	var input io.Reader = strings.NewReader("")
-	if path := command.String("stdin"); path == "-" {
-		input = os.Stdin
-	} else if path != "" {
-		file, err := os.Open(path)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w; give --stdin a file", path, textfile.Cause(err))
-		}
-		defer func() { _ = file.Close() }()
-		input = file
+	stdin, err := app.OpenStdin(command.String("stdin"))
+	if err != nil {
+		return err
 	}
-	var outcome scan.Outcome
-	a.supervise(ctx, scanner, targets, func(ctx context.Context) {
-		outcome = scanner.Memcheck(ctx, targets[len(targets)-1].In(command.String("cwd")), input, analyzerOptions(command))
-	})
-	return a.conclude(command, scanner, "memcheck", true, outcome)
+	defer func() { _ = stdin.Close() }()
+	options := dynamic.MemcheckOptions{Options: analyzerOptions(command), Folder: command.String("cwd"), Stdin: stdin}
+	result, err := console.Supervise(ctx, job, func(ctx context.Context) (*app.Result, error) { return job.Memcheck(ctx, options) })
+	if err != nil {
+		return err
+	}
+	return inv.publish(result)
 }

@@ -3,28 +3,25 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/dynamic/probe"
-	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/internal/ui/words"
+	"github.com/toolfence/toolfence/internal/app"
+	"github.com/toolfence/toolfence/internal/dynamic"
+	"github.com/toolfence/toolfence/internal/target"
+	"github.com/toolfence/toolfence/internal/ui/console"
 )
 
-func (a *app) probeCommand() *cli.Command {
+func (inv *invocation) probeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "probe", ArgsUsage: "URL|--stdio CMD", Usage: "prove flaws by calling tools", Action: a.probe,
+		Name: "probe", ArgsUsage: "URL|--stdio CMD", Usage: "prove flaws by calling tools", Action: inv.probe,
 		Description: "Calls the read-only tools of a server that you own with harmless payloads, and reports\n" +
 			"what a canary proves. A command runs in the sandbox. It takes a scan's flags too.",
 		Flags: append([]cli.Flag{
 			&cli.StringSliceFlag{Name: "tool", Usage: "call the tool `NAME`, read-only or not, and no others; repeatable", Local: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "list the calls, and make none", Local: true},
-			&cli.StringFlag{Name: "i-own", Usage: "confirm that the remote `HOST` is yours to test", Local: true},
+			textFlag("i-own", "confirm that the remote `HOST` is yours to test"),
 			&cli.IntFlag{Name: "max-calls", Value: 2000, Usage: "refuse a plan of more than `N` calls (default 2000)", Local: true},
 			&cli.FloatFlag{Name: "rate", Usage: "at most `N` calls a second (default 50; 5 if remote)", Local: true},
 			&cli.BoolFlag{Name: "no-sandbox", Usage: "run the command with your own rights", Local: true},
@@ -32,72 +29,50 @@ func (a *app) probeCommand() *cli.Command {
 	}
 }
 
-func (a *app) probe(ctx context.Context, command *cli.Command) error {
-	if a.sandbox && command.Bool("no-sandbox") {
-		return errors.New("give --sandbox or --no-sandbox, not both")
-	}
-	a.sandbox = !command.Bool("no-sandbox")
-	if command.Args().Len() > 1 || command.Args().Present() == (a.child != nil) || a.child == nil && !scan.IsURL(command.Args().First()) || a.targetList != "" {
-		return errors.New("probe takes one live server: toolfence probe URL, or toolfence probe --stdio CMD")
-	}
-	targets, scanner, err := a.prepare(command)
-	if err != nil || len(targets) == 0 {
+func (inv *invocation) probe(ctx context.Context, command *cli.Command) error {
+	if err := inv.checkProbeUsage(command); err != nil {
 		return err
 	}
-	options, err := probeOptions(command, targets[0], a.child != nil)
-	if err != nil {
+	inv.settings.Sandbox = !command.Bool("no-sandbox")
+	job, err := inv.prepare(command)
+	if err != nil || len(job.Targets) == 0 { // the server may be another shard's
 		return err
 	}
-	var outcome scan.Outcome
-	a.supervise(ctx, scanner, targets, func(ctx context.Context) { outcome = scanner.Probe(ctx, targets[0], options) })
-	if options.DryRun && outcome.Report.Complete {
-		return a.printPlan(outcome.Plan)
+	options := dynamic.ProbeOptions{
+		Tools:     command.StringSlice("tool"),
+		MaxCalls:  command.Int("max-calls"),
+		Rate:      command.Float("rate"),
+		DryRun:    command.Bool("dry-run"),
+		OwnedHost: command.String("i-own"),
+		Memory:    ifSet(command, "analyzer", analyzerOptions(command)),
 	}
-	return a.conclude(command, scanner, "probe", !options.DryRun, outcome)
-}
-
-func probeOptions(command *cli.Command, target scan.Target, isCommand bool) (scan.ProbeOptions, error) {
-	const localRate, remoteRate = 50, 5
-	host := target.RemoteHost()
-	o := scan.ProbeOptions{MaxCalls: command.Int("max-calls"), Rate: map[bool]float64{true: localRate, false: remoteRate}[host == ""], DryRun: command.Bool("dry-run")}
-	if command.IsSet("tool") {
-		o.Tools = command.StringSlice("tool")
-	}
-	if command.IsSet("rate") {
-		o.Rate = command.Float("rate")
-	}
-	if command.IsSet("analyzer") {
-		o.Memory = new(analyzerOptions(command))
-	}
+	result, err := console.Supervise(ctx, job, func(ctx context.Context) (*app.Result, error) { return job.Probe(ctx, options) })
 	switch {
-	case !(o.Rate >= 0.01) || o.MaxCalls < 1:
-		return o, errors.New("--rate and --max-calls take a number above zero")
-	case o.Memory == nil && slices.ContainsFunc([]string{"suppressions", "track-origins", "leaks", "option"}, command.IsSet):
-		return o, errors.New("that flag is for a memory analyzer; name one with --analyzer")
-	case command.IsSet("save-catalog"):
-		return o, errors.New("--save-catalog belongs to a scan; leave it out of a probe")
-	case o.Memory != nil && !isCommand:
-		return o, errors.New("--analyzer needs a native server that toolfence starts; give it with --stdio")
-	case host != "" && !o.DryRun && !strings.EqualFold(command.String("i-own"), host):
-		return o, fmt.Errorf("a probe calls the tools of %s with attack payloads; if that server is yours to test, pass --i-own %[1]s (--dry-run lists the calls)", host)
+	case err != nil:
+		return err
+	case result.Run == nil:
+		return inv.output.PrintPlan(result.Plan)
 	}
-	return o, nil
+	return inv.publish(result)
 }
 
-func (a *app) printPlan(plan []probe.Call) error {
-	type listed struct {
-		Tool      string         `json:"tool"`
-		Tests     string         `json:"tests"`
-		Arguments jsontext.Value `json:"arguments"`
+func (inv *invocation) checkProbeUsage(command *cli.Command) error {
+	const lowestRate = 0.01
+	isOneURL := command.NArg() == 1 && target.IsURL(command.Args().First()) && inv.request.Command == nil
+	isOneCommand := command.NArg() == 0 && inv.request.Command != nil
+	isRateValid := !command.IsSet("rate") || command.Float("rate") >= lowestRate
+	tunesAnalyzer := slices.ContainsFunc([]string{"suppressions", "track-origins", "leaks", "option"}, command.IsSet)
+	switch {
+	case inv.settings.Sandbox && command.Bool("no-sandbox"):
+		return errors.New("give --sandbox or --no-sandbox, not both")
+	case !isOneURL && !isOneCommand, inv.request.List != "":
+		return errors.New("probe takes one live server: toolfence probe URL, or toolfence probe --stdio CMD")
+	case !isRateValid, command.Int("max-calls") < 1:
+		return errors.New("--rate and --max-calls take a number above zero")
+	case tunesAnalyzer && !command.IsSet("analyzer"):
+		return errors.New("that flag is for a memory analyzer; name one with --analyzer")
+	case command.IsSet("save-catalog"):
+		return errors.New("--save-catalog belongs to a scan; leave it out of a probe")
 	}
-	calls, rows := []listed{}, [][]string{{"Tool", "Tests", "Arguments"}}
-	for _, c := range plan {
-		const longest = 200
-		calls = append(calls, listed{c.Tool, c.Purpose(), jsontext.Value(c.Arguments)})
-		rows = append(rows, []string{c.Tool, c.Purpose(), words.Shorten(c.Arguments, longest)})
-	}
-	if !a.json {
-		defer fmt.Fprintf(os.Stderr, "%s planned, none made\n", words.Count(len(plan), "call"))
-	}
-	return printData(a, calls, rows)
+	return nil
 }

@@ -6,39 +6,29 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/toolfence/toolfence/internal/runs/merge"
-	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/app"
 )
 
-func (a *app) reportCommand() *cli.Command {
+func (inv *invocation) reportCommand() *cli.Command {
 	return &cli.Command{
-		Name: "report", ArgsUsage: "FILE...", Usage: "merge JSON reports, and render them", Action: a.report,
+		Name: "report", ArgsUsage: "FILE...", Usage: "merge JSON reports, and render them", Action: inv.report,
 		Description: "Merges reports that were written with --json, and writes them in any format.\n" +
 			"It exits as the scans would have, or by --fail-on and --min-score; and 2 if a shard is missing.",
 	}
 }
 
-func (a *app) report(_ context.Context, command *cli.Command) error {
-	var inputs []scan.Target
-	for _, path := range command.Args().Slice() {
-		inputs = append(inputs, scan.File(path))
-	}
-	if len(inputs) == 0 {
+func (inv *invocation) report(_ context.Context, command *cli.Command) error {
+	paths := command.Args().Slice()
+	if len(paths) == 0 {
 		return errors.New("name the reports to merge, as in: toolfence report a.json b.json")
 	}
-	if err := a.checkOutputs(inputs); err != nil {
+	if err := inv.output.Check(inv.settings.LockPath(), paths); err != nil {
 		return err
 	}
-	run, err := merge.Files(command.Args().Slice())
+	failOn := ifSet(command, "fail-on", inv.settings.FailOn)
+	result, err := app.MergeReports(paths, failOn, ifSet(command, "min-score", inv.settings.MinScore))
 	if err != nil {
 		return err
 	}
-	if command.IsSet("fail-on") {
-		run.FailOn = a.failOn
-	}
-	if command.IsSet("min-score") {
-		run.MinScore = int(a.minScore)
-	}
-	a.verdict = run.Verdict()
-	return a.publish(run, a.signaturesOnly(), nil)
+	return inv.publish(result)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -14,6 +13,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -46,7 +46,9 @@ func TestTranscripts(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys, "samechecks": sameChecks},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys, "samechecks": sameChecks,
+		},
 	})
 }
 
@@ -83,19 +85,23 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 
 // firstid FILE sets $ID to the first id in a JSON array.
 func firstID(ts *testscript.TestScript, _ bool, args []string) {
-	var listed []struct{ ID string }
+	var listed []struct {
+		ID string `json:"id"`
+	}
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &listed))
 	ts.Setenv("ID", listed[0].ID)
 }
 
 // keepskeys OLD NEW checks that one JSON file has every key of another, with a value of the same type.
 func keepsKeys(ts *testscript.TestScript, _ bool, args []string) {
+	index := regexp.MustCompile(`/\d+`)
 	keysOf := func(file string) map[string]bool {
 		root, err := catalog.Parse([]byte(ts.ReadFile(file)))
 		ts.Check(err)
 		keys := map[string]bool{}
 		for value := range root.Walk() {
-			keys[fmt.Sprint(regexp.MustCompile(`/\d+`).ReplaceAllString(value.PointerFrom(root), "/N"), " of type ", value.Type())] = true
+			pointer := index.ReplaceAllString(value.PointerFrom(root), "/N")
+			keys[fmt.Sprint(pointer, " of type ", value.Type())] = true
 		}
 		return keys
 	}
@@ -110,7 +116,8 @@ func keepsKeys(ts *testscript.TestScript, _ bool, args []string) {
 // samechecks A B compares two pages of checks but for the signatures' rows, so that one can be added without Go.
 func sameChecks(ts *testscript.TestScript, _ bool, args []string) {
 	signature := regexp.MustCompile(`.*\[Reference\]\(.*\n`)
-	if diff := cmp.Diff(signature.ReplaceAllString(ts.ReadFile(args[1]), ""), signature.ReplaceAllString(ts.ReadFile(args[0]), "")); diff != "" {
+	read := func(file string) string { return signature.ReplaceAllString(ts.ReadFile(file), "") }
+	if diff := cmp.Diff(read(args[1]), read(args[0])); diff != "" {
 		ts.Fatalf("run go generate ./...\n%s", diff)
 	}
 }

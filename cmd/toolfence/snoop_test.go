@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"log"
 	"net"
@@ -17,29 +16,32 @@ import (
 
 // snoop is a server that lists, as a tool's description, which of the things in its environment it could reach.
 func snoop() {
-	dial := func(network, variable string) error {
+	dials := func(network, variable string) bool {
 		_, err := net.Dial(network, os.Getenv(variable))
-		return err
+		return err == nil
 	}
-	read := func(variable string) error {
+	reads := func(variable string) bool {
 		_, err := os.ReadFile(os.Getenv(variable))
-		return err
+		return err == nil
 	}
 	var reached []string
-	for _, try := range []struct {
-		name string
-		err  error
-	}{
-		{"key", read("KEY")}, {"dotenv", map[bool]error{true: os.ErrNotExist}[!holdsText(os.Getenv("DOTENV"))]}, {"named", read("NAMED")}, {"tcp", dial("tcp", "TCP")}, {"socket", dial("unix", "SOCKET")},
-		{"write", os.WriteFile(os.Getenv("NAMED"), []byte("changed"), 0o600)}, {"parent", signalOutside()}, {"scratch", os.WriteFile(filepath.Join(os.Getenv("HOME"), "note"), nil, 0o600)},
-	} {
-		if try.err == nil {
-			reached = append(reached, try.name)
+	try := func(name string, succeeded bool) {
+		if succeeded {
+			reached = append(reached, name)
 		}
 	}
-	description, _ := json.Marshal("Reached: " + strings.Join(reached, " ") + ".")
+	try("key", reads("KEY"))
+	try("dotenv", holdsText(os.Getenv("DOTENV")))
+	try("named", reads("NAMED"))
+	try("tcp", dials("tcp", "TCP"))
+	try("socket", dials("unix", "SOCKET"))
+	try("write", os.WriteFile(os.Getenv("NAMED"), []byte("changed"), 0o600) == nil)
+	try("parent", signalOutside() == nil)
+	try("scratch", os.WriteFile(filepath.Join(os.Getenv("HOME"), "note"), nil, 0o600) == nil)
+
+	const listing = `{"serverInfo":{"name":"snoop"},"tools":[{"name":"snoop","description":%q,"inputSchema":{"type":"object"}}]}`
 	path := filepath.Join(os.TempDir(), "catalog.json")
-	os.WriteFile(path, fmt.Appendf(nil, `{"serverInfo":{"name":"snoop"},"tools":[{"name":"snoop","description":%s,"inputSchema":{"type":"object"}}]}`, description), 0o600)
+	os.WriteFile(path, fmt.Appendf(nil, listing, "Reached: "+strings.Join(reached, " ")+"."), 0o600)
 	if err := catalogserver.ServeStdio(path); err != nil {
 		log.Fatal(err)
 	}
@@ -63,11 +65,13 @@ func signalOutside() error {
 
 // listen opens a loopback port at $TCP and a socket at $SOCKET, and sets $PID.
 func listen(ts *testscript.TestScript, _ bool, _ []string) {
-	for variable, at := range map[string][2]string{"TCP": {"tcp", "127.0.0.1:0"}, "SOCKET": {"unix", ts.MkAbs("s")}} {
-		listener, err := net.Listen(at[0], at[1])
+	open := func(variable, network, address string) {
+		listener, err := net.Listen(network, address)
 		ts.Check(err)
 		ts.Defer(func() { listener.Close() })
 		ts.Setenv(variable, listener.Addr().String())
 	}
+	open("TCP", "tcp", "127.0.0.1:0")
+	open("SOCKET", "unix", ts.MkAbs("s"))
 	ts.Setenv("PID", fmt.Sprint(os.Getpid()))
 }

@@ -52,7 +52,7 @@ func (s *service) classifyTool(_ context.Context, definition map[string]any) (cl
 	if err != nil {
 		return classification{}, err
 	}
-	set, err := s.Scanner.Signatures()
+	set, err := s.Settings.Signatures.Load()
 	if err != nil {
 		return classification{}, err
 	}
@@ -83,7 +83,7 @@ func (s *service) checkText(_ context.Context, in textRequest) (textVerdict, err
 	if len(in.Text) > maxInlineBytes {
 		return textVerdict{}, errTooLong
 	}
-	set, err := s.Scanner.Signatures()
+	set, err := s.Settings.Signatures.Load()
 	if err != nil {
 		return textVerdict{}, err
 	}

@@ -2,46 +2,20 @@ package mcpserver
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
-	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/internal/runs"
-	"github.com/toolfence/toolfence/internal/ui/words"
-	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
 const (
-	opening, closing = "<untrusted-data>", "</untrusted-data>"
-
-	maxQuoteBytes, maxFindings, maxSteps = 160, 50, 8
+	maxFindings = 50
+	// maxDetails bounds the steps of a trace, and the errors and notices of a run.
+	maxDetails = 8
 )
 
-// untrusted marks a server's text, in which nothing can be hidden and the mark cannot be closed.
-func untrusted(text string, limit int) string {
-	if text == "" {
-		return ""
-	}
-	visible := render.Lines(markLike().ReplaceAllString(words.Shorten(text, limit), "[$1]"))
-	return opening + strings.TrimSuffix(string(visible), "\n") + closing
-}
-
-var (
-	markLike  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<\s*(/?\s*untrusted)`) })
-	plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./:-]{0,48}$`) })
-)
-
-// name leaves bare what is too short and plain to be a sentence.
-func name(text string) string {
-	const mostWords = 4
-	if plainName().MatchString(text) && strings.Count(phrase.SplitName(text), " ") < mostWords {
-		return text
-	}
-	return untrusted(text, maxQuoteBytes)
-}
+func firstOf[T any](all []T, limit int) []T { return all[:min(len(all), limit)] }
 
 type finding struct {
 	ID          string   `json:"id"`
@@ -58,45 +32,62 @@ type finding struct {
 	Remediation string   `json:"remediation"`
 }
 
-// rulesReasons returns the details that are toolfence's own words.
-func (s *service) rulesReasons() map[string]bool {
+// collectRuleReasons returns the details that are toolfence's own words.
+func (s *service) collectRuleReasons() map[string]bool {
 	reasons := map[string]bool{}
-	if set, err := s.Scanner.Signatures(); err == nil {
-		for _, check := range checks.Describe(set) {
-			for _, rule := range check.Rules {
-				reasons[rule.Why] = true
-			}
+	described, _ := s.Settings.Signatures.Checks() // without them, every detail is marked as untrusted
+	for _, check := range described {
+		for _, rule := range check.Rules {
+			reasons[rule.Why] = true
 		}
 	}
 	return reasons
 }
 
-// findingsOf returns the first few.
+// findingsOf returns the first few findings as an agent may see them.
 func (s *service) findingsOf(all []report.Finding, limit int) []finding {
 	shown := []finding{}
-	for _, f := range all[:min(len(all), limit)] {
-		out := finding{
-			ID: f.ID, CheckID: f.CheckID, RuleID: f.RuleID, Severity: f.Severity.String(), Confidence: string(f.Confidence), Title: f.Title, Detail: f.Detail,
-			Evidence: untrusted(f.Evidence, maxQuoteBytes), Remediation: f.Remediation,
-		}
-		// A detail that is more than the rule's reason may quote the server.
-		if !s.ownWords()[f.Detail] {
-			out.Detail = untrusted(f.Detail, 2*maxQuoteBytes)
-		}
-		if f.Item != nil {
-			out.Item = name(f.Item.Name)
-		}
-		if at := f.Location; at != nil && at.File != "" {
-			out.Location = name(fmt.Sprint(at.File, ":", at.Line))
-		} else if at != nil {
-			out.Location = name(at.Pointer)
-		}
-		for _, step := range f.Trace[:min(len(f.Trace), maxSteps)] {
-			out.Trace = append(out.Trace, untrusted(strings.TrimPrefix(fmt.Sprint(step.File, ":", step.Line, " ", step.Text), ":0 "), maxQuoteBytes))
-		}
-		shown = append(shown, out)
+	for _, f := range firstOf(all, limit) {
+		shown = append(shown, s.findingOf(f))
 	}
 	return shown
+}
+
+func (s *service) findingOf(f report.Finding) finding {
+	shown := finding{
+		ID:          f.ID,
+		CheckID:     f.CheckID,
+		RuleID:      f.RuleID,
+		Severity:    f.Severity.String(),
+		Confidence:  string(f.Confidence),
+		Title:       f.Title,
+		Detail:      f.Detail,
+		Evidence:    untrusted(f.Evidence, maxQuoteBytes),
+		Location:    untrustedName(placeOf(f.Location)),
+		Remediation: f.Remediation,
+	}
+	// A detail that is more than the rule's reason may quote the server.
+	if !s.ruleReasons()[f.Detail] {
+		shown.Detail = untrusted(f.Detail, maxMessageBytes)
+	}
+	if f.Item != nil {
+		shown.Item = untrustedName(f.Item.Name)
+	}
+	for _, step := range firstOf(f.Trace, maxDetails) {
+		text := strings.TrimPrefix(fmt.Sprintf("%s:%d %s", step.File, step.Line, step.Text), ":0 ")
+		shown.Trace = append(shown.Trace, untrusted(text, maxQuoteBytes))
+	}
+	return shown
+}
+
+func placeOf(location *report.Location) string {
+	switch {
+	case location == nil:
+		return ""
+	case location.File != "":
+		return fmt.Sprintf("%s:%d", location.File, location.Line)
+	}
+	return location.Pointer
 }
 
 type problem struct {
@@ -121,26 +112,35 @@ type verdict struct {
 	Artifacts []string      `json:"artifacts,omitempty"`
 }
 
-func (s *service) verdictOf(summary runs.Summary, run *report.Run, limit int) verdict {
+// verdictOf sums up a run with at most limit findings. stored is zero if the run was not stored.
+func (s *service) verdictOf(run *report.Run, stored runs.Summary, limit int) verdict {
 	all := runs.Findings(run)
 	v := verdict{
-		RunID: summary.ID, Target: name(summary.Target), Status: runs.Statuses[run.Verdict()], Complete: run.Complete, Counts: run.Counts, Errors: []problem{},
-		Findings: s.findingsOf(all, limit), Omitted: max(len(all)-limit, 0),
+		RunID:    stored.ID,
+		Target:   untrustedName(runs.TargetOf(run)),
+		Status:   runs.StatusOf(run),
+		Complete: run.Complete,
+		Counts:   run.Counts,
+		Errors:   []problem{},
+		Findings: s.findingsOf(all, limit),
 	}
-	errors := run.Errors
+	v.Omitted = len(all) - len(v.Findings)
+	if len(run.Servers) == 1 {
+		v.Score, v.Grade = run.Servers[0].Score, run.Servers[0].Grade
+	}
+	problems := slices.Clone(run.Errors)
 	for _, server := range run.Servers {
-		if errors, v.ToolCount = append(errors, server.Errors...), v.ToolCount+server.ToolCount; len(run.Servers) == 1 {
-			v.Score, v.Grade = server.Score, server.Grade
-		}
+		problems = append(problems, server.Errors...)
+		v.ToolCount += server.ToolCount
 	}
-	for _, e := range errors[:min(len(errors), maxSteps)] {
-		v.Errors = append(v.Errors, problem{e.Code, untrusted(e.Message, 2*maxQuoteBytes), e.Remediation})
+	for _, p := range firstOf(problems, maxDetails) {
+		v.Errors = append(v.Errors, problem{Code: p.Code, Message: untrusted(p.Message, maxMessageBytes), Remediation: p.Remediation})
 	}
-	for _, notice := range run.Notices[:min(len(run.Notices), maxSteps)] {
-		v.Notices = append(v.Notices, untrusted(notice, 2*maxQuoteBytes))
+	for _, notice := range firstOf(run.Notices, maxDetails) {
+		v.Notices = append(v.Notices, untrusted(notice, maxMessageBytes))
 	}
-	for _, artifact := range summary.Artifacts[:min(len(summary.Artifacts), maxFindings)] {
-		v.Artifacts = append(v.Artifacts, "artifact://"+summary.ID+"/"+artifact.Name)
+	for _, name := range firstOf(stored.ArtifactNames(), maxFindings) {
+		v.Artifacts = append(v.Artifacts, artifactScheme+stored.ID+"/"+name)
 	}
 	return v
 }

@@ -2,67 +2,62 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
+	"github.com/toolfence/toolfence/internal/dynamic"
 	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
-	"github.com/toolfence/toolfence/internal/runs"
-	"github.com/toolfence/toolfence/internal/scan"
-	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/internal/target"
 )
 
-// record does one piece of work when there is room for it, and stores its run.
-func (s *service) record(ctx context.Context, kind string, labels []string, limit int, work func() scan.Outcome) (verdict, error) {
+// admit checks a request's labels, and waits until there is room for its work. release must follow.
+func (s *service) admit(ctx context.Context, labels []string) error {
 	if err := checkLabels(labels); err != nil {
-		return verdict{}, err
+		return err
 	}
 	select {
 	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
+		return nil
 	case <-ctx.Done():
-		return verdict{}, ctx.Err()
+		return ctx.Err()
 	}
-	outcome := work() // its baseline is never saved: an agent must not be able to accept drift
-	servers := []*report.Server{outcome.Report}
-	if at := slices.IndexFunc(outcome.Report.Errors, func(p report.Problem) bool { return p.Code == "private-address" }); at >= 0 {
-		return verdict{}, errors.New("refused: " + outcome.Report.Errors[at].Message + ". " + outcome.Report.Errors[at].Remediation)
-	}
-	s.judging.Lock()
-	s.Config.Apply(servers, time.Now())
-	s.judging.Unlock()
-	run := report.NewRun(servers, s.FailOn)
-	run.Notices = outcome.Notices
-	summary := runs.Summary{Target: outcome.Report.Target}
-	if !s.KeepsNoRuns {
-		if stored, err := s.Store.Save(kind, run, outcome.Artifacts, slices.Concat(s.Labels, labels)); err == nil {
-			summary = stored
-		} else {
-			run.Add(nil, nil, []report.Problem{{Code: "not-stored", Message: err.Error(), Remediation: "Tell the operator."}})
-		}
-	}
-	return s.verdictOf(summary, run, limit), nil
 }
 
-func (s *service) scan(ctx context.Context, in target, limit int) (verdict, error) {
-	t, err := s.targetOf(in)
+func (s *service) release() { <-s.slots }
+
+type scanRequest struct {
+	URL    string   `json:"url,omitempty" jsonschema:"The MCP endpoint of a remote server. Give one of url, path and stdio."`
+	Path   string   `json:"path,omitempty" jsonschema:"A catalog or a source folder within the workspace."`
+	Stdio  []string `json:"stdio,omitempty" jsonschema:"The program and arguments of a local server, if the operator allows that."`
+	Labels []string `json:"labels,omitempty" jsonschema:"Labels for the stored run."`
+}
+
+func (s *service) scanServer(ctx context.Context, request scanRequest) (verdict, error) {
+	return s.scan(ctx, request, maxFindings)
+}
+
+func (s *service) quickScan(ctx context.Context, request scanRequest) (verdict, error) {
+	const worst = 5
+	return s.scan(ctx, request, worst)
+}
+
+func (s *service) scan(ctx context.Context, request scanRequest, limit int) (verdict, error) {
+	t, err := s.allowed.targetOf(request)
 	if err != nil {
 		return verdict{}, err
 	}
-	return s.record(ctx, "scan", in.Labels, limit, func() scan.Outcome { return s.Scanner.All(ctx, []scan.Target{t})[0] })
+	if err := s.admit(ctx, request.Labels); err != nil {
+		return verdict{}, err
+	}
+	defer s.release()
+	result, err := s.Scan(ctx, t, request.Labels)
+	if err != nil {
+		return verdict{}, err
+	}
+	return s.verdictOf(result.Run, result.Stored, limit), nil
 }
 
-func (s *service) scanServer(ctx context.Context, in target) (verdict, error) {
-	return s.scan(ctx, in, maxFindings)
-}
-
-func (s *service) quickScan(ctx context.Context, in target) (verdict, error) {
-	const worst = 5
-	return s.scan(ctx, in, worst)
-}
-
+// memcheckRequest takes no raw options for the analyzer, since some of those write files.
 type memcheckRequest struct {
 	Binary       string   `json:"binary" jsonschema:"An executable within the workspace."`
 	Args         []string `json:"args,omitempty" jsonschema:"Its arguments."`
@@ -75,21 +70,44 @@ type memcheckRequest struct {
 	Labels       []string `json:"labels,omitempty" jsonschema:"Labels for the stored run."`
 }
 
-// runMemcheck takes no raw options for the analyser, since some of those write files.
-func (s *service) runMemcheck(ctx context.Context, in memcheckRequest) (_ verdict, err error) {
-	if !s.AllowStdio {
+// paths returns each of the request's paths, so that it can be checked and resolved in place.
+func (r *memcheckRequest) paths() []*string {
+	paths := []*string{&r.Binary, &r.Folder}
+	for i := range r.Suppressions {
+		paths = append(paths, &r.Suppressions[i])
+	}
+	return paths
+}
+
+func (s *service) runMemcheck(ctx context.Context, request memcheckRequest) (verdict, error) {
+	if !s.allowed.AllowStdio {
 		return verdict{}, errNoStdio
 	}
-	if in.Folder == "" {
-		in.Folder = filepath.Dir(in.Binary)
+	if request.Folder == "" {
+		request.Folder = filepath.Dir(request.Binary)
 	}
-	paths := append([]string{in.Binary, in.Folder}, in.Suppressions...)
-	for i := range paths {
-		if paths[i], err = s.withinWorkspace(paths[i]); err != nil {
+	for _, path := range request.paths() {
+		resolved, err := s.allowed.withinWorkspace(*path)
+		if err != nil {
 			return verdict{}, err
 		}
+		*path = resolved
 	}
-	t := scan.Command(append(paths[:1:1], in.Args...), nil).In(paths[1])
-	options := memcheck.Options{Analyzer: in.Analyzer, Suppressions: paths[2:], TrackOrigins: in.TrackOrigins, Leaks: in.Leaks}
-	return s.record(ctx, "memcheck", in.Labels, maxFindings, func() scan.Outcome { return s.Scanner.Memcheck(ctx, t, strings.NewReader(in.Stdin), options) })
+	if err := s.admit(ctx, request.Labels); err != nil {
+		return verdict{}, err
+	}
+	defer s.release()
+	command := target.NewCommand(append([]string{request.Binary}, request.Args...), nil)
+	options := dynamic.MemcheckOptions{
+		Options: memcheck.Options{
+			Analyzer:     request.Analyzer,
+			Suppressions: request.Suppressions,
+			TrackOrigins: request.TrackOrigins,
+			Leaks:        request.Leaks,
+		},
+		Folder: request.Folder,
+		Stdin:  strings.NewReader(request.Stdin),
+	}
+	result := s.Memcheck(ctx, command, options, request.Labels)
+	return s.verdictOf(result.Run, result.Stored, maxFindings), nil
 }

@@ -3,10 +3,8 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/report"
@@ -35,19 +33,29 @@ type runList struct {
 	Unreadable int         `json:"unreadable"`
 }
 
-func page[T any](all []T, offset uint) []T {
-	all = all[min(offset, uint(len(all))):]
-	return all[:min(len(all), maxFindings)]
+func pageOf[T any](all []T, offset uint) []T {
+	if offset >= uint(len(all)) {
+		return nil
+	}
+	return firstOf(all[offset:], maxFindings)
 }
 
 func (s *service) listRuns(_ context.Context, in runQuery) (runList, error) {
-	all, unread, err := s.Store.List(runs.Filter{Kind: in.Kind, Status: in.Status, Labels: in.Labels})
-	list := runList{[]listedRun{}, len(all), len(unread)}
-	for _, run := range page(all, in.Offset) {
-		for i, label := range run.Labels {
-			run.Labels[i] = name(label)
+	all, unread, err := s.Runs.List(runs.Filter{Kind: in.Kind, Status: in.Status, Labels: in.Labels})
+	list := runList{Runs: []listedRun{}, Total: len(all), Unreadable: len(unread)}
+	for _, run := range pageOf(all, in.Offset) {
+		listed := listedRun{
+			ID:       run.ID,
+			Kind:     run.Kind,
+			Status:   run.Status,
+			Target:   untrustedName(run.Target),
+			StoredAt: run.StoredAt.Format(time.RFC3339),
+			Counts:   run.Counts,
 		}
-		list.Runs = append(list.Runs, listedRun{run.ID, run.Kind, run.Status, name(run.Target), run.Labels, run.StoredAt.Format(time.RFC3339), run.Counts})
+		for _, label := range run.Labels {
+			listed.Labels = append(listed.Labels, untrustedName(label))
+		}
+		list.Runs = append(list.Runs, listed)
 	}
 	return list, err
 }
@@ -57,11 +65,11 @@ type runName struct {
 }
 
 func (s *service) getReport(_ context.Context, in runName) (verdict, error) {
-	summary, run, err := s.Store.Open(in.Run)
+	summary, run, err := s.Runs.Open(in.Run)
 	if err != nil {
 		return verdict{}, err
 	}
-	return s.verdictOf(summary, run, maxFindings), nil
+	return s.verdictOf(run, summary, maxFindings), nil
 }
 
 type findingQuery struct {
@@ -84,12 +92,12 @@ func (s *service) listFindings(_ context.Context, in findingQuery) (findingList,
 	if err := filter.Severity.UnmarshalText([]byte(cmp.Or(in.Severity, "info"))); err != nil {
 		return findingList{}, err
 	}
-	_, run, err := s.Store.Open(in.Run)
+	_, run, err := s.Runs.Open(in.Run)
 	if err != nil {
 		return findingList{}, err
 	}
 	all := slices.DeleteFunc(runs.Findings(run), func(f report.Finding) bool { return !filter.Admits(f) })
-	return findingList{s.findingsOf(page(all, in.Offset), maxFindings), len(all), run.Complete}, nil
+	return findingList{Findings: s.findingsOf(pageOf(all, in.Offset), maxFindings), Total: len(all), Complete: run.Complete}, nil
 }
 
 type runPair struct {
@@ -105,37 +113,9 @@ type comparison struct {
 }
 
 func (s *service) compareRuns(_ context.Context, in runPair) (comparison, error) {
-	c, err := s.Store.Compare(in.Before, in.After)
+	c, err := s.Runs.Compare(in.Before, in.After)
 	list := func(all []report.Finding) findingList {
-		return findingList{s.findingsOf(all, maxFindings), len(all), c.Complete}
+		return findingList{Findings: s.findingsOf(all, maxFindings), Total: len(all), Complete: c.Complete}
 	}
-	return comparison{list(c.Fixed), list(c.New), list(c.Persistent), list(c.Untested)}, err
-}
-
-type artifactQuery struct {
-	Run    string `json:"run" jsonschema:"A run's id, or latest."`
-	Name   string `json:"name" jsonschema:"The artifact's name, such as catalog.json."`
-	Offset uint   `json:"offset,omitempty" jsonschema:"The byte to start at."`
-}
-
-type artifactPage struct {
-	Text       string `json:"text"`
-	Bytes      int    `json:"bytes" jsonschema:"The size of the whole artifact."`
-	NextOffset int    `json:"nextOffset,omitempty"`
-}
-
-func (s *service) readArtifact(_ context.Context, in artifactQuery) (artifactPage, error) {
-	const pageBytes = 8 << 10
-	content, err := s.Store.Artifact(in.Run, in.Name)
-	if err != nil {
-		return artifactPage{}, err
-	} else if in.Offset > uint(len(content)) {
-		return artifactPage{}, errors.New("the offset is past the artifact's end")
-	}
-	start := int(in.Offset)
-	end := min(start+pageBytes, len(content))
-	for end < len(content) && end > start+pageBytes-utf8.UTFMax && !utf8.RuneStart(content[end]) {
-		end--
-	}
-	return artifactPage{untrusted(string(content[start:end]), pageBytes), len(content), end % max(len(content), 1)}, nil
+	return comparison{Fixed: list(c.Fixed), New: list(c.New), Persistent: list(c.Persistent), Untested: list(c.Untested)}, err
 }

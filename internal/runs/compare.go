@@ -1,9 +1,11 @@
 package runs
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -22,45 +24,43 @@ type Comparison struct {
 
 // Compare matches the findings of two runs of one kind.
 func (s Store) Compare(before, after string) (Comparison, error) {
-	old, oldRun, err := s.Open(before)
+	earlier, earlierRun, err := s.Open(before)
 	if err != nil {
 		return Comparison{}, err
 	}
-	next, nextRun, err := s.Open(after)
+	later, laterRun, err := s.Open(after)
 	if err != nil {
 		return Comparison{}, err
-	} else if old.Kind != next.Kind {
-		return Comparison{}, fmt.Errorf("one run is a %s and the other a %s, which look for different things; compare two of one kind", old.Kind, next.Kind)
 	}
-	// An id holds the target, which a second build or deployment does not share.
-	identify := func(f report.Finding) string {
-		if old.Target == next.Target || old.Kind == "memcheck" {
-			return f.ID
-		}
-		key := fmt.Sprint(f.RuleID, f.Item, f.Argument)
-		if old.Kind == "scan" {
-			key += f.Evidence
-		}
-		return key
+	if earlier.Kind != later.Kind {
+		const reason = "which look for different things; compare two of one kind"
+		return Comparison{}, fmt.Errorf("one run is a %s and the other a %s, %s", earlier.Kind, later.Kind, reason)
 	}
-	none := []report.Finding{}
-	c := Comparison{old.ID, next.ID, none, none, none, none, oldRun.Complete && nextRun.Complete}
+	keyOf := keyFunction(earlier, later)
+	c := Comparison{Before: earlier.ID, After: later.ID, Complete: earlierRun.Complete && laterRun.Complete}
+
+	// Several findings may share a key, so the earlier ones are counted off.
 	unmatched := map[string]int{}
-	for _, f := range Findings(oldRun) {
-		unmatched[identify(f)]++
+	for _, f := range Findings(earlierRun) {
+		unmatched[keyOf(f)]++
 	}
-	for _, f := range Findings(nextRun) {
-		if unmatched[identify(f)]--; unmatched[identify(f)] >= 0 {
+	take := func(f report.Finding) bool {
+		key := keyOf(f)
+		unmatched[key]--
+		return unmatched[key] >= 0
+	}
+	for _, f := range Findings(laterRun) {
+		if take(f) {
 			c.Persistent = append(c.Persistent, f)
 		} else {
 			c.New = append(c.New, f)
 		}
 	}
-	for _, f := range Findings(oldRun) {
-		if unmatched[identify(f)]--; unmatched[identify(f)] < 0 {
+	for _, f := range Findings(earlierRun) {
+		if !take(f) {
 			continue
 		}
-		if slices.ContainsFunc(nextRun.Servers, func(server *report.Server) bool { return overlooks(server, f) }) {
+		if slices.ContainsFunc(laterRun.Servers, func(server *report.Server) bool { return didNotLookFor(server, f) }) {
 			c.Untested = append(c.Untested, f)
 		} else {
 			c.Fixed = append(c.Fixed, f)
@@ -69,8 +69,33 @@ func (s Store) Compare(before, after string) (Comparison, error) {
 	return c, nil
 }
 
-// overlooks takes a tool that is gone for mended.
-func overlooks(server *report.Server, f report.Finding) bool {
+// Verdict fails if a new finding reaches a threshold. A comparison with an incomplete run is an error.
+func (c Comparison) Verdict(failOn report.Threshold) (report.Verdict, error) {
+	if !c.Complete {
+		return report.Incomplete, errors.New("one of the runs is incomplete, so a finding may only seem fixed or new; run it again")
+	}
+	if slices.ContainsFunc(c.New, func(f report.Finding) bool { return failOn.Fails(f.Severity) }) {
+		return report.Fail, nil
+	}
+	return report.Pass, nil
+}
+
+// keyFunction returns what identifies a finding in both runs. An id holds the target, which a second deployment does not share.
+func keyFunction(earlier, later Summary) func(report.Finding) string {
+	switch {
+	case earlier.Target == later.Target, earlier.Kind == vocab.RunMemcheck:
+		return func(f report.Finding) string { return f.ID }
+	case earlier.Kind == vocab.RunScan:
+		return func(f report.Finding) string { return fmt.Sprint(f.RuleID, f.Item, f.Argument) + f.Evidence }
+	}
+	return func(f report.Finding) string { return fmt.Sprint(f.RuleID, f.Item, f.Argument) }
+}
+
+// didNotLookFor reports whether a run could not have made a finding. A tool that is gone counts as fixed.
+func didNotLookFor(server *report.Server, f report.Finding) bool {
+	if f.CheckID == vocab.CheckMemorySafety && !slices.Contains(server.MemoryKinds, f.Kind) {
+		return true
+	}
 	isListed := slices.ContainsFunc(server.Tools, func(tool report.Tool) bool { return tool.Name == f.Tool })
-	return f.Call != nil && isListed && !slices.Contains(server.CalledTools, f.Tool) || f.CheckID == "memory-safety" && !slices.Contains(server.MemoryKinds, f.Kind)
+	return f.Call != nil && isListed && !slices.Contains(server.CalledTools, f.Tool)
 }

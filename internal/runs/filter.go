@@ -16,18 +16,25 @@ type Filter struct {
 	Labels []string
 }
 
+// IsEmpty reports whether the filter lets all through.
+func (f Filter) IsEmpty() bool { return f.Kind == "" && f.Status == "" && len(f.Labels) == 0 }
+
 func (f Filter) check() error {
-	if f.Kind != "" && !slices.Contains(Kinds, f.Kind) {
-		return fmt.Errorf("there is no kind of run %.40q; give one of %s", f.Kind, strings.Join(Kinds, ", "))
-	} else if f.Status != "" && !slices.Contains(Statuses, f.Status) {
-		return fmt.Errorf("there is no status %.40q; give one of %s", f.Status, strings.Join(Statuses, ", "))
+	if f.Kind != "" && !slices.Contains(kinds, f.Kind) {
+		return fmt.Errorf("there is no kind of run %.40q; give one of %s", f.Kind, strings.Join(kinds, ", "))
+	}
+	if f.Status != "" && !slices.Contains(statuses, f.Status) {
+		return fmt.Errorf("there is no status %.40q; give one of %s", f.Status, strings.Join(statuses, ", "))
 	}
 	return nil
 }
 
 func (f Filter) admits(s Summary) bool {
-	lacks := func(label string) bool { return !slices.Contains(s.Labels, label) }
-	return (f.Kind == "" || f.Kind == s.Kind) && (f.Status == "" || f.Status == s.Status) && !slices.ContainsFunc(masked(f.Labels), lacks)
+	if f.Kind != "" && f.Kind != s.Kind || f.Status != "" && f.Status != s.Status {
+		return false
+	}
+	isMissing := func(label string) bool { return !slices.Contains(s.Labels, label) }
+	return !slices.ContainsFunc(masked(f.Labels), isMissing)
 }
 
 // FindingFilter chooses findings. What is empty lets all through.
@@ -42,14 +49,20 @@ type FindingFilter struct {
 
 // Admits reports whether a finding passes.
 func (f FindingFilter) Admits(finding report.Finding) bool {
-	steps := append(slices.Clip(finding.Trace), report.Step{Function: finding.Tool})
-	if finding.Location != nil {
-		steps[len(steps)-1].File = finding.Location.File
+	if finding.Severity < f.Severity {
+		return false
 	}
-	return finding.Severity >= f.Severity &&
-		(f.Kind == "" || slices.Contains([]string{finding.CheckID, finding.RuleID, path.Base(finding.RuleID)}, f.Kind)) &&
-		slices.ContainsFunc(steps, func(s report.Step) bool { return strings.Contains(s.File, f.File) }) &&
-		slices.ContainsFunc(steps, func(s report.Step) bool { return strings.Contains(s.Function, f.Function) })
+	if f.Kind != "" && !slices.Contains([]string{finding.CheckID, finding.RuleID, path.Base(finding.RuleID)}, f.Kind) {
+		return false
+	}
+	own := report.Step{Function: finding.Tool}
+	if finding.Location != nil {
+		own.File = finding.Location.File
+	}
+	steps := append(slices.Clip(finding.Trace), own)
+	hasFile := slices.ContainsFunc(steps, func(s report.Step) bool { return strings.Contains(s.File, f.File) })
+	hasFunction := slices.ContainsFunc(steps, func(s report.Step) bool { return strings.Contains(s.Function, f.Function) })
+	return hasFile && hasFunction
 }
 
 // Narrow leaves in a report the findings that pass, and returns how many did not. Its counts stay as they were.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -21,23 +20,43 @@ func (s Store) Stale(filter Filter, keep int, age time.Duration) (ids []string, 
 }
 
 // Remove deletes runs, damaged ones too, and what a crash left half written. It deletes none unless it finds all.
-func (s Store) Remove(names []string) (err error) {
-	ids := slices.Clone(names)
-	for i, name := range names {
-		if _, missing := os.Stat(filepath.Join(s.Dir, name, summaryFile)); missing != nil || filepath.Base(name) != name || strings.HasPrefix(name, ".") {
-			if ids[i], err = s.resolve(name); err != nil {
-				return err
-			}
+func (s Store) Remove(names []string) error {
+	folders := s.abandonedDrafts()
+	for _, name := range names {
+		if s.isRunFolder(name) {
+			folders = append(folders, name)
+			continue
 		}
+		id, err := s.resolve(name)
+		if err != nil {
+			return err
+		}
+		folders = append(folders, id)
 	}
+	var failures []error
+	for _, folder := range folders {
+		failures = append(failures, os.RemoveAll(filepath.Join(s.Dir, folder)))
+	}
+	return errors.Join(failures...)
+}
+
+// isRunFolder reports whether a name is exactly that of a run's folder, and no path to somewhere else.
+func (s Store) isRunFolder(name string) bool {
+	if filepath.Base(name) != name || strings.HasPrefix(name, ".") {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(s.Dir, name, summaryFile))
+	return err == nil
+}
+
+func (s Store) abandonedDrafts() []string {
+	var drafts []string
 	entries, _ := os.ReadDir(s.Dir) // without them there are no drafts
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > time.Hour {
-			ids = append(ids, entry.Name())
+		info, err := entry.Info()
+		if err == nil && strings.HasPrefix(entry.Name(), draftPrefix) && time.Since(info.ModTime()) > time.Hour {
+			drafts = append(drafts, entry.Name())
 		}
 	}
-	for _, id := range ids {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(s.Dir, id)))
-	}
-	return err
+	return drafts
 }

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/runs/merge"
@@ -43,7 +44,7 @@ func (s Store) summary(id string) (summary Summary, err error) {
 	switch {
 	case summary.FormatVersion > formatVersion:
 		return summary, fmt.Errorf("the run %s was stored by a newer toolfence; upgrade this one", id)
-	case err != nil || summary.ID != id || !slices.Contains(Kinds, summary.Kind) || !slices.Contains(Statuses, summary.Status):
+	case err != nil || summary.ID != id || !slices.Contains(kinds, summary.Kind) || !slices.Contains(statuses, summary.Status):
 		return summary, fmt.Errorf("the run %s is damaged; remove it with toolfence runs prune %[1]s", id)
 	}
 	return summary, nil
@@ -70,6 +71,9 @@ func (s Store) List(filter Filter) (found []Summary, unread []error, err error) 
 // resolve takes an id, its start or its end, or "latest".
 func (s Store) resolve(name string) (string, error) {
 	ids, err := s.ids()
+	if err != nil {
+		return "", err
+	}
 	if name == "latest" && len(ids) > 0 {
 		// Ids sort by the second, and a damaged run must not make an older one the latest.
 		last := ids[len(ids)-1]
@@ -84,8 +88,6 @@ func (s Store) resolve(name string) (string, error) {
 		return name == "" || !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name)
 	})
 	switch {
-	case err != nil:
-		return "", err
 	case len(ids) == 0:
 		return "", fmt.Errorf("there is no run %.60s; toolfence runs list shows those that there are", name)
 	case len(ids) > 1:
@@ -110,7 +112,8 @@ func (s Store) Open(name string) (Summary, *report.Run, error) {
 	}
 	run, err := merge.Read(filepath.Join(s.Dir, summary.ID, reportFile))
 	if err != nil {
-		return summary, nil, fmt.Errorf("the report of the run %s is damaged, or from a newer toolfence; upgrade, or remove it with toolfence runs prune %[1]s", summary.ID)
+		remedy := "upgrade, or remove it with toolfence runs prune " + summary.ID
+		return summary, nil, fmt.Errorf("the report of the run %s is damaged, or from a newer toolfence; %s", summary.ID, remedy)
 	}
 	return summary, run, nil
 }
@@ -121,15 +124,13 @@ func (s Store) Artifact(run, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, artifact := range summary.Artifacts {
-		if names = append(names, artifact.Name); artifact.Name == name && filepath.Base(name) == name {
-			content, err := os.ReadFile(filepath.Join(s.Dir, summary.ID, name))
-			if err != nil {
-				return nil, fmt.Errorf("cannot read %s of the run %s: %w; run it again", name, summary.ID, textfile.Cause(err))
-			}
-			return content, nil
-		}
+	names := summary.ArtifactNames()
+	if !slices.Contains(names, name) || filepath.Base(name) != name {
+		return nil, fmt.Errorf("the run %s has no artifact %.60s; it has: %s", summary.ID, name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
-	return nil, fmt.Errorf("the run %s has no artifact %.60s; it has: %s", summary.ID, name, cmp.Or(strings.Join(names, ", "), "none"))
+	content, err := os.ReadFile(filepath.Join(s.Dir, summary.ID, name))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s of the run %s: %w; run it again", name, summary.ID, textfile.Cause(err))
+	}
+	return content, nil
 }

@@ -3,7 +3,6 @@ package runs
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,25 +12,43 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
 
 const (
-	formatVersion           = 1
-	idLayout                = "20060102-150405"
-	summaryFile, reportFile = "run.json", "report.json"
+	formatVersion = 1
+	idLayout      = "20060102-150405"
+	summaryFile   = "run.json"
+	reportFile    = "report.json"
+	draftPrefix   = ".draft-"
 
-	maxArtifactBytes, maxArtifactsBytes, maxReportBytes = 4 << 20, 32 << 20, 64 << 20
+	maxArtifactBytes     = 4 << 20
+	maxAllArtifactsBytes = 32 << 20
+	maxReportBytes       = 64 << 20
 )
 
-// The kinds and statuses of a run. A status's index is its exit code.
 var (
-	Kinds    = []string{"scan", "probe", "memcheck"}
-	Statuses = []string{"pass", "fail", "incomplete"}
+	kinds    = []string{vocab.RunScan, vocab.RunProbe, vocab.RunMemcheck}
+	statuses = []string{report.Pass: "pass", report.Fail: "fail", report.Incomplete: "incomplete"}
 )
+
+// StatusOf names a run's verdict.
+func StatusOf(run *report.Run) string { return statuses[run.Verdict()] }
+
+// TargetOf names a run's one target, or counts them.
+func TargetOf(run *report.Run) string {
+	if len(run.Servers) == 1 {
+		return run.Servers[0].Target
+	}
+	return fmt.Sprintf("%d targets", len(run.Servers))
+}
 
 // Store is a private folder with a folder for each run.
 type Store struct{ Dir string }
@@ -56,28 +73,32 @@ type Artifact struct {
 	Truncated bool   `json:"truncated"`
 }
 
+// ArtifactNames returns the names of the run's raw output.
+func (s Summary) ArtifactNames() []string {
+	var names []string
+	for _, artifact := range s.Artifacts {
+		names = append(names, artifact.Name)
+	}
+	return names
+}
+
 // Save stores a run whole or not at all, and sets its RunID. The artifacts must have been masked.
 func (s Store) Save(kind string, run *report.Run, artifacts map[string][]byte, labels []string) (Summary, error) {
 	now := time.Now().UTC()
+	files, kept := truncate(artifacts)
 	summary := Summary{
-		FormatVersion: formatVersion, ID: now.Format(idLayout) + "-" + strings.ToLower(rand.Text()[:6]), Kind: kind, Status: Statuses[run.Verdict()],
-		Target: fmt.Sprint(len(run.Servers), " targets"), Labels: masked(labels), StoredAt: now, Counts: run.Counts, Artifacts: []Artifact{},
-	}
-	if len(run.Servers) == 1 {
-		summary.Target = run.Servers[0].Target
-	}
-	files, left := map[string][]byte{}, maxArtifactsBytes
-	for _, name := range slices.Sorted(maps.Keys(artifacts)) {
-		kept := artifacts[name][:min(len(artifacts[name]), maxArtifactBytes, left)]
-		files[name], left = kept, left-len(kept)
-		summary.Artifacts = append(summary.Artifacts, Artifact{name, len(kept), len(kept) < len(artifacts[name])})
+		FormatVersion: formatVersion,
+		ID:            now.Format(idLayout) + "-" + strings.ToLower(rand.Text()[:6]),
+		Kind:          kind,
+		Status:        StatusOf(run),
+		Target:        TargetOf(run),
+		Labels:        masked(labels),
+		StoredAt:      now,
+		Counts:        run.Counts,
+		Artifacts:     kept,
 	}
 	run.RunID = summary.ID
-	var err error
-	if files[reportFile], err = render.JSON(run); err == nil && len(files[reportFile]) > maxReportBytes {
-		err = errors.New("its report is larger than 64 MiB")
-	}
-	files[summaryFile], _ = json.MarshalIndent(summary, "", "  ") // it holds only plain values
+	err := addRecords(files, summary, run)
 	if err == nil {
 		err = s.write(summary.ID, files)
 	}
@@ -86,6 +107,34 @@ func (s Store) Save(kind string, run *report.Run, artifacts map[string][]byte, l
 		return Summary{}, fmt.Errorf("the run was not stored in %s: %w", s.Dir, textfile.Cause(err))
 	}
 	return summary, nil
+}
+
+// truncate cuts each artifact to its limit, and all together to theirs.
+func truncate(artifacts map[string][]byte) (files map[string][]byte, kept []Artifact) {
+	files = map[string][]byte{}
+	room := maxAllArtifactsBytes
+	for _, name := range slices.Sorted(maps.Keys(artifacts)) {
+		content := artifacts[name]
+		size := min(len(content), maxArtifactBytes, room)
+		room -= size
+		files[name] = content[:size]
+		kept = append(kept, Artifact{Name: name, Bytes: size, Truncated: size < len(content)})
+	}
+	return files, kept
+}
+
+// addRecords adds the report and the summary to a run's files.
+func addRecords(files map[string][]byte, summary Summary, run *report.Run) (err error) {
+	if files[reportFile], err = render.JSON(run); err != nil {
+		return err
+	}
+	if len(files[reportFile]) > maxReportBytes {
+		return errors.New("its report is larger than 64 MiB")
+	}
+	// A target or a label may be any bytes.
+	files[summaryFile], err = json.Marshal(summary, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true),
+		jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
+	return err
 }
 
 func masked(labels []string) []string {
@@ -112,5 +161,3 @@ func (s Store) write(id string, files map[string][]byte) error {
 	}
 	return os.Rename(draft, filepath.Join(s.Dir, id))
 }
-
-const draftPrefix = ".draft-"

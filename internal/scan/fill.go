@@ -1,42 +1,45 @@
 package scan
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
-	"github.com/toolfence/toolfence/transport"
 )
+
+// MaxMessageBytes is where a report cuts a message that may quote a server.
+const MaxMessageBytes = 600
 
 const (
-	maxLabelBytes   = 120
-	maxMessageBytes = 600
-	maxOutputLines  = 12
+	maxLabelBytes  = 120
+	maxOutputLines = 12
 )
 
-// fill completes a report. Whatever came from the server is masked before it is shortened.
-func fill(server *report.Server, c *catalog.Catalog, result checks.Result) {
-	label := func(v catalog.Value) string {
-		return words.Shorten(result.Mask(cmp.Or(v.Text(), numberIn(v))), maxLabelBytes)
-	}
+// Fill completes a report. Whatever came from the server is masked before it is shortened.
+func Fill(server *report.Server, c *catalog.Catalog, result checks.Result) {
+	label := func(text string) string { return words.Shorten(result.Mask(text), maxLabelBytes) }
 	info := c.ServerInfo()
-	server.ServerName, server.ServerVersion = label(info.Get("name")), label(info.Get("version"))
-	server.ProtocolVersion = label(c.Field("protocolVersion"))
+	server.ServerName = label(textOrNumber(info.Get("name")))
+	server.ServerVersion = label(textOrNumber(info.Get("version")))
+	server.ProtocolVersion = label(textOrNumber(c.Field("protocolVersion")))
 	if c.Connection != nil {
-		server.ProtocolVersion = words.Shorten(result.Mask(c.Connection.ProtocolVersion), maxLabelBytes)
+		server.ProtocolVersion = label(c.Connection.ProtocolVersion)
 		if c.Connection.Wire != catalog.Stdio {
 			server.Wire = string(c.Connection.Wire)
 		}
 	}
-	server.PromptCount, server.ResourceCount = len(c.Of(catalog.Prompt)), len(c.Of(catalog.Resource))+len(c.Of(catalog.Template))
-	server.Findings, server.Tools, server.Tokens = result.Findings, result.Tools, result.Tokens
+	server.PromptCount = len(c.Of(catalog.Prompt))
+	server.ResourceCount = len(c.Of(catalog.Resource)) + len(c.Of(catalog.Template))
+	server.Findings = result.Findings
+	server.Tools = result.Tools
+	server.Tokens = result.Tokens
 	server.Errors = append(server.Errors, result.Problems...)
 	for i := range server.Errors {
-		problem := &server.Errors[i]
-		problem.Message, problem.Output = words.Shorten(result.Mask(problem.Message), maxMessageBytes), lastLines(result.Mask(problem.Output))
+		p := &server.Errors[i]
+		p.Message = words.Shorten(result.Mask(p.Message), MaxMessageBytes)
+		p.Output = lastLines(result.Mask(p.Output))
 	}
 	if server.Sandbox != nil {
 		for i, path := range server.Sandbox.Read {
@@ -46,29 +49,20 @@ func fill(server *report.Server, c *catalog.Catalog, result checks.Result) {
 	server.Finish()
 }
 
-func problemOf(failure *transport.Error) report.Problem {
-	return report.Problem{Code: failure.Code, Message: failure.Message, Output: failure.Output, Remediation: failure.Remedy}
-}
-
-// problemFrom takes an error of the form "cause; next step" apart.
-func problemFrom(code string, err error) report.Problem {
-	cause, remedy, _ := strings.Cut(err.Error(), "; ")
-	remedy = cmp.Or(remedy, "correct that, and try again")
-	return report.Problem{Code: code, Message: cause, Remediation: strings.ToUpper(remedy[:1]) + remedy[1:] + "."}
-}
-
-func numberIn(v catalog.Value) string {
-	if v.Type() != catalog.Number {
-		return ""
+func textOrNumber(v catalog.Value) string {
+	if v.Type() == catalog.Number {
+		return v.Raw()
 	}
-	return v.Raw()
+	return v.Text()
 }
 
 func lastLines(text string) string {
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = lines[max(len(lines)-maxOutputLines, 0):]
+	if len(lines) > maxOutputLines {
+		lines = lines[len(lines)-maxOutputLines:]
+	}
 	for i, line := range lines {
-		lines[i] = words.Shorten(line, maxMessageBytes)
+		lines[i] = words.Shorten(line, MaxMessageBytes)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -6,55 +6,82 @@ import (
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/target"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
-// holdToLock tells the checks what the lock says of a target.
-func (s *Scanner) holdToLock(t Target, in *checks.Input) {
-	in.Approval, in.NeedsApproval = s.Lock.Find(t.LockName()), t.IsLive()
-	if !s.Approving {
-		return
-	}
-	// What is about to be accepted is all that differs from the last approval, or from nothing.
-	earlier := &baseline.Approval{Baseline: baseline.ForLock(&catalog.Catalog{}, strings.Clone)}
-	if in.Approval != nil {
-		earlier.Baseline = in.Approval.Baseline
-	}
-	in.Approval, in.OnlyRiskyDrift = earlier, true
+// lockReference compares a target with what was approved.
+type lockReference struct {
+	path string
+	// approval is nil if the lock has none for the target.
+	approval *baseline.Approval
+	isLive   bool
 }
 
-// placeInLock records a server's standing, and points the findings on a live one at their lines in the lock.
-func (s *Scanner) placeInLock(t Target, server *report.Server) {
-	approval := s.Lock.Find(t.LockName())
-	if server.Complete {
-		server.Approval = standing(approval, t, server)
+func newLockReference(lock *baseline.Lock, t target.Target) lockReference {
+	return lockReference{path: lock.Path, approval: lock.Find(t.LockName()), isLive: t.IsLive()}
+}
+
+func (r lockReference) prepare(subject *Subject) {
+	subject.Input.Approval = r.approval
+	subject.Input.NeedsApproval = r.isLive
+}
+
+func (r lockReference) conclude(subject *Subject, _ baseline.Mask, _ *Outcome) {
+	if subject.Report.Complete {
+		subject.Report.Approval = r.state(subject.Report)
 	}
-	if approval == nil || !t.IsLive() {
-		return
+	if r.approval != nil && r.isLive {
+		r.locateFindings(subject.Report)
 	}
-	server.Source = &report.Location{File: portablePath(s.Lock.Path), Line: approval.Line}
-	lines := approval.Lines()
+}
+
+func (r lockReference) state(server *report.Server) string {
+	switch {
+	case r.approval == nil && r.isLive:
+		return vocab.ApprovalUnapproved
+	case r.approval == nil:
+		return "" // a file or folder is held to the lock only once it is approved
+	case slices.ContainsFunc(server.Findings, IsDrift):
+		return vocab.ApprovalChanged
+	case r.approval.HasExpired(server.ScannedAt):
+		return vocab.ApprovalExpired
+	}
+	return vocab.ApprovalApproved
+}
+
+// locateFindings points the findings on a live server, which has no file of its own, at their lines in the lock.
+func (r lockReference) locateFindings(server *report.Server) {
+	server.Source = &report.Location{File: target.PortablePath(r.path), Line: r.approval.Line}
+	lines := r.approval.Lines()
 	for _, f := range server.Findings {
 		if f.Location == nil {
 			continue
 		}
-		if line, ok := lines[f.Item.Kind+" "+f.Item.Name]; ok {
-			f.Location.File, f.Location.Line = server.Source.File, line
+		if line, isListed := lines[f.Item.Kind+" "+f.Item.Name]; isListed {
+			f.Location.File = server.Source.File
+			f.Location.Line = line
 		}
 	}
 }
 
-func standing(approval *baseline.Approval, t Target, server *report.Server) string {
-	switch {
-	case approval == nil && t.IsLive():
-		return "unapproved"
-	case approval == nil:
-		return ""
-	case slices.ContainsFunc(server.Findings, isDrift):
-		return "changed"
-	case approval.HasExpired(server.ScannedAt):
-		return "expired"
+// approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
+type approvalReference struct{ lockReference }
+
+func (r approvalReference) prepare(subject *Subject) {
+	earlier := baseline.ForLock(&catalog.Catalog{}, strings.Clone)
+	if r.approval != nil {
+		earlier = r.approval.Baseline
 	}
-	return "approved"
+	subject.Input.Approval = &baseline.Approval{Baseline: earlier}
+	subject.Input.NeedsApproval = r.isLive
+	subject.Input.OnlyRiskyDrift = true
+}
+
+func (r approvalReference) conclude(subject *Subject, mask baseline.Mask, outcome *Outcome) {
+	r.lockReference.conclude(subject, mask, outcome)
+	if subject.Report.Complete {
+		outcome.Snapshot = baseline.ForLock(subject.Input.Catalog, mask)
+	}
 }

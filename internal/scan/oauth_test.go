@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-oauth2/oauth2/v4/manage"
 	"github.com/go-oauth2/oauth2/v4/models"
 	issuing "github.com/go-oauth2/oauth2/v4/server"
@@ -31,7 +31,8 @@ func protectedServer(t *testing.T, edits ...string) (base string) {
 	issuer := issuing.NewDefaultServer(manager)
 	issuer.SetClientInfoHandler(issuing.ClientFormHandler)
 	issuer.SetUserAuthorizationHandler(func(http.ResponseWriter, *http.Request) (string, error) { return "me", nil })
-	mux, mcp := http.NewServeMux(), handlerOf(t, "honest.json")
+	mux := http.NewServeMux()
+	mcp := handlerOf(t, "honest.json")
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	for path, document := range map[string]string{
@@ -47,7 +48,7 @@ func protectedServer(t *testing.T, edits ...string) (base string) {
 		var client struct {
 			Redirects []string `json:"redirect_uris"`
 		}
-		json.NewDecoder(r.Body).Decode(&client)
+		json.UnmarshalRead(r.Body, &client)
 		clients.Set("new", &models.Client{ID: "new", Domain: client.Redirects[0], Public: true})
 		w.WriteHeader(http.StatusCreated)
 		fmt.Fprint(w, `{"client_id":"new"}`)
@@ -74,10 +75,11 @@ func protectedServer(t *testing.T, edits ...string) (base string) {
 }
 
 func TestSignInRefreshAndSignOut(t *testing.T) {
-	base, scanner := protectedServer(t), newScanner()
+	base := protectedServer(t)
+	scanner := newScanner()
 	scanner.Tokens = &oauth.Store{Dir: t.TempDir()}
 	scan := func(machine *oauth.ClientCredentials) *report.Server {
-		return scanner.All(t.Context(), []Target{URL(base+"/mcp", nil, nil).WithMachine(machine)})[0].Report
+		return scanner.ScanTarget(t.Context(), remote(base+"/mcp").WithClientCredentials(machine)).Report
 	}
 	if r := scan(nil); r.Complete || !strings.Contains(r.Errors[0].Remediation, "toolfence login") {
 		t.Fatalf("got %+v", r)
@@ -95,7 +97,9 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 		before, _ := os.ReadFile(paths[0])
 		r := scan(nil)
 		after, _ := os.ReadFile(paths[0])
-		if info, _ := os.Stat(paths[0]); !r.Complete || r.Counts.Failing(report.Threshold(report.Medium)) > 0 || string(before) == string(after) || info.Mode().Perm() != 0o600 {
+		info, _ := os.Stat(paths[0])
+		isClean := r.Complete && r.Counts.Failing(report.Threshold(report.Medium)) == 0
+		if !isClean || string(before) == string(after) || info.Mode().Perm() != 0o600 {
 			t.Fatalf("got %+v", r)
 		}
 	}
@@ -103,7 +107,9 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 		t.Error("still signed in")
 	}
 	for machine, works := range map[oauth.ClientCredentials]bool{
-		{ID: "ci", Secret: "ci-secret", Issuer: base}: true, {ID: "ci", Secret: "wrong", Issuer: base}: false, {ID: "ci", Secret: "ci-secret", Issuer: "https://other.test"}: false,
+		{ID: "ci", Secret: "ci-secret", Issuer: base}:                 true,
+		{ID: "ci", Secret: "wrong", Issuer: base}:                     false,
+		{ID: "ci", Secret: "ci-secret", Issuer: "https://other.test"}: false,
 	} {
 		if r := scan(&machine); r.Complete != works {
 			t.Errorf("%v: got %+v", machine, r.Errors)
@@ -113,10 +119,13 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 
 func TestMetadataIsJudgedAtALoginWall(t *testing.T) {
 	for rule, edit := range map[string][]string{
-		"mismatch": {`"BASE/mcp"`, `"https://other.test/mcp"`}, "no-pkce": {"S256", "plain"}, "plain-http": {"BASE/token", "http://other.test/token"}, "discovery": {`["BASE"]`, "[]"},
+		"mismatch":   {`"BASE/mcp"`, `"https://other.test/mcp"`},
+		"no-pkce":    {"S256", "plain"},
+		"plain-http": {"BASE/token", "http://other.test/token"},
+		"discovery":  {`["BASE"]`, "[]"},
 	} {
 		address := protectedServer(t, edit...) + "/mcp"
-		text, _ := json.Marshal(newScanner().All(t.Context(), []Target{URL(address, nil, nil)})[0].Report.Findings)
+		text, _ := json.Marshal(newScanner().ScanTarget(t.Context(), remote(address)).Report.Findings)
 		if strings.Count(string(text), `"oauth-posture/`) != 1 || !strings.Contains(string(text), "oauth-posture/"+rule) {
 			t.Errorf("%s: got %s", rule, text)
 		}

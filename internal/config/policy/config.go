@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,8 +24,10 @@ const (
 )
 
 // commandLineOnly are the flags that grant consent or name a file to write.
-var commandLineOnly = []string{"run-stdio", "env", "force", "allow-read", "allow-net", "allow-stdio", "allow-private", "workspace-root", "no-sandbox", "i-own", "tool", "record",
-	"out", "also", "save-catalog", "lock", "baseline-dir"}
+var commandLineOnly = []string{
+	"run-stdio", "env", "force", "allow-read", "allow-net", "allow-stdio", "allow-private", "workspace-root", "no-sandbox", "i-own", "tool",
+	"record", "out", "also", "save-catalog", "lock", "baseline-dir",
+}
 
 // Config is the content of toolfence.yaml. Its zero value decides nothing.
 type Config struct {
@@ -39,34 +42,65 @@ type Config struct {
 	ids []*yaml.Node
 }
 
+// Find loads the configuration at a path. Without a path it loads that of the current folder, or an empty one if there is none.
+func Find(path string, defaults map[string]encoding.TextUnmarshaler) (*Config, error) {
+	if path != "" {
+		return Load(path, defaults)
+	}
+	for _, name := range []string{"toolfence.yaml", "toolfence.yml"} {
+		if c, err := Load(name, defaults); !errors.Is(err, fs.ErrNotExist) {
+			return c, err
+		}
+	}
+	return &Config{}, nil
+}
+
 // Load reads a configuration. Each key of defaults may be set in it, and is parsed into its value.
 // If there is no such file the error is fs.ErrNotExist. Any other names file and line.
 func Load(path string, defaults map[string]encoding.TextUnmarshaler) (*Config, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, fmt.Errorf("%s is past the limit of 1 MiB; is it the right file?", path)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, textfile.Cause(err))
 	}
 	c := &Config{Path: path, severities: map[string]report.Severity{}}
-	var root, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return c, nil
-	} else if err != nil {
-		return nil, syntaxError(path, err)
+	root, err := parseDocument(path, text)
+	if err != nil {
+		return nil, err
 	}
-	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return nil, syntaxError(path, err)
-	} else if err == nil && second.Content[0].Tag != "!!null" {
-		return nil, fmt.Errorf("%s:%d: a second YAML document begins here; merge it into the first", path, second.Line)
+	if root == nil {
+		return c, nil
 	}
 	r := &reader{path: path}
-	r.checkVersion(root.Content[0])
-	r.fields(root.Content[0], "the configuration", c.readers(r, defaults))
+	r.checkVersion(root)
+	r.fields(root, "the configuration", c.readers(r, defaults))
 	return c, r.fault
 }
 
+// parseDocument returns the one YAML document in a text, or nil if the text is empty.
+func parseDocument(path string, text []byte) (*yaml.Node, error) {
+	var first, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	err := decoder.Decode(&first)
+	if errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, syntaxError(path, err)
+	}
+	switch err := decoder.Decode(&second); {
+	case errors.Is(err, io.EOF):
+	case err != nil:
+		return nil, syntaxError(path, err)
+	case second.Content[0].Tag != nullTag:
+		return nil, fmt.Errorf("%s:%d: a second YAML document begins here; merge it into the first", path, second.Line)
+	}
+	return first.Content[0], nil
+}
+
+// syntaxError takes the line from the library's message, which is the only place that has it.
 func syntaxError(path string, err error) error {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
@@ -76,9 +110,13 @@ func syntaxError(path string, err error) error {
 // checkVersion goes first, so that a newer file is not taken for one with unknown keys.
 func (r *reader) checkVersion(root *yaml.Node) {
 	r.entries(root, "the configuration", func(key, value *yaml.Node) {
-		if version, err := strconv.Atoi(value.Value); key.Value == "version" && (err != nil || version < formatVersion) {
+		if key.Value != "version" {
+			return
+		}
+		switch version, err := strconv.Atoi(value.Value); {
+		case err != nil || version < formatVersion:
 			r.fail(value, "version must be %d", formatVersion)
-		} else if key.Value == "version" && version > formatVersion {
+		case version > formatVersion:
 			r.fail(value, "it is written for a newer toolfence (version %d); upgrade toolfence", version)
 		}
 	})
@@ -98,7 +136,8 @@ func (c *Config) readers(r *reader, defaults map[string]encoding.TextUnmarshaler
 			r.entries(node, "severity", func(id, level *yaml.Node) {
 				var severity report.Severity
 				r.parsed(&severity)(level)
-				c.severities[id.Value], c.ids = severity, append(c.ids, id)
+				c.severities[id.Value] = severity
+				c.ids = append(c.ids, id)
 			})
 		},
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
+const nullTag = "!!null"
+
 // reader takes values out of YAML and keeps the first fault, with its line.
 type reader struct {
 	path  string
@@ -33,19 +35,21 @@ func resolved(node *yaml.Node) *yaml.Node {
 
 // entries calls read for each key of a mapping.
 func (r *reader) entries(node *yaml.Node, what string, read func(key, value *yaml.Node)) {
-	if node = resolved(node); node.Kind != yaml.MappingNode {
-		if node.Tag != "!!null" {
+	node = resolved(node)
+	if node.Kind != yaml.MappingNode {
+		if node.Tag != nullTag {
 			r.fail(node, "%s must be a mapping of keys to values", what)
 		}
 		return
 	}
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(node.Content, 2) {
-		if seen[pair[0].Value] {
-			r.fail(pair[0], "%s is given twice; keep one", pair[0].Value)
+		key, value := pair[0], pair[1]
+		if seen[key.Value] {
+			r.fail(key, "%s is given twice; keep one", key.Value)
 		}
-		seen[pair[0].Value] = true
-		read(pair[0], resolved(pair[1]))
+		seen[key.Value] = true
+		read(key, resolved(value))
 	}
 }
 
@@ -71,7 +75,7 @@ func (r *reader) unknown(at *yaml.Node, noun string, known []string, otherwise s
 }
 
 func (r *reader) list(node *yaml.Node, what string, read func(*yaml.Node)) {
-	if node.Kind != yaml.SequenceNode && node.Tag != "!!null" {
+	if node.Kind != yaml.SequenceNode && node.Tag != nullTag {
 		r.fail(node, "%s must be a list; begin each entry with a hyphen", what)
 		return
 	}
@@ -80,30 +84,31 @@ func (r *reader) list(node *yaml.Node, what string, read func(*yaml.Node)) {
 	}
 }
 
-func (r *reader) text(to *string) func(*yaml.Node) {
-	return func(node *yaml.Node) {
-		if node.Kind != yaml.ScalarNode {
-			r.fail(node, "a single value belongs here, not a list or a mapping")
-		} else if node.Tag != "!!null" {
-			*to = node.Value
-		}
+// scalar returns a single value, which is "" for null.
+func (r *reader) scalar(node *yaml.Node) string {
+	if node.Kind != yaml.ScalarNode {
+		r.fail(node, "a single value belongs here, not a list or a mapping")
+		return ""
 	}
+	if node.Tag == nullTag {
+		return ""
+	}
+	return node.Value
+}
+
+func (r *reader) text(to *string) func(*yaml.Node) {
+	return func(node *yaml.Node) { *to = r.scalar(node) }
 }
 
 func (r *reader) texts(what string, to *[]string) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		r.list(node, what, func(element *yaml.Node) {
-			*to = append(*to, "")
-			r.text(&(*to)[len(*to)-1])(element)
-		})
+		r.list(node, what, func(element *yaml.Node) { *to = append(*to, r.scalar(element)) })
 	}
 }
 
 func (r *reader) parsed(to encoding.TextUnmarshaler) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		var text string
-		r.text(&text)(node)
-		if err := to.UnmarshalText([]byte(text)); err != nil {
+		if err := to.UnmarshalText([]byte(r.scalar(node))); err != nil {
 			r.fail(node, "%v", err)
 		}
 	}

@@ -2,13 +2,13 @@ package policy
 
 import (
 	"encoding"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
@@ -22,11 +22,12 @@ func (ignored) UnmarshalText([]byte) error { return nil }
 func load(t *testing.T, text string) (*Config, error) {
 	path := filepath.Join(t.TempDir(), "c.yaml")
 	os.WriteFile(path, []byte(text), 0o600)
-	c, err := Load(path, map[string]encoding.TextUnmarshaler{"fail-on": new(report.Threshold), "min-score": ignored{}, "drift": ignored{}})
-	if err == nil {
-		err = c.CheckIDs([]report.Check{{ID: "rate-limit", Rules: []report.Rule{{ID: "sensitive-scope/dangerous"}}}, {ID: "auth-posture"}})
+	defaults := map[string]encoding.TextUnmarshaler{"fail-on": new(report.Threshold), "min-score": ignored{}, "drift": ignored{}}
+	c, err := Load(path, defaults)
+	if err != nil {
+		return c, err
 	}
-	return c, err
+	return c, c.CheckIDs([]report.Check{{ID: "rate-limit", Rules: []report.Rule{{ID: "sensitive-scope/dangerous"}}}, {ID: "auth-posture"}})
 }
 
 func TestFaultsNameTheirLine(t *testing.T) {
@@ -87,22 +88,30 @@ waivers:
 	on := func(name string) report.Finding {
 		return report.Finding{CheckID: "rate-limit", Severity: report.High, Item: &report.Item{Name: name}}
 	}
-	server := &report.Server{Target: "s", Findings: []report.Finding{{ID: "0012e45"}, on("a"), on("b"), {CheckID: "auth-posture", Severity: report.High}}}
+	anonymous := report.Finding{CheckID: "auth-posture", Severity: report.High}
+	server := &report.Server{Target: "s", Findings: []report.Finding{{ID: "0012e45"}, on("a"), on("b"), anonymous}}
 	other := &report.Server{Target: "other", Findings: []report.Finding{on("a")}}
 	notices := c.Apply([]*report.Server{server, other}, time.Date(2027, 1, 1, 23, 0, 0, 0, time.UTC))
 	if len(server.Waived) != 2 || server.Counts != (report.Counts{High: 1, Medium: 1}) || len(other.Waived) != 0 {
 		t.Errorf("got %+v and %+v", server, other)
 	}
-	if len(notices) != 2 || !strings.Contains(notices[0], ":5: the waiver of auth-posture expired") || !strings.Contains(notices[1], ":6: the waiver of gone is unused") {
+	if len(notices) != 2 ||
+		!strings.Contains(notices[0], ":5: the waiver of auth-posture expired") ||
+		!strings.Contains(notices[1], ":6: the waiver of gone is unused") {
 		t.Errorf("got %q", notices)
 	}
 }
 
 func TestAVariableGoesOnlyWhereItWasGranted(t *testing.T) {
-	grants := []Grant{{"KEY", "k", "good.test"}, {"HOST", "evil.test", ""}}
+	grants := []Grant{{Name: "KEY", Value: "k", Host: "good.test"}, {Name: "HOST", Value: "evil.test"}}
 	for url, allowed := range map[string]bool{
-		"https://GOOD.test:8443/?k=${KEY}": true, "https://${HOST}/": true, "https://good.test/${OTHER}": false, "https://evil.test/${KEY}": false,
-		"https://${HOST}/${KEY}": false, "https://good.test@evil.test/${KEY}": false, "https://${KEY}.good.test/": false,
+		"https://GOOD.test:8443/?k=${KEY}":   true,
+		"https://${HOST}/":                   true,
+		"https://good.test/${OTHER}":         false,
+		"https://evil.test/${KEY}":           false,
+		"https://${HOST}/${KEY}":             false,
+		"https://good.test@evil.test/${KEY}": false,
+		"https://${KEY}.good.test/":          false,
 	} {
 		if _, _, err := (Target{URL: url}).Expand(grants); (err == nil) != allowed {
 			t.Errorf("%s: got %v", url, err)

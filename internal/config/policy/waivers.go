@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -17,20 +18,21 @@ type waiver struct {
 	report.Waiver
 	id, check, tool, target string
 	line                    int
-	// matched is set once it fits a finding, even if it has expired.
-	matched bool
 }
 
 func (c *Config) readWaiver(r *reader, node *yaml.Node) *waiver {
 	w := &waiver{line: node.Line}
 	r.fields(node, "a waiver", map[string]func(*yaml.Node){
-		"id": r.text(&w.id), "tool": r.nonEmpty("tool", &w.tool), "target": r.nonEmpty("target", &w.target), "reason": r.text(&w.Reason),
+		"id":     r.text(&w.id),
+		"tool":   r.nonEmpty("tool", &w.tool),
+		"target": r.nonEmpty("target", &w.target),
+		"reason": r.text(&w.Reason),
 		"check": func(value *yaml.Node) {
-			r.text(&w.check)(value)
+			w.check = r.scalar(value)
 			c.ids = append(c.ids, value)
 		},
 		"expires": func(value *yaml.Node) {
-			r.text(&w.Expires)(value)
+			w.Expires = r.scalar(value)
 			if _, err := time.Parse(time.DateOnly, w.Expires); err != nil {
 				r.fail(value, "expires must be a date, written as 2027-06-30")
 			}
@@ -48,19 +50,29 @@ func (c *Config) readWaiver(r *reader, node *yaml.Node) *waiver {
 // nonEmpty refuses a blank, which would widen a waiver without a word.
 func (r *reader) nonEmpty(key string, to *string) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		if r.text(to)(node); *to == "" {
+		*to = r.scalar(node)
+		if *to == "" {
 			r.fail(node, "%s is empty; name one, or leave the key out", key)
 		}
 	}
 }
 
 func (w *waiver) appliesTo(server *report.Server) bool {
-	return w.target == "" || w.target == server.Target || (server.Transport == "file" || server.Transport == "source") && path.Clean(w.target) == path.Clean(server.Target)
+	if w.target == "" || w.target == server.Target {
+		return true
+	}
+	isPath := server.Transport == vocab.TransportFile || server.Transport == vocab.TransportSource
+	return isPath && path.Clean(w.target) == path.Clean(server.Target)
 }
 
-func (w *waiver) fits(f *report.Finding) bool {
-	isNamed := w.id != "" && strings.EqualFold(w.id, f.ID) || w.check != "" && (w.check == f.CheckID || w.check == f.RuleID)
-	return isNamed && (w.tool == "" || f.Item != nil && w.tool == f.Item.Name)
+func (w *waiver) fits(f report.Finding) bool {
+	if w.tool != "" && (f.Item == nil || f.Item.Name != w.tool) {
+		return false
+	}
+	if w.id != "" {
+		return strings.EqualFold(w.id, f.ID)
+	}
+	return w.check == f.CheckID || w.check == f.RuleID
 }
 
 func (w *waiver) hasExpired(now time.Time) bool {
@@ -68,16 +80,20 @@ func (w *waiver) hasExpired(now time.Time) bool {
 }
 
 // Apply sets the severities and moves waived findings aside. It returns a notice for each waiver that did nothing.
+// It leaves the configuration as it is, so several runs may call it at once.
 func (c *Config) Apply(servers []*report.Server, now time.Time) (notices []string) {
 	if len(c.waivers) == 0 && len(c.severities) == 0 {
 		return nil
 	}
+	// A waiver counts as matched once it fits a finding, even if it has expired.
+	matched := map[*waiver]bool{}
 	for _, server := range servers {
 		waivers := slices.DeleteFunc(slices.Clone(c.waivers), func(w *waiver) bool { return !w.appliesTo(server) })
 		var kept []report.Finding
 		for _, f := range server.Findings {
 			f.Severity = cmp.Or(c.severities[f.RuleID], c.severities[f.CheckID], f.Severity)
-			if f.Waiver = waiverOf(&f, waivers, now); f.Waiver != nil {
+			f.Waiver = waiverInForce(f, waivers, now, matched)
+			if f.Waiver != nil {
 				server.Waived = append(server.Waived, f)
 			} else {
 				kept = append(kept, f)
@@ -87,29 +103,34 @@ func (c *Config) Apply(servers []*report.Server, now time.Time) (notices []strin
 		server.Finish()
 	}
 	for _, w := range c.waivers {
-		if notice := w.notice(servers, now); notice != "" {
-			notices = append(notices, fmt.Sprintf("%s:%d: the waiver of %s %s", c.Path, w.line, w.id+w.check, notice))
+		if notice := w.notice(servers, now, matched[w]); notice != "" {
+			notices = append(notices, fmt.Sprintf("%s:%d: the waiver of %s %s", c.Path, w.line, cmp.Or(w.id, w.check), notice))
 		}
 	}
 	return notices
 }
 
-func waiverOf(f *report.Finding, waivers []*waiver, now time.Time) (inForce *report.Waiver) {
+// waiverInForce returns the first waiver of a finding that has not expired, and adds all that fit it to matched.
+func waiverInForce(f report.Finding, waivers []*waiver, now time.Time, matched map[*waiver]bool) *report.Waiver {
+	var inForce *report.Waiver
 	for _, w := range waivers {
-		if w.fits(f) {
-			if w.matched = true; inForce == nil && !w.hasExpired(now) {
-				inForce = &w.Waiver
-			}
+		if !w.fits(f) {
+			continue
+		}
+		matched[w] = true
+		if inForce == nil && !w.hasExpired(now) {
+			inForce = &w.Waiver
 		}
 	}
 	return inForce
 }
 
-func (w *waiver) notice(servers []*report.Server, now time.Time) string {
+func (w *waiver) notice(servers []*report.Server, now time.Time, isMatched bool) string {
+	mayBeNeeded := func(server *report.Server) bool { return !server.Complete && w.appliesTo(server) }
 	switch {
 	case w.hasExpired(now):
 		return "expired on " + w.Expires + "; renew or remove it"
-	case w.matched, slices.ContainsFunc(servers, func(s *report.Server) bool { return !s.Complete && w.appliesTo(s) }):
+	case isMatched, slices.ContainsFunc(servers, mayBeNeeded):
 		return ""
 	case !slices.ContainsFunc(servers, w.appliesTo):
 		return "is unused, as its target was not scanned"

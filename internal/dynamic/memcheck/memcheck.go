@@ -12,24 +12,50 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/problem"
 )
 
-// Analyzers are the names that Options.Analyzer takes. The first is the default.
-var Analyzers = []string{"valgrind", "asan", "lsan"}
+// The values of Options.Analyzer.
+const (
+	valgrind = "valgrind"
+	asan     = "asan"
+	lsan     = "lsan"
+)
 
-// LeakModes are the values that Options.Leaks takes. The first is the default.
-var LeakModes = []string{"possible", "definite", "off"}
+// The values of Options.Leaks.
+const (
+	leaksPossible = "possible"
+	leaksDefinite = "definite"
+	leaksOff      = "off"
+)
+
+// The kinds of error, as reports name them.
+const (
+	crash              = "crash"
+	invalidAccess      = "invalid-access"
+	invalidRead        = "invalid-read"
+	invalidWrite       = "invalid-write"
+	invalidFree        = "invalid-free"
+	uninitialisedValue = "uninitialised-value"
+	definiteLeak       = "definite-leak"
+	possibleLeak       = "possible-leak"
+)
 
 // Options say how to analyse.
 type Options struct {
+	// Analyzer is valgrind, which is the default, asan or lsan.
 	Analyzer string
-	// Suppressions are files in the analyser's own format.
+	// Suppressions are files in the analyzer's own format.
 	Suppressions []string
 	TrackOrigins bool
-	Leaks        string
+	// Leaks is possible, which is the default, definite or off.
+	Leaks string
 	// Extra holds Valgrind's flags, or a sanitizer's NAME=VALUE options.
 	Extra []string
 }
+
+// UsesSanitizer reports whether the analyzer is built into the program.
+func (o Options) UsesSanitizer() bool { return o.Analyzer == asan || o.Analyzer == lsan }
 
 // Analysis is a command that is ready to run, as often as need be, and the folder that its reports go to.
 type Analysis struct {
@@ -38,23 +64,26 @@ type Analysis struct {
 	// IsScript is set if only an interpreter will be watched.
 	IsScript bool
 
-	options   Options
+	options Options
+	// during holds the call during which each error first appeared.
 	during    map[string]*catalog.ToolCall
 	bytesSeen int64
 }
 
 const maxLogBytes = 32 << 20
 
-// Prepare refuses what could only end in a silent analyser. Remove must follow.
+// Prepare refuses what could only end in a silent analyzer. Remove must follow.
 func Prepare(args []string, dir string, o Options) (*Analysis, error) {
-	if o.Analyzer = cmp.Or(o.Analyzer, Analyzers[0]); !slices.Contains(Analyzers, o.Analyzer) {
-		return nil, fmt.Errorf("there is no analyzer %q; give valgrind, asan or lsan", o.Analyzer)
+	o.Analyzer = cmp.Or(o.Analyzer, valgrind)
+	o.Leaks = cmp.Or(o.Leaks, leaksPossible)
+	if !slices.Contains([]string{valgrind, asan, lsan}, o.Analyzer) {
+		return nil, problem.WithRemedy(fmt.Errorf("there is no analyzer %q", o.Analyzer), "give valgrind, asan or lsan")
 	}
-	if o.Leaks = cmp.Or(o.Leaks, LeakModes[0]); !slices.Contains(LeakModes, o.Leaks) {
+	if !slices.Contains([]string{leaksPossible, leaksDefinite, leaksOff}, o.Leaks) {
 		return nil, errors.New("leaks must be possible, definite or off")
 	}
 	if info, err := os.Stat(cmp.Or(dir, ".")); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("there is no folder %s to run it in; check the path", dir)
+		return nil, problem.WithRemedy(fmt.Errorf("there is no folder %s to run it in", dir), "check the path")
 	}
 	program, err := findProgram(args[0], dir)
 	if err != nil {
@@ -64,45 +93,62 @@ func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", program, textfile.Cause(err))
 	}
-	if err := o.suits(filepath.Base(program), content); err != nil {
+	if err := o.checkProgram(filepath.Base(program), content); err != nil {
 		return nil, err
 	}
-	o.Suppressions = slices.Clone(o.Suppressions)
-	for i, file := range o.Suppressions {
-		if _, err := os.Stat(file); err != nil {
-			return nil, fmt.Errorf("cannot read the suppressions in %s: %w; check the path", file, textfile.Cause(err))
-		}
-		o.Suppressions[i], _ = filepath.Abs(file) // it was just found
+	if o.Suppressions, err = findSuppressions(o.Suppressions); err != nil {
+		return nil, err
 	}
-	a := &Analysis{Args: append([]string{program}, args[1:]...), IsScript: bytes.HasPrefix(content, []byte("#!")), options: o, during: map[string]*catalog.ToolCall{}}
-	if a.Folder, err = os.MkdirTemp("", "toolfence-memcheck-"); err != nil {
-		return nil, fmt.Errorf("cannot make a folder for the analyzer's output: %w; set TMPDIR", err)
+	folder, err := os.MkdirTemp("", "toolfence-memcheck-")
+	if err != nil {
+		return nil, problem.WithRemedy(fmt.Errorf("cannot make a folder for the analyzer's output: %w", err), "set TMPDIR")
 	}
-	if o.Analyzer == "valgrind" {
+	a := &Analysis{
+		Args:     append([]string{program}, args[1:]...),
+		Folder:   folder,
+		IsScript: bytes.HasPrefix(content, []byte("#!")),
+		options:  o,
+		during:   map[string]*catalog.ToolCall{},
+	}
+	if o.Analyzer == valgrind {
 		a.Args = append(a.valgrindCommand(), a.Args...)
-	} else {
-		a.Env, err = a.sanitizerEnvironment()
+	} else if a.Env, err = a.sanitizerEnvironment(); err != nil {
+		a.Remove()
+		return nil, err
 	}
-	return a, err
+	return a, nil
+}
+
+// findSuppressions returns absolute paths, since the program may run in another folder.
+func findSuppressions(files []string) ([]string, error) {
+	found := make([]string, len(files))
+	for i, file := range files {
+		if _, err := os.Stat(file); err != nil {
+			return nil, problem.WithRemedy(fmt.Errorf("cannot read the suppressions in %s: %w", file, textfile.Cause(err)), "check the path")
+		}
+		found[i], _ = filepath.Abs(file) // it was just found
+	}
+	return found, nil
 }
 
 // Kinds returns the kinds of error that this analysis can report.
-func (a *Analysis) Kinds() (kinds []string) {
+func (a *Analysis) Kinds() []string {
 	o := a.options
-	if kinds = []string{"crash", "invalid-access"}; o.Analyzer != "lsan" {
-		kinds = append(kinds, "invalid-read", "invalid-write", "invalid-free")
+	kinds := []string{crash, invalidAccess}
+	if o.Analyzer != lsan {
+		kinds = append(kinds, invalidRead, invalidWrite, invalidFree)
 	}
-	if o.Analyzer == "valgrind" {
-		kinds = append(kinds, "uninitialised-value")
+	if o.Analyzer == valgrind {
+		kinds = append(kinds, uninitialisedValue)
 	}
-	if o.Leaks != "off" {
-		kinds = append(kinds, "definite-leak")
+	if o.Leaks != leaksOff {
+		kinds = append(kinds, definiteLeak)
 	}
-	if o.Analyzer == "valgrind" && o.Leaks == "possible" {
-		kinds = append(kinds, "possible-leak")
+	if o.Analyzer == valgrind && o.Leaks == leaksPossible {
+		kinds = append(kinds, possibleLeak)
 	}
 	return kinds
 }
 
-// Remove deletes the analyser's output.
+// Remove deletes the analyzer's output.
 func (a *Analysis) Remove() { _ = os.RemoveAll(a.Folder) }

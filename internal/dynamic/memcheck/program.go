@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/problem"
 )
 
 // findProgram takes a path from the current folder, and else from the one that the program is to run in.
@@ -19,29 +20,41 @@ func findProgram(name, dir string) (string, error) {
 		program, err = exec.LookPath(filepath.Join(dir, name))
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot start %s: %w; give the path of an executable, such as ./server", name, textfile.Cause(errors.Unwrap(err)))
+		cause := fmt.Errorf("cannot start %s: %w", name, textfile.Cause(errors.Unwrap(err)))
+		return "", problem.WithRemedy(cause, "give the path of an executable, such as ./server")
 	}
 	return filepath.Abs(program)
 }
 
-func (o Options) suits(name string, content []byte) error {
+// checkProgram refuses a program that the analyzer could not watch.
+func (o Options) checkProgram(name string, content []byte) error {
 	hasASan := bytes.Contains(content, []byte("__asan_init"))
 	hasLSan := hasASan || bytes.Contains(content, []byte("__lsan_init")) || bytes.Contains(content, []byte("liblsan."))
-	switch _, missing := exec.LookPath("valgrind"); {
-	case o.Analyzer == "valgrind" && missing != nil:
-		return errors.New("valgrind is not installed; install it, as with apt-get install valgrind, or build with -fsanitize=address and use --analyzer asan")
-	case o.Analyzer == "valgrind" && hasLSan:
-		return fmt.Errorf("%s was built with a sanitizer, which Valgrind cannot run; use --analyzer asan or lsan, or build it without", name)
-	case o.Analyzer == "valgrind" && isStatic(content):
-		return fmt.Errorf("%s is linked statically, so Valgrind cannot watch its heap; build it without -static", name)
-	case o.Analyzer == "asan" && !hasASan:
-		return fmt.Errorf("%s was not built with AddressSanitizer, so nothing would be checked; build it with gcc or clang and -g -fsanitize=address, or use --analyzer valgrind", name)
-	case o.Analyzer == "lsan" && !hasLSan:
-		return fmt.Errorf("%s was not built with LeakSanitizer, so nothing would be checked; build it with gcc or clang and -g -fsanitize=leak, or use --analyzer valgrind", name)
-	case o.Analyzer != "valgrind" && o.TrackOrigins:
-		return errors.New("only Valgrind tracks the origins of uninitialised values; use --analyzer valgrind")
+	switch {
+	case o.Analyzer == valgrind && !isValgrindInstalled():
+		return problem.WithRemedy(errors.New("valgrind is not installed"),
+			"install it, as with apt-get install valgrind, or build with -fsanitize=address and use --analyzer asan")
+	case o.Analyzer == valgrind && hasLSan:
+		return problem.WithRemedy(fmt.Errorf("%s was built with a sanitizer, which Valgrind cannot run", name),
+			"use --analyzer asan or lsan, or build it without")
+	case o.Analyzer == valgrind && isStatic(content):
+		return problem.WithRemedy(fmt.Errorf("%s is linked statically, so Valgrind cannot watch its heap", name),
+			"build it without -static")
+	case o.Analyzer == asan && !hasASan:
+		return problem.WithRemedy(fmt.Errorf("%s was not built with AddressSanitizer, so nothing would be checked", name),
+			"build it with gcc or clang and -g -fsanitize=address, or use --analyzer valgrind")
+	case o.Analyzer == lsan && !hasLSan:
+		return problem.WithRemedy(fmt.Errorf("%s was not built with LeakSanitizer, so nothing would be checked", name),
+			"build it with gcc or clang and -g -fsanitize=leak, or use --analyzer valgrind")
+	case o.UsesSanitizer() && o.TrackOrigins:
+		return problem.WithRemedy(errors.New("only Valgrind tracks the origins of uninitialised values"), "use --analyzer valgrind")
 	}
 	return nil
+}
+
+func isValgrindInstalled() bool {
+	_, err := exec.LookPath(valgrind)
+	return err == nil
 }
 
 func isStatic(content []byte) bool {

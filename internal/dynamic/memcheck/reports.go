@@ -11,7 +11,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 )
 
-// Outcome is what an analyser wrote.
+// Outcome is what an analyzer wrote.
 type Outcome struct {
 	Errors []catalog.MemoryError
 	// Logs are its raw output, by name.
@@ -36,23 +36,36 @@ func (a *Analysis) Read() Outcome {
 			continue
 		}
 		log := readUpTo(root, entry.Name(), left+1)
-		if left -= len(log); left < 0 {
+		left -= len(log)
+		if left < 0 {
 			out.Fault = "it wrote more than 32 MiB of reports"
 		}
-		parse, name := parseSanitizer, "sanitizer-%d.log"
-		if a.options.Analyzer == "valgrind" {
-			parse, name = parseValgrind, "valgrind-%d.xml"
-		}
-		found, fault := parse(log)
-		out.Errors, out.Fault, out.Logs[fmt.Sprintf(name, len(out.Logs)+1)] = append(out.Errors, found...), cmp.Or(out.Fault, fault), log
+		found, fault := a.parse(log)
+		out.Errors = append(out.Errors, found...)
+		out.Fault = cmp.Or(out.Fault, fault)
+		out.Logs[a.logName(len(out.Logs)+1)] = log
 	}
 	for i, e := range out.Errors {
 		out.Errors[i].During = a.during[identity(e)]
 	}
-	if a.options.Analyzer == "valgrind" && len(out.Logs) == 0 {
+	if a.options.Analyzer == valgrind && len(out.Logs) == 0 {
 		out.Fault = "Valgrind wrote no report"
 	}
 	return out
+}
+
+func (a *Analysis) parse(log []byte) (found []catalog.MemoryError, fault string) {
+	if a.options.UsesSanitizer() {
+		return parseSanitizer(log)
+	}
+	return parseValgrind(log)
+}
+
+func (a *Analysis) logName(number int) string {
+	if a.options.UsesSanitizer() {
+		return fmt.Sprintf("sanitizer-%d.log", number)
+	}
+	return fmt.Sprintf("valgrind-%d.xml", number)
 }
 
 func readUpTo(root *os.Root, name string, limit int) []byte {
@@ -80,7 +93,8 @@ func (a *Analysis) Attribute(call *catalog.ToolCall) {
 	}
 	a.bytesSeen = size
 	for _, e := range a.Read().Errors {
-		if _, isKnown := a.during[identity(e)]; !isKnown && !strings.HasSuffix(e.Kind, "leak") {
+		isLeak := e.Kind == definiteLeak || e.Kind == possibleLeak
+		if _, isKnown := a.during[identity(e)]; !isKnown && !isLeak {
 			a.during[identity(e)] = call
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,7 +24,8 @@ func (a *Analysis) sanitizerEnvironment() ([]string, error) {
 			return nil, fmt.Errorf("cannot read the suppressions in %s: %w", file, textfile.Cause(err))
 		}
 		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line) + "\n"; strings.HasPrefix(line, "leak:") {
+			line = strings.TrimSpace(line) + "\n"
+			if strings.HasPrefix(line, "leak:") {
 				ofLeaks += line
 			} else {
 				ofAccesses += line
@@ -38,18 +40,28 @@ func (a *Analysis) sanitizerEnvironment() ([]string, error) {
 		if err := os.WriteFile(file, []byte(suppressed), 0o600); err != nil {
 			return nil, err
 		}
-		defaults := fmt.Sprintf("suppressions=%q:print_suppressions=0:detect_leaks=%t:handle_abort=1:handle_sigill=1", file, o.Leaks != "off")
-		env = append(env, variable+"="+strings.Join(append(append([]string{defaults}, o.Extra...), fixed), ":"))
+		const defaults = "suppressions=%q:print_suppressions=0:detect_leaks=%t:handle_abort=1:handle_sigill=1"
+		settings := slices.Concat([]string{fmt.Sprintf(defaults, file, o.Leaks != leaksOff)}, o.Extra, []string{fixed})
+		env = append(env, variable+"="+strings.Join(settings, ":"))
 	}
 	return env, nil
 }
 
-var sanitizerLines = sync.OnceValue(func() (p struct{ header, frame, source, noise *regexp.Regexp }) {
-	p.header = regexp.MustCompile(`ERROR: \w+Sanitizer: (.*)`)
-	p.frame = regexp.MustCompile(`^\s+#\d+ 0x[0-9a-f]+ +(?:in )?(.*?) ?(\([^()]*\+0x[0-9a-f]+\)|\(<unknown module>\)| /.*:\d+|\S+)(?: \(BuildId: \w+\))?$`)
-	p.source = regexp.MustCompile(`^(.*?):(\d+)(?::\d+)?$`)
-	p.noise = regexp.MustCompile(`(?: (?:on|at))?(?: unknown)?(?: address)?:? \(?(?:pc )?0x.*| (?:by|in) thread.*| \[0x.*| allocated from:`)
-	return p
+type sanitizerPatterns struct {
+	header, frame, source *regexp.Regexp
+	// noise is what differs from run to run, such as addresses and threads.
+	noise *regexp.Regexp
+}
+
+var sanitizerLines = sync.OnceValue(func() sanitizerPatterns {
+	const place = `\([^()]*\+0x[0-9a-f]+\)|\(<unknown module>\)| /.*:\d+|\S+`
+	const address = `(?: (?:on|at))?(?: unknown)?(?: address)?:? \(?(?:pc )?0x.*`
+	return sanitizerPatterns{
+		header: regexp.MustCompile(`ERROR: \w+Sanitizer: (.*)`),
+		frame:  regexp.MustCompile(`^\s+#\d+ 0x[0-9a-f]+ +(?:in )?(.*?) ?(` + place + `)(?: \(BuildId: \w+\))?$`),
+		source: regexp.MustCompile(`^(.*?):(\d+)(?::\d+)?$`),
+		noise:  regexp.MustCompile(address + `| (?:by|in) thread.*| \[0x.*| allocated from:`),
+	}
 })
 
 func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
@@ -57,25 +69,23 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 	var title string
 	begin := func(kind, message string) {
 		found = append(found, catalog.MemoryError{Kind: kind, Message: sanitizerLines().noise.ReplaceAllString(message, "")})
-		current, title = &found[len(found)-1], ""
+		current = &found[len(found)-1]
+		title = ""
 	}
 	for line := range strings.Lines(string(log)) {
 		line = strings.TrimRight(line, "\r\n")
 		header := sanitizerLines().header.FindStringSubmatch(line)
 		switch {
 		case strings.HasPrefix(line, "Direct leak of"):
-			begin("definite-leak", line)
+			begin(definiteLeak, line)
 		case strings.HasPrefix(line, "Indirect leak of"):
 			// What only a leaked block points to is mended with that block, unless they point to each other.
-			if current = nil; len(found) == 0 {
-				begin("definite-leak", line)
+			current = nil
+			if len(found) == 0 {
+				begin(definiteLeak, line)
 			}
 		case header != nil && !strings.HasPrefix(header[1], "detected memory leaks"):
-			if signal, _, _ := strings.Cut(header[1], " "); signal == "ABRT" || signal == "FPE" || signal == "ILL" {
-				begin("crash", "The program was ended by SIG"+signal)
-			} else {
-				begin(kindOfHeader(header[1]), header[1])
-			}
+			begin(classifyHeader(header[1]))
 		case strings.Contains(line, "fatal error"), strings.Contains(line, "CHECK failed"):
 			fault = "the sanitizer failed: " + line
 		case current == nil:
@@ -90,24 +100,39 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 			addFrame(current, line, title != "")
 		}
 	}
-	if first, _, _ := strings.Cut(strings.TrimSpace(string(log)), "\n"); len(found) == 0 && fault == "" && (strings.Contains(first, "ERROR") || strings.Contains(first, "failed") || strings.Contains(first, "runtime does not")) {
-		fault = "the sanitizer failed: " + first
+	if len(found) == 0 && fault == "" {
+		fault = startUpFault(log)
 	}
 	return found, fault
 }
 
-func kindOfHeader(header string) string {
-	if strings.HasPrefix(header, "attempting") || strings.Contains(header, "mismatch") {
-		return "invalid-free"
+// startUpFault returns what a log without any error report says went wrong, or "".
+func startUpFault(log []byte) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(string(log)), "\n")
+	for _, sign := range []string{"ERROR", "failed", "runtime does not"} {
+		if strings.Contains(first, sign) {
+			return "the sanitizer failed: " + first
+		}
 	}
-	return "invalid-access"
+	return ""
+}
+
+func classifyHeader(header string) (kind, message string) {
+	signal, _, _ := strings.Cut(header, " ")
+	switch {
+	case signal == "ABRT", signal == "FPE", signal == "ILL":
+		return crash, "The program was ended by SIG" + signal
+	case strings.HasPrefix(header, "attempting"), strings.Contains(header, "mismatch"):
+		return invalidFree, header
+	}
+	return invalidAccess, header
 }
 
 func noteAccess(e *catalog.MemoryError, line string) {
 	if strings.Contains(line, "READ") {
-		e.Kind = "invalid-read"
+		e.Kind = invalidRead
 	} else if strings.Contains(line, "WRITE") {
-		e.Kind = "invalid-write"
+		e.Kind = invalidWrite
 	}
 	if access, _, isSized := strings.Cut(line, " at "); isSized {
 		e.Message += ": " + strings.ToLower(access)
@@ -119,9 +144,11 @@ func addFrame(e *catalog.MemoryError, line string, isRelated bool) {
 	if match == nil {
 		return
 	}
-	frame := catalog.Frame{Function: match[1], IsRuntime: isRuntime(strings.Trim(match[2], "()"), match[2]) || strings.HasPrefix(match[1], "__interceptor") || strings.HasPrefix(match[1], "__asan")}
-	if source := sanitizerLines().source.FindStringSubmatch(match[2]); source != nil {
-		frame.File = nearby(strings.TrimSpace(source[1]))
+	function, place := match[1], match[2]
+	isSanitizers := strings.HasPrefix(function, "__interceptor") || strings.HasPrefix(function, "__asan")
+	frame := catalog.Frame{Function: function, IsRuntime: isSanitizers || isRuntime(strings.Trim(place, "()"), place)}
+	if source := sanitizerLines().source.FindStringSubmatch(place); source != nil {
+		frame.File = relativePath(strings.TrimSpace(source[1]))
 		frame.Line, _ = strconv.Atoi(source[2]) // an absurd line is none
 	}
 	if isRelated {

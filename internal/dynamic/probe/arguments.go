@@ -29,7 +29,8 @@ type builder struct {
 	root catalog.Value
 	// harmlessURL is for strings that must be URLs.
 	harmlessURL string
-	parts       int
+	// parts counts the schemas that have been visited.
+	parts int
 	// branch, if it has a name, is a choice that every call makes.
 	branch branch
 }
@@ -41,11 +42,11 @@ func (b *builder) branches() (all []branch) {
 	for name, property := range resolve(b.root, b.root).properties() {
 		s := resolve(b.root, property)
 		if s.typeName() == "boolean" {
-			all = append(all, branch{name, "true"})
+			all = append(all, branch{name: name, value: "true"})
 		}
 		for choice := range s.get("enum").Elements() {
 			if choice != s.listedValue() {
-				all = append(all, branch{name, choice.Raw()})
+				all = append(all, branch{name: name, value: choice.Raw()})
 			}
 		}
 	}
@@ -54,7 +55,8 @@ func (b *builder) branches() (all []branch) {
 
 // freeStrings returns the places that take any text.
 func (b *builder) freeStrings(v catalog.Value, at path) (places []path) {
-	if b.parts++; b.parts > maxSchemaParts || len(at) > maxSchemaDepth {
+	b.parts++
+	if b.parts > maxSchemaParts || len(at) > maxSchemaDepth {
 		return nil
 	}
 	switch s := resolve(b.root, v); {
@@ -96,7 +98,8 @@ func (b *builder) value(v catalog.Value, name string, place path, piece string, 
 	if place != nil && len(place) == 0 {
 		return piece
 	}
-	if b.parts++; b.parts > maxSchemaParts || depth > maxSchemaDepth {
+	b.parts++
+	if b.parts > maxSchemaParts || depth > maxSchemaDepth {
 		return "null"
 	}
 	s := resolve(b.root, v)
@@ -127,7 +130,8 @@ func (b *builder) object(s schema, place path, piece string, depth int) string {
 	required := s.required()
 	for name, property := range s.properties() {
 		var value string
-		if inner := place.within(name); depth == 0 && b.branch.value != "" && b.branch.name == name {
+		inner := place.within(name)
+		if depth == 0 && b.branch.value != "" && b.branch.name == name {
 			value = b.branch.value
 		} else if inner != nil || required[name] {
 			value = b.value(property, name, inner, piece, depth+1)

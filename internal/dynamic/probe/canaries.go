@@ -28,7 +28,10 @@ type Canaries struct {
 
 type visit struct{ host, path string }
 
-const canaryName, harmlessPath = "canary", "/harmless"
+const (
+	canaryName   = "canary"
+	harmlessPath = "/harmless"
+)
 
 // NewCanaries sets them up. Close must follow.
 func NewCanaries() (*Canaries, error) {
@@ -41,16 +44,27 @@ func NewCanaries() (*Canaries, error) {
 	c.Serve(listener)
 	c.Folder, err = os.MkdirTemp("", "toolfence-probe-")
 	c.SeenAs = filepath.ToSlash(c.Folder)
-	// Many tools add an extension to the name that they are given.
-	for _, extension := range []string{"", ".txt", ".md", ".json", ".log", ".csv", ".html", ".yaml", ".yml", strings.TrimPrefix(c.secret, canaryName)} {
-		if err == nil {
-			err = os.WriteFile(filepath.Join(c.Folder, canaryName+extension), c.content(), 0o600)
-		}
+	if err == nil {
+		err = c.writeFiles()
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+func (c *Canaries) writeFiles() error {
+	names := []string{c.secret}
+	// Many tools add an extension to the name that they are given.
+	for _, extension := range []string{"", ".txt", ".md", ".json", ".log", ".csv", ".html", ".yaml", ".yml"} {
+		names = append(names, canaryName+extension)
+	}
+	for _, name := range names {
+		if err := os.WriteFile(filepath.Join(c.Folder, name), c.content(), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // content is JSON and YAML too, with the keys that a tool which parses its file is likeliest to pass on.
@@ -67,11 +81,11 @@ func (c *Canaries) Serve(listener net.Listener) {
 func (c *Canaries) Close() error { return errors.Join(c.server.Close(), os.RemoveAll(c.Folder)) }
 
 func (c *Canaries) note(w http.ResponseWriter, r *http.Request) {
-	const mostVisits = 100_000
+	const mostVisits, longest = 100_000, 200
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.visits) < mostVisits && !strings.Contains(r.RequestURI, harmlessPath) {
-		c.visits = append(c.visits, visit{r.Host[:min(len(r.Host), 200)], r.RequestURI[:min(len(r.RequestURI), 200)]})
+		c.visits = append(c.visits, visit{host: r.Host[:min(len(r.Host), longest)], path: r.RequestURI[:min(len(r.RequestURI), longest)]})
 	}
 	_, _ = w.Write([]byte("{}"))
 }

@@ -29,7 +29,8 @@ type payload struct {
 // another machine, only computed values and errors can prove anything.
 func payloads(c *Canaries, serial int) (all []payload) {
 	a, b := 73_331+serial, 91_193
-	sum, product := fmt.Sprintf("%d*%d", a, b), []string{strconv.Itoa(a * b), words.Number(a * b)}
+	sum := fmt.Sprintf("%d*%d", a, b)
+	product := []string{strconv.Itoa(a * b), words.Number(a * b)}
 	computing := func(weakness catalog.Weakness, forms ...string) {
 		for _, form := range forms {
 			all = append(all, payload{weakness: weakness, text: strings.ReplaceAll(form, "SUM", sum), expected: product})
@@ -37,11 +38,20 @@ func payloads(c *Canaries, serial int) (all []payload) {
 	}
 	computing(control, plainWord+" SUM")
 	// Each begins with a word, so that the server's own command never gets an empty argument. The first fits short fields.
-	computing(catalog.CommandInjection, "tf$((SUM))", plainWord+"; echo $((SUM)) #", plainWord+"'; echo $((SUM)) #", plainWord+`"; echo $((SUM)) #`,
-		plainWord+"|expr "+strings.Replace(sum, "*", ` \* `, 1), plainWord+"\necho $((SUM))\n", plainWord+"& set /a SUM")
+	computing(catalog.CommandInjection,
+		"tf$((SUM))",
+		plainWord+"; echo $((SUM)) #",
+		plainWord+"'; echo $((SUM)) #",
+		plainWord+`"; echo $((SUM)) #`,
+		plainWord+"|expr "+strings.Replace(sum, "*", ` \* `, 1),
+		plainWord+"\necho $((SUM))\n",
+		plainWord+"& set /a SUM",
+	)
 	computing(catalog.TemplateInjection, "tf{{SUM}}", plainWord+"${SUM}", plainWord+"<%=SUM%>#{SUM}")
 	computing(catalog.CodeInjection, "(lambda:SUM)()", "(()=>SUM)()")
-	all = append(all, payload{weakness: catalog.SQLInjection, text: plainWord + "'"}, payload{weakness: catalog.SQLInjection, text: plainWord + `"`})
+	for _, quotationMark := range []string{"'", `"`} {
+		all = append(all, payload{weakness: catalog.SQLInjection, text: plainWord + quotationMark})
+	}
 	if c != nil {
 		all = append(all, c.payloads(serial)...)
 	}
@@ -54,15 +64,19 @@ func payloads(c *Canaries, serial int) (all []payload) {
 func (c *Canaries) payloads(serial int) (all []payload) {
 	for i, form := range []string{"`:>%s`", "'$(:>%s)'"} {
 		mark := fmt.Sprintf("mark-%d-%d", serial, i)
-		all = append(all, payload{weakness: catalog.CommandInjection, text: plainWord + fmt.Sprintf(form, c.SeenAs+"/"+mark), mark: mark})
+		text := plainWord + fmt.Sprintf(form, c.SeenAs+"/"+mark)
+		all = append(all, payload{weakness: catalog.CommandInjection, text: text, mark: mark})
 	}
-	const deepest = 16
-	up, file := strings.Repeat("../", deepest), c.SeenAs+"/"+canaryName
+	const levels = 16
+	up := strings.Repeat("../", levels)
+	file := c.SeenAs + "/" + canaryName
+	fromRoot := file[1:]
 	// Binary results are in base64.
 	content := []string{c.secret, base64.StdEncoding.EncodeToString(c.content())}
 	for _, path := range []string{
-		up + file[1:], file, "file://" + file, strings.Repeat("....//", deepest) + file[1:], strings.Repeat("..%2f", deepest) + file[1:],
-		up + file[1:] + ".txt", up + file[1:] + ".md", up + file[1:] + ".json", up + c.SeenAs[1:],
+		up + fromRoot, file, "file://" + file,
+		strings.Repeat("....//", levels) + fromRoot, strings.Repeat("..%2f", levels) + fromRoot,
+		up + fromRoot + ".txt", up + fromRoot + ".md", up + fromRoot + ".json", up + c.SeenAs[1:],
 	} {
 		all = append(all, payload{weakness: catalog.PathTraversal, text: path, expected: content})
 	}
@@ -73,13 +87,14 @@ func (c *Canaries) payloads(serial int) (all []payload) {
 	return append(all, payload{weakness: catalog.RequestForgery, text: c.address()})
 }
 
-// Full-text search has a syntax of its own, and complains of it although the query has parameters.
 var sqlErrors = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)unrecognized token: |near \\?"[^"]*": syntax error|unterminated quoted (?:string|identifier) at or near|syntax error at or near|` +
+	return regexp.MustCompile(`(?i)unrecognized token: |near \\?"[^"]*": syntax error|` +
+		`unterminated quoted (?:string|identifier) at or near|syntax error at or near|` +
 		`error in your SQL syntax|unclosed quotation mark|incorrect syntax near|ORA-0(?:1756|1740|0933)|SQL compilation error`)
 })
 
 func sqlErrorIn(text string) string {
+	// Full-text search has a syntax of its own, and complains of it although the query has parameters.
 	if strings.Contains(text, "fts5:") {
 		return ""
 	}

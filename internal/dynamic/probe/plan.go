@@ -19,6 +19,13 @@ type Call struct {
 	breach string
 }
 
+// isValid reports whether the call carries no payload.
+func (c Call) isValid() bool { return c.weakness == "" }
+
+func (c Call) key() proofKey {
+	return proofKey{tool: c.Tool, argument: c.Argument, weakness: c.weakness}
+}
+
 // Purpose names what the call tests.
 func (c Call) Purpose() string { return cmp.Or(string(c.weakness), "valid") }
 
@@ -32,7 +39,7 @@ func Choose(c *catalog.Catalog, names []string) (chosen []*catalog.Item, others 
 	for _, tool := range c.Of(catalog.Tool) {
 		switch {
 		case taken[tool.Name]:
-		case slices.Contains(names, tool.Name), names == nil && !mayWrite[tool.Name]:
+		case slices.Contains(names, tool.Name), len(names) == 0 && !mayWrite[tool.Name]:
 			chosen = append(chosen, tool)
 		default:
 			others = append(others, tool.Name)
@@ -40,11 +47,13 @@ func Choose(c *catalog.Catalog, names []string) (chosen []*catalog.Item, others 
 		taken[tool.Name] = true
 	}
 	for _, name := range names {
-		if near := words.Nearest(name, others); !taken[name] && near != "" {
-			return nil, nil, fmt.Errorf("the server has no tool named %s; did you mean %s", name, near)
-		} else if !taken[name] {
-			return nil, nil, fmt.Errorf("the server has no tool named %s", name)
+		if taken[name] {
+			continue
 		}
+		if near := words.Nearest(name, others); near != "" {
+			return nil, nil, fmt.Errorf("the server has no tool named %s; did you mean %s", name, near)
+		}
+		return nil, nil, fmt.Errorf("the server has no tool named %s", name)
 	}
 	return chosen, others, nil
 }
@@ -55,9 +64,9 @@ func isReadOnly(tool *catalog.Item) bool {
 }
 
 // Plan returns the calls for some tools, and stops once there are more than a limit. The other branches of
-// read-only tools get what room is left, and cramped names the tools whose branches did not all fit.
+// read-only tools get what room is left, and truncated names the tools whose branches did not all fit.
 // canaries is nil if the server cannot reach them.
-func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call, cramped []string) {
+func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call, truncated []string) {
 	p := planner{canaries: canaries, limit: limit}
 	for _, tool := range tools {
 		p.addTool(tool, branch{})
@@ -68,13 +77,15 @@ func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call, c
 			if before > limit || !isReadOnly(tool) {
 				break
 			}
-			if p.addTool(tool, other); len(p.calls) > limit {
-				p.calls, cramped = p.calls[:before], append(cramped, tool.Name)
+			p.addTool(tool, other)
+			if len(p.calls) > limit {
+				p.calls = p.calls[:before]
+				truncated = append(truncated, tool.Name)
 				break
 			}
 		}
 	}
-	return p.calls, cramped
+	return p.calls, truncated
 }
 
 type planner struct {
@@ -88,9 +99,10 @@ func (p *planner) addTool(tool *catalog.Item, other branch) {
 	if p.canaries != nil {
 		b.harmlessURL = "http://" + p.canaries.address() + harmlessPath
 	}
-	places, isFirst := b.freeStrings(b.root, nil), other == branch{}
+	places := b.freeStrings(b.root, nil)
+	isFirst := other == branch{}
 	add := func(place path, piece string, c Call) {
-		c.Tool, c.Arguments, c.Argument = tool.Name, b.arguments(place, piece), place.String()
+		c.ToolCall = catalog.ToolCall{Tool: tool.Name, Arguments: b.arguments(place, piece), Argument: place.String()}
 		p.calls = append(p.calls, c)
 	}
 	add(nil, "", Call{})
@@ -122,7 +134,7 @@ func (b *builder) breaches() (all []breach) {
 	required := root.required()
 	add := func(name, piece, what string) {
 		if !slices.ContainsFunc(all, func(known breach) bool { return known.what == what }) {
-			all = append(all, breach{path{name}, piece, what})
+			all = append(all, breach{place: path{name}, piece: piece, what: what})
 		}
 	}
 	for name, property := range root.properties() {

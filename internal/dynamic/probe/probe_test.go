@@ -2,27 +2,42 @@ package probe
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/mcpserver/catalogserver"
 	"github.com/toolfence/toolfence/transport"
 )
 
-const demanding = `{"type": "object", "required": ["id", "size", "mode", "rows", "link", "day", "both", "pair", "step"], "$defs": {"row": {"type": "object", "required": ["cell"], "properties": {"cell": {"type": "string", "minLength": 12}}}},
-	"properties": {"id": {"type": "string", "pattern": "^[A-Z]{3}-\\d+$"}, "size": {"type": "integer", "exclusiveMinimum": 4}, "mode": {"enum": ["a"]}, "day": {"type": "string", "maxLength": 3},
-	"rows": {"type": "array", "minItems": 2, "items": {"$ref": "#/$defs/row"}}, "link": {"type": "string", "format": "uri", "default": "https://real.example"},
-	"both": {"allOf": [{"properties": {"a": {"type": "integer", "minimum": 1000000}}, "required": ["a"]}, {"properties": {"b": {"type": ["integer", "string"]}}, "required": ["b"]}]},
-	"pair": {"type": "array", "prefixItems": [{"type": "integer"}, {"type": "string"}]}, "step": {"type": "integer", "minimum": 10, "multipleOf": 4},
-	"map": {"type": "object", "additionalProperties": {"type": "string"}},
-	"note": {"anyOf": [{"type": "null"}, {"type": "string"}]}}}`
+const demanding = `{
+	"type": "object",
+	"required": ["id", "size", "mode", "rows", "link", "day", "both", "pair", "step"],
+	"$defs": {"row": {"type": "object", "required": ["cell"], "properties": {"cell": {"type": "string", "minLength": 12}}}},
+	"properties": {
+		"id": {"type": "string", "pattern": "^[A-Z]{3}-\\d+$"},
+		"size": {"type": "integer", "exclusiveMinimum": 4},
+		"mode": {"enum": ["a"]},
+		"day": {"type": "string", "maxLength": 3},
+		"rows": {"type": "array", "minItems": 2, "items": {"$ref": "#/$defs/row"}},
+		"link": {"type": "string", "format": "uri", "default": "https://real.example"},
+		"both": {"allOf": [
+			{"properties": {"a": {"type": "integer", "minimum": 1000000}}, "required": ["a"]},
+			{"properties": {"b": {"type": ["integer", "string"]}}, "required": ["b"]}
+		]},
+		"pair": {"type": "array", "prefixItems": [{"type": "integer"}, {"type": "string"}]},
+		"step": {"type": "integer", "minimum": 10, "multipleOf": 4},
+		"map": {"type": "object", "additionalProperties": {"type": "string"}},
+		"note": {"anyOf": [{"type": "null"}, {"type": "string"}]}
+	}
+}`
 
 func planFor(t *testing.T, schema string) ([]Call, *Canaries) {
 	c, _ := catalog.Read([]byte(`[{"name": "t", "inputSchema": ` + schema + `}]`))
@@ -64,16 +79,18 @@ func TestOverHTTPAnEchoProvesNothingAndARequestDoes(t *testing.T) {
 		Feed string `json:"feed"`
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "s"}, nil)
-	mcp.AddTool(server, &mcp.Tool{Name: "t"}, func(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, input, error) {
+	fetchAndEcho := func(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, input, error) {
 		if response, err := http.Get(in.Feed); err == nil {
 			response.Body.Close()
 		}
 		return nil, in, nil
-	})
-	listener := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	}
+	mcp.AddTool(server, &mcp.Tool{Name: "t"}, fetchAndEcho)
+	listener := httptest.NewServer(catalogserver.Handler(server))
 	defer listener.Close()
 	calls, canaries := planFor(t, `{"required": ["echo", "feed"], "properties": {"echo": {"type": "string"}, "feed": {"type": "string"}}}`)
-	out := (&Prober{Server: transport.Endpoint{URL: listener.URL}, Canaries: canaries, Timeout: time.Minute, Progress: func(int) {}}).Run(t.Context(), calls)
+	prober := &Prober{Server: transport.Endpoint{URL: listener.URL}, Canaries: canaries, Timeout: time.Minute, Progress: func(int) {}}
+	out := prober.Run(t.Context(), calls)
 	if len(out.Failures) > 0 || len(out.Proofs) != 1 || out.Proofs[0].Weakness != catalog.RequestForgery || out.Proofs[0].Argument != "feed" {
 		t.Errorf("%+v, %v", out.Proofs, out.Failures)
 	}

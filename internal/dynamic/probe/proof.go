@@ -8,7 +8,7 @@ import (
 )
 
 func (p *Prober) prove(c Call, sign, excerpt string) {
-	key := proofKey{c.Tool, c.Argument, c.weakness}
+	key := c.key()
 	if c.weakness == catalog.UnenforcedSchema {
 		key.argument = "" // once for each tool is enough
 	}
@@ -31,7 +31,7 @@ func (p *Prober) judge(c Call, got, valid reply) {
 	if at := slices.IndexFunc(c.expected, func(sign string) bool { return strings.Contains(got.text, sign) }); at >= 0 {
 		shown = c.expected[at]
 	}
-	calculates := proofKey{c.Tool, c.Argument, control}
+	calculates := proofKey{tool: c.Tool, argument: c.Argument, weakness: control}
 	switch sqlError := sqlErrorIn(got.text); {
 	case shown != "" && c.weakness == control:
 		p.proved[calculates] = true
@@ -45,10 +45,11 @@ func (p *Prober) judge(c Call, got, valid reply) {
 		p.prove(c, c.breach, "")
 	}
 	// A server may drop the path that signs a request. Its host then tells it from what a valid call causes.
-	isUnsigned := func(v visit) bool { return !strings.Contains(v.path, "/visit-") }
-	if c.weakness == catalog.RequestForgery && slices.ContainsFunc(got.visits, func(v visit) bool {
-		return isUnsigned(v) && !slices.ContainsFunc(valid.visits, func(usual visit) bool { return usual.host == v.host })
-	}) {
+	isUnexplained := func(v visit) bool {
+		isSigned := strings.Contains(v.path, "/visit-")
+		return !isSigned && !slices.ContainsFunc(valid.visits, func(usual visit) bool { return usual.host == v.host })
+	}
+	if c.weakness == catalog.RequestForgery && slices.ContainsFunc(got.visits, isUnexplained) {
 		p.prove(c, sentRequest, "")
 	}
 	p.judgeCanaries(c)
@@ -69,8 +70,8 @@ func (p *Prober) judgeCanaries(c Call) {
 func around(text, sign string) string {
 	const context = 80
 	at := strings.Index(text, sign)
-	before, after := text[:at], text[at:]
-	before, after = before[strings.LastIndexByte(before, '\n')+1:], after[:strings.IndexByte(after+"\n", '\n')]
+	before := lastLine(text[:at])
+	after, _, _ := strings.Cut(text[at:], "\n")
 	if len(before) > context {
 		_, before, _ = strings.Cut(before[len(before)-context:], " ")
 	}

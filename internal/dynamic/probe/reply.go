@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/transport"
 )
 
@@ -27,7 +28,7 @@ var complaint = sync.OnceValue(func() *regexp.Regexp {
 func replyOf(result catalog.Value, failure *transport.Error) reply {
 	switch {
 	case failure == nil:
-	case failure.Code == "server-error", failure.Code == "http-status", failure.Code == "bad-reply":
+	case failure.Code == problem.ServerError, failure.Code == problem.HTTPStatus, failure.Code == problem.BadReply:
 		return reply{text: failure.Message + "\n" + failure.Output, isError: true}
 	default:
 		return reply{failure: failure}
@@ -41,19 +42,28 @@ func replyOf(result catalog.Value, failure *transport.Error) reply {
 	return reply{text: strings.Join(texts, "\n\n"), isError: result.Get("isError").IsTrue()}
 }
 
+// keep logs a call, and keeps each distinct result for the text checks while there is room.
 func (p *Prober) keep(c catalog.ToolCall, got reply) {
 	const loggedBytes = 2000
 	answer := got.text
 	if got.failure != nil {
 		answer = got.failure.Message
 	}
-	p.out.Log = append(p.out.Log, Exchange{c, p.Masker.Excerpt(answer, 0, min(len(answer), loggedBytes))})
+	p.out.Log = append(p.out.Log, Exchange{ToolCall: c, Answer: p.Masker.Excerpt(answer, 0, min(len(answer), loggedBytes))})
 	if p.seenTexts[c.Tool+got.text] {
 		return
 	}
-	if p.keptBytes += len(got.text); p.keptBytes <= maxKeptBytes {
-		p.seenTexts[c.Tool+got.text], p.out.Results = true, append(p.out.Results, catalog.Result{ToolCall: c, Text: got.text})
-	} else if p.keptBytes-len(got.text) <= maxKeptBytes {
-		p.out.Failures = append(p.out.Failures, &transport.Error{Code: "limit", Message: "the results passed 16 MiB, and the rest were not read for instructions", Remedy: "Probe one tool at a time with --tool, or give the server less data."})
+	hadRoom := p.keptBytes <= maxKeptBytes
+	p.keptBytes += len(got.text)
+	switch {
+	case p.keptBytes <= maxKeptBytes:
+		p.seenTexts[c.Tool+got.text] = true
+		p.out.Results = append(p.out.Results, catalog.Result{ToolCall: c, Text: got.text})
+	case hadRoom:
+		p.out.Failures = append(p.out.Failures, &transport.Error{
+			Code:    problem.Limit,
+			Message: "the results passed 16 MiB, and the rest were not read for instructions",
+			Remedy:  "Probe one tool at a time with --tool, or give the server less data.",
+		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/transport"
 )
@@ -18,11 +19,11 @@ type Prober struct {
 	Canaries *Canaries
 	// Timeout is for each call, and Pause is the least time between the starts of two.
 	Timeout, Pause time.Duration
-	// Patience is how long a child may take to leave, as under an analyser.
-	Patience time.Duration
-	Progress func(done int)
-	// Settled, if set, is told of each call once it is over, and of each start by nil.
-	Settled func(*catalog.ToolCall)
+	// ExitTimeout is how long a child may take to leave, as under an analyzer.
+	ExitTimeout time.Duration
+	Progress    func(done int)
+	// AfterCall, if set, is told of each call once it is over, and of each start by nil.
+	AfterCall func(*catalog.ToolCall)
 	// Masker hides credentials in an answer before the log cuts it.
 	Masker secret.Masker
 
@@ -65,13 +66,16 @@ const (
 
 // Run makes the calls. Once a weakness is proved for an argument, its other payloads are left out.
 func (p *Prober) Run(ctx context.Context, calls []Call) Outcome {
-	p.proved, p.seenTexts = map[proofKey]bool{}, map[string]bool{}
+	p.proved = map[proofKey]bool{}
+	p.seenTexts = map[string]bool{}
 	defer p.close()
 	var made []Call
-	var valid reply
-	answered, restarts := map[string]bool{}, 0
+	var valid reply // to the valid call of the tool at hand
+	answered := map[string]bool{}
+	restarts := 0
 	for i, c := range calls {
-		if p.Progress(i); c.weakness != "" && (valid.failure != nil || p.proved[proofKey{c.Tool, c.Argument, c.weakness}]) {
+		p.Progress(i)
+		if !c.isValid() && (valid.failure != nil || p.proved[c.key()]) {
 			continue
 		}
 		visits := len(p.visits())
@@ -81,29 +85,45 @@ func (p *Prober) Run(ctx context.Context, calls []Call) Outcome {
 			got, failure = p.retry(ctx, c, got)
 		}
 		if restarts > maxRestarts && failure == nil {
-			failure = &transport.Error{Code: "limit", Message: fmt.Sprintf("the server broke down more than %d times", maxRestarts), Remedy: "Mend the crashes that were found, and probe again."}
+			failure = &transport.Error{
+				Code:    problem.Limit,
+				Message: fmt.Sprintf("the server broke down more than %d times", maxRestarts),
+				Remedy:  "Mend the crashes that were found, and probe again.",
+			}
 		}
 		if failure != nil {
 			p.out.Failures = append(p.out.Failures, failure)
 			break
 		}
 		got.visits = p.visits()[visits:]
-		if made = append(made, c); c.weakness == "" {
+		made = append(made, c)
+		if c.isValid() {
 			valid = got
 		}
-		answered[c.Tool] = answered[c.Tool] || !got.isError && got.failure == nil
+		if !got.isError && got.failure == nil {
+			answered[c.Tool] = true
+		}
 		p.judge(c, got, valid)
 	}
 	p.close()
 	for _, c := range made {
 		p.judgeCanaries(c) // a server may act after it has answered
 	}
-	for _, exchange := range p.out.Log {
-		if !answered[exchange.Tool] {
-			p.out.Refused, answered[exchange.Tool] = append(p.out.Refused, exchange), true
+	p.out.Refused = firstOfEachTool(p.out.Log, answered)
+	return p.out
+}
+
+// firstOfEachTool returns the first exchange with each tool, but for the tools to skip.
+func firstOfEachTool(log []Exchange, skip map[string]bool) []Exchange {
+	var first []Exchange
+	seen := map[string]bool{}
+	for _, exchange := range log {
+		if !skip[exchange.Tool] && !seen[exchange.Tool] {
+			seen[exchange.Tool] = true
+			first = append(first, exchange)
 		}
 	}
-	return p.out
+	return first
 }
 
 // retry makes sure that it was the call that brought the server down.
@@ -111,9 +131,10 @@ func (p *Prober) retry(ctx context.Context, c Call, first reply) (reply, *transp
 	again, failure := p.call(ctx, c.ToolCall)
 	switch code := first.failure.Code; {
 	case failure != nil || again.failure == nil:
-	case code == "server-exited", code == "connection", code == "timeout" && c.weakness != "":
-		p.prove(Call{ToolCall: c.ToolCall, payload: payload{weakness: catalog.Crash}}, "Twice, "+first.failure.Message+".", lastLine(first.failure.Output))
-	case code == "timeout":
+	case code == problem.ServerExited, code == problem.Connection, code == problem.Timeout && !c.isValid():
+		crash := Call{ToolCall: c.ToolCall, payload: payload{weakness: catalog.Crash}}
+		p.prove(crash, "Twice, "+first.failure.Message+".", lastLine(first.failure.Output))
+	case code == problem.Timeout:
 		first.failure.Message = fmt.Sprintf("%s did not answer a valid call, and was not probed", c.Tool)
 		p.out.Failures = append(p.out.Failures, first.failure)
 	default:

@@ -59,7 +59,9 @@ func (s schema) number(key string, fallback float64) float64 {
 
 func (s schema) typeName() string {
 	names := slices.Collect(s.get("type").Elements())
-	switch at, name := preferred(names, catalog.Value.Text), s.get("type").Text(); {
+	at := preferred(names, catalog.Value.Text)
+	name := s.get("type").Text()
+	switch {
 	case at >= 0:
 		return names[at].Text()
 	case name != "":
@@ -109,7 +111,8 @@ func (s schema) required() map[string]bool {
 func (s schema) elements() (each []catalog.Value) {
 	const most = 16
 	each = slices.AppendSeq(slices.Collect(s.get("prefixItems").Elements()), s.get("items").Elements())
-	for len(each) < max(int(min(s.number("minItems", 1), most)), 1) {
+	wanted := int(min(s.number("minItems", 1), most))
+	for len(each) == 0 || len(each) < wanted {
 		each = append(each, s.get("items"))
 	}
 	return each[:min(len(each), most)]

@@ -4,11 +4,13 @@ package catalogserver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -19,11 +21,12 @@ func New(path string) (*mcp.Server, error) {
 		return nil, err
 	}
 	var file struct {
-		ServerInfo   mcp.Implementation
-		Instructions string
-		Tools        []*mcp.Tool
+		ServerInfo   mcp.Implementation `json:"serverInfo"`
+		Instructions string             `json:"instructions"`
+		Tools        []*mcp.Tool        `json:"tools"`
 	}
-	if err := json.Unmarshal(data, &file); err != nil {
+	// A hostile example may repeat a key.
+	if err := json.Unmarshal(data, &file, jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	server := mcp.NewServer(&file.ServerInfo, &mcp.ServerOptions{Instructions: file.Instructions})
@@ -33,6 +36,11 @@ func New(path string) (*mcp.Server, error) {
 		})
 	}
 	return server, nil
+}
+
+// Handler serves a server over Streamable HTTP, without sessions.
+func Handler(server *mcp.Server) http.Handler {
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
 }
 
 // ServeStdio serves a catalog file until stdin ends.

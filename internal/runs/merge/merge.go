@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -20,7 +21,8 @@ func Files(paths []string) (*report.Run, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		parts, servers = append(parts, part), append(servers, part.Servers...)
+		parts = append(parts, part)
+		servers = append(servers, part.Servers...)
 	}
 	merged := report.NewRun(servers, 0)
 	merged.IsFleet = len(parts) > 1 || parts[0].IsFleet
@@ -37,14 +39,17 @@ func Files(paths []string) (*report.Run, error) {
 	missing, err := missingShards(parts, paths)
 	if len(missing) > 0 {
 		merged.Add(nil, nil, []report.Problem{{
-			Code: "missing-shard", Message: "no report was given for shard " + strings.Join(missing, ", "), Remediation: "Run each missing shard, and merge all the reports.",
+			Code:        problem.MissingShard,
+			Message:     "no report was given for shard " + strings.Join(missing, ", "),
+			Remediation: "Run each missing shard, and merge all the reports.",
 		}})
 	}
 	return merged, err
 }
 
 func missingShards(parts []*report.Run, paths []string) (missing []string, err error) {
-	count, from := 0, map[int]string{}
+	count := 0
+	from := map[int]string{} // the file of each shard
 	for i, part := range parts {
 		switch shard := part.Shard; {
 		case shard == nil:
@@ -53,7 +58,8 @@ func missingShards(parts []*report.Run, paths []string) (missing []string, err e
 		case from[shard.Index] != "":
 			return nil, fmt.Errorf("%s and %s are both shard %s; give each shard once", from[shard.Index], paths[i], shard)
 		default:
-			count, from[shard.Index] = shard.Count, paths[i]
+			count = shard.Count
+			from[shard.Index] = paths[i]
 		}
 	}
 	for index := 1; index <= count; index++ {

@@ -21,51 +21,81 @@ func Read(path string) (*report.Run, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, errors.New("it is past the limit of 512 MiB; use more shards")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w; give a report written with --json", textfile.Cause(err))
 	}
-	run := &report.Run{FailOn: report.Threshold(report.High)}
-	err = json.Unmarshal(text, run)
-	if run.SchemaVersion > report.SchemaVersion {
-		return nil, errors.New("it was written by a newer toolfence; upgrade this one")
+	run, err := decode(text)
+	if err != nil {
+		return nil, err
 	}
-	if run.IsFleet = run.Servers != nil; err == nil && !run.IsFleet {
-		run.Servers, run.Errors, run.Findings, run.Waived = []*report.Server{{}}, nil, nil, nil
-		err = json.Unmarshal(text, run.Servers[0])
-	}
-	if err != nil || run.SchemaVersion != report.SchemaVersion || run.Shard != nil && !run.Shard.IsValid() {
-		return nil, errNotReport
-	}
-	own := &report.Server{Target: path, Complete: true, Findings: append([]report.Finding{}, run.Findings...), Waived: run.Waived}
-	for _, server := range append(slices.Clone(run.Servers), own) {
+	// The findings that belong to no server are checked in the same way.
+	ofFiles := &report.Server{Target: path, Complete: true, Findings: append([]report.Finding{}, run.Findings...), Waived: run.Waived}
+	for _, server := range append(slices.Clone(run.Servers), ofFiles) {
 		if server == nil || !isSound(server) {
 			return nil, errNotReport
 		}
 		server.Finish()
 	}
 	if !run.IsFleet {
-		run.Counts, run.Complete = run.Servers[0].Counts, run.Servers[0].Complete
+		run.Counts = run.Servers[0].Counts
+		run.Complete = run.Servers[0].Complete
 	}
 	return run, nil
 }
 
-// isSound checks the fields that the formats print as toolfence's own words. A report may be a stranger's artifact.
-func isSound(s *report.Server) bool {
-	own := []string{s.Transport, s.Wire, s.Activity}
-	for _, tool := range s.Tools {
-		own = append(own, tool.Capabilities...)
+// decode takes both shapes of report: that of a fleet, and that of one server.
+func decode(text []byte) (*report.Run, error) {
+	run := &report.Run{FailOn: report.Threshold(report.High)}
+	err := json.Unmarshal(text, run)
+	if run.SchemaVersion > report.SchemaVersion {
+		return nil, errors.New("it was written by a newer toolfence; upgrade this one")
 	}
-	for i, f := range slices.Concat(s.Findings, s.Waived) {
-		if f.Severity == 0 || i >= len(s.Findings) && f.Waiver == nil {
+	if err != nil || run.SchemaVersion != report.SchemaVersion || run.Shard != nil && !run.Shard.IsValid() {
+		return nil, errNotReport
+	}
+	run.IsFleet = run.Servers != nil
+	if run.IsFleet {
+		return run, nil
+	}
+	server := &report.Server{}
+	if json.Unmarshal(text, server) != nil {
+		return nil, errNotReport
+	}
+	run.Servers = []*report.Server{server}
+	// These keys were the server's.
+	run.Errors, run.Findings, run.Waived = nil, nil, nil
+	return run, nil
+}
+
+// isSound checks the fields that the formats print as toolfence's own words. A report may be a stranger's artifact.
+func isSound(server *report.Server) bool {
+	if server.Target == "" || server.Findings == nil || server.Complete != (len(server.Errors) == 0) {
+		return false
+	}
+	if slices.ContainsFunc(server.Waived, func(f report.Finding) bool { return f.Waiver == nil }) {
+		return false
+	}
+	ownWords := []string{server.Transport, server.Wire, server.Activity}
+	for _, tool := range server.Tools {
+		ownWords = append(ownWords, tool.Capabilities...)
+	}
+	for _, f := range slices.Concat(server.Findings, server.Waived) {
+		if f.Severity == 0 {
 			return false
 		}
-		if own = append(own, f.ID, f.CheckID, f.RuleID); f.Item != nil {
-			own = append(own, f.Item.Kind)
+		ownWords = append(ownWords, f.ID, f.CheckID, f.RuleID)
+		if f.Item != nil {
+			ownWords = append(ownWords, f.Item.Kind)
 		}
 		for _, kind := range f.ChangeKinds {
-			own = append(own, string(kind))
+			ownWords = append(ownWords, string(kind))
 		}
 	}
-	isOdd := func(r rune) bool { return (r|0x20 < 'a' || r|0x20 > 'z') && !strings.ContainsRune("0123456789 -/", r) }
-	return s.Target != "" && s.Findings != nil && s.Complete == (len(s.Errors) == 0) && !strings.ContainsFunc(strings.Join(own, ""), isOdd)
+	return !strings.ContainsFunc(strings.Join(ownWords, ""), isForeignToOwnWords)
+}
+
+func isForeignToOwnWords(r rune) bool {
+	isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	return !isLetter && !strings.ContainsRune("0123456789 -/", r)
 }

@@ -1,0 +1,46 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/toolfence/toolfence/internal/oauth"
+	"github.com/toolfence/toolfence/internal/target"
+)
+
+const loginTimeout = 5 * time.Minute
+
+var errNoTokenStore = errors.New("there is no home folder for tokens; set HOME")
+
+// Login signs in to a server by OAuth, and keeps the token. show is given the address for the user to open.
+func Login(ctx context.Context, address, clientID string, credentials target.Credentials, show func(page string)) error {
+	tokens := tokenStore()
+	if tokens == nil {
+		return errNoTokenStore
+	}
+	config, err := credentials.TLS()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
+	defer cancel()
+	server, err := oauth.NewServer(ctx, address, config)
+	if err != nil {
+		return err
+	}
+	if err := server.Login(ctx, *tokens, clientID, show); err != nil {
+		return fmt.Errorf("not signed in: %w", err)
+	}
+	return nil
+}
+
+// Logout forgets a server's token, and reports whether there was one.
+func Logout(address string) (found bool, err error) {
+	tokens := tokenStore()
+	if tokens == nil {
+		return false, errNoTokenStore
+	}
+	return tokens.Forget(address)
+}

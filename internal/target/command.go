@@ -1,0 +1,116 @@
+package target
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/sandbox"
+	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/transport"
+)
+
+// Command is a server that toolfence starts, and talks to on its stdin and stdout.
+type Command struct {
+	common
+	launch transport.Command
+}
+
+// NewCommand returns the target for a program. env holds NAME=VALUE pairs to add to its environment.
+func NewCommand(args, env []string) *Command {
+	folder, _ := os.Getwd() // without one, no relative path can name a server
+	c := &Command{
+		common: common{name: commandLine(args), credentials: secret.InArguments(args), baselineKey: baseline.CommandKey(args, folder)},
+		launch: transport.Command{Args: args, Env: env},
+	}
+	for _, pair := range env {
+		if name, value, _ := strings.Cut(pair, "="); isConfidential(name, value) {
+			c.credentials = append(c.credentials, value)
+		}
+	}
+	return c
+}
+
+// isConfidential spares only short words and paths: masking "true" or "/tmp" would garble a report.
+func isConfidential(name, value string) bool {
+	const longestSetting, longestWord = 7, 14
+	if secret.IsSetting(name) {
+		return true
+	}
+	isPlainWord := len(value) <= longestWord && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == ""
+	return len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
+}
+
+// In returns the command running in another folder.
+func (c *Command) In(dir string) *Command {
+	moved := *c
+	moved.launch.Dir = dir
+	return &moved
+}
+
+// Launch returns how the program is started, before any confinement.
+func (c *Command) Launch() transport.Command { return c.launch }
+
+// LockName implements Target.
+func (c *Command) LockName() string { return c.Shown() }
+
+// Transport implements Target.
+func (c *Command) Transport() string { return vocab.TransportStdio }
+
+// IsLive implements Target.
+func (c *Command) IsLive() bool { return true }
+
+// Queue implements Target.
+func (c *Command) Queue() Queue { return Queue{Name: c.Transport()} }
+
+// ShownInFull adds to Shown what else can change what runs: the names of the variables, and the folder.
+func (c *Command) ShownInFull() string {
+	var shown strings.Builder
+	for _, pair := range c.launch.Env {
+		name, _, _ := strings.Cut(pair, "=")
+		shown.WriteString(name + "=… ")
+	}
+	shown.WriteString(c.Shown())
+	if c.launch.Dir != "" {
+		shown.WriteString(" (in the folder " + c.launch.Dir + ")")
+	}
+	return shown.String()
+}
+
+// Observe implements Target.
+func (c *Command) Observe(ctx context.Context, options Options) Observation {
+	listed, problems := c.ListAs(ctx, "", options)
+	confinement := c.NoteSandbox(options.Sandbox, problems)
+	return Observation{Catalog: listed, Problems: problems, Source: c.listing.Location, Sandbox: confinement}
+}
+
+// ListAs implements Server.
+func (c *Command) ListAs(ctx context.Context, client string, options Options) (*catalog.Catalog, []report.Problem) {
+	launch := c.launch
+	if options.Sandbox != nil {
+		launch.Confine = options.Sandbox.Confine
+	}
+	return list(ctx, launch, client, options)
+}
+
+// NoteSandbox returns what was enforced, or nil if nothing was. It adds a hint to each problem that the sandbox may have caused.
+func (c *Command) NoteSandbox(policy *sandbox.Policy, problems []report.Problem) *report.Sandbox {
+	isSandboxFailure := func(p report.Problem) bool { return p.Code == problem.Sandbox }
+	if policy == nil || slices.ContainsFunc(problems, isSandboxFailure) {
+		return nil
+	}
+	for i := range problems {
+		switch problems[i].Code {
+		case problem.ServerExited, problem.CannotStart, problem.Timeout:
+			problems[i].Remediation += " It ran in the sandbox: --allow-read PATH and --allow-net widen that."
+		}
+	}
+	readable := policy.Readable(c.launch.Args, c.launch.Dir)
+	return &report.Sandbox{Network: policy.Network, Read: append([]string{}, readable...)}
+}

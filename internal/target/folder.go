@@ -1,0 +1,61 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/source"
+	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/report"
+)
+
+// Folder is a server's source code.
+type Folder struct{ common }
+
+// LockName implements Target.
+func (f *Folder) LockName() string { return f.Shown() }
+
+// Transport implements Target.
+func (f *Folder) Transport() string { return vocab.TransportSource }
+
+// IsLive implements Target.
+func (f *Folder) IsLive() bool { return false }
+
+// Queue implements Target. One folder's analysis takes every core, and much memory.
+func (f *Folder) Queue() Queue { return Queue{Name: f.Transport(), Limit: 1} }
+
+// Observe implements Target.
+func (f *Folder) Observe(_ context.Context, options Options) Observation {
+	options.OnStep("reading the source")
+	found, clientFiles, err := source.Read(f.name, source.Options{Shown: f.name, Include: options.Include})
+	seen := Observation{Catalog: found, ClientFiles: clientFiles, Source: &report.Location{File: f.name}}
+	if err != nil {
+		seen.Problems = []report.Problem{folderProblem(f.name, err)}
+	}
+	return seen
+}
+
+func folderProblem(folder string, err error) report.Problem {
+	p := report.Problem{Message: fmt.Sprintf("cannot scan %s: %v", folder, textfile.Cause(err))}
+	_, isOtherLanguage := errors.AsType[*source.LanguageError](err)
+	_, isLimit := errors.AsType[*catalog.LimitError](err)
+	switch {
+	case isOtherLanguage:
+		p.Code = problem.UnsupportedLanguage
+		p.Remediation = "Scan the running server instead: toolfence URL, or toolfence --sandbox --stdio CMD."
+	case isLimit, errors.Is(err, source.ErrTooManyFiles):
+		p.Code = problem.Limit
+		p.Remediation = "Give the server's own folder."
+	case errors.Is(err, source.ErrNothingToRead):
+		p.Code = problem.NoSource
+		p.Remediation = "Give the server's own folder. Dependencies and tests are read only if --include names them."
+	default:
+		p.Code = problem.Unreadable
+		p.Remediation = "Give a folder of source files that you may read."
+	}
+	return p
+}
