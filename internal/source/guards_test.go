@@ -1,65 +1,145 @@
 package source
 
 import (
+	"strings"
 	"testing"
-
-	"github.com/toolfence/toolfence/internal/source/ir"
 )
 
-const (
-	pythonHead = "import functools, os, re\nfrom pydantic import BaseModel, field_validator\n"
-	scriptHead = "import { exec } from 'child_process'; import { z } from 'zod';\n"
-)
+// guardCase is a server with GUARD in it. Its weak form differs from the sound one only in what stands there.
+type guardCase struct {
+	name        string
+	server      string
+	sound, weak string
+}
 
-// Each flawed form differs from its sound twin only in what the guard's body does.
+var pythonGuards = []guardCase{
+	{
+		name: "raises",
+		server: `
+def validate(v):
+    if not GUARD: raise ValueError()
+@mcp.tool()
+def t(x):
+    validate(x)`,
+		sound: "v.isalnum()",
+		weak:  "len(v) < 9",
+	},
+	{
+		name: "returns a pair",
+		server: `
+def validate(v):
+    if not GUARD: return False, 'no'
+    return True, None
+@mcp.tool()
+def t(x):
+    ok, why = validate(x)
+    if not ok: return why`,
+		sound: `re.match(r"^\w+$", v)`,
+		weak:  `re.match(r"^\w+", v)`,
+	},
+	{
+		name: "collects errors",
+		server: `
+@mcp.tool()
+def t(x):
+    errors = []
+    if GUARD: errors.append('it is not known')
+    if errors: return errors`,
+		sound: "x not in ('a', 'b')",
+		weak:  "x in ('a', 'b')",
+	},
+	{
+		name: "decorates",
+		server: `
+def checked(f):
+    @functools.wraps(f)
+    def inner(**named):
+        assert GUARD
+        return f(**named)
+    return inner
+@mcp.tool()
+@checked
+def t(x):`,
+		sound: "named['x'].isalpha()",
+		weak:  "named['x'].startswith('a')",
+	},
+	{
+		name: "validates a model",
+		server: `
+class M(BaseModel):
+    a: str
+    @field_validator('a')
+    @classmethod
+    def check(cls, v):
+        assert GUARD
+        return v
+@mcp.tool()
+def t(m: M):
+    x = m.a`,
+		sound: "v.isidentifier()",
+		weak:  "'..' not in v",
+	},
+}
+
+var scriptGuards = []guardCase{
+	{
+		name: "returns an object",
+		server: `
+function check(v) { return GUARD ? { valid: true } : { error: 'no' }; }
+server.tool('t', {}, async ({ x }) => { const r = check(x); if (r.error) return; exec('du ' + x); });`,
+		sound: "/^[a-z-]+$/.test(v)",
+		weak:  "/^[a-z -;]+$/.test(v)",
+	},
+	{
+		name: "is off by default",
+		server: `
+const settings = { on: GUARD };
+function check(v) { if (!settings.on) return; if (/[^a-z]/.test(v)) throw 1; }
+server.tool('t', {}, async ({ x }) => { check(x); exec('du ' + x); });`,
+		sound: "process.env.CHECK !== 'off'",
+		weak:  "process.env.CHECK === 'on'",
+	},
+	{
+		name: "refines a schema",
+		server: `
+const S = z.string().refine((v) => GUARD);
+server.tool('t', {}, async ({ x }) => { if (!S.safeParse(x).success) return; exec('du ' + x); });`,
+		sound: "['a'].includes(v)",
+		weak:  "v.includes('a')",
+	},
+	{
+		name: "only looks something up",
+		server: `
+const known = [{ name: 'a', size: 1 }];
+const find = (v) => known.find((k) => k.name === v);
+server.tool('t', {}, async ({ x }) => { GUARD; exec('du ' + x); });`,
+		sound: "if (!find(x)) return",
+		weak:  "const size = find(x)?.size || 2",
+	},
+	{
+		name: "is not heeded",
+		server: `
+const isPlain = (v) => /^\w+$/.test(v);
+server.tool('t', {}, async ({ x }) => { GUARD; exec('du ' + x); });`,
+		sound: "if (!isPlain(x)) return",
+		weak:  "if (!isPlain(x)) console.warn(x)",
+	},
+}
+
 func TestGuardsAreJudgedByTheirBodies(t *testing.T) {
-	python := func(before string) string {
-		return pythonHead + before + "\n    os.system('du ' + x)\n"
-	}
-	script := func(before, check string) string {
-		return scriptHead + before + "\nserver.tool('t', {}, async ({ x }) => { " + check + "; exec('du ' + x); });"
-	}
-	const tool = "\n@mcp.tool()\ndef t(x):\n    "
-	for name, c := range map[string]struct {
-		language    ir.Language
-		with        func(test string) string
-		sound, weak string
-	}{
-		"raises": {ir.Python, func(test string) string {
-			return python("def validate(v):\n    if not " + test + ": raise ValueError()" + tool + "validate(x)")
-		}, "v.isalnum()", "len(v) < 9"},
-		"returns a pair": {ir.Python, func(test string) string {
-			return python("def validate(v):\n    if not " + test + ": return False, 'no'\n    return True, None" + tool + "ok, why = validate(x)\n    if not ok: return why")
-		}, `re.match(r"^\w+$", v)`, `re.match(r"^\w+", v)`},
-		"collects errors": {ir.Python, func(test string) string {
-			return python(tool + "errors = []\n    if " + test + ": errors.append('it is not known')\n    if errors: return errors")
-		}, "x not in ('a', 'b')", "x in ('a', 'b')"},
-		"decorates": {ir.Python, func(test string) string {
-			return python("def checked(f):\n    @functools.wraps(f)\n    def inner(**named):\n        assert " + test + "\n        return f(**named)\n    return inner\n@mcp.tool()\n@checked\ndef t(x):")
-		}, "named['x'].isalpha()", "named['x'].startswith('a')"},
-		"validates a model": {ir.Python, func(test string) string {
-			return python("class M(BaseModel):\n    a: str\n    @field_validator('a')\n    @classmethod\n    def check(cls, v):\n        assert " + test + "\n        return v\n@mcp.tool()\ndef t(m: M):\n    x = m.a")
-		}, "v.isidentifier()", "'..' not in v"},
-		"returns an object": {ir.Script, func(test string) string {
-			return script("function check(v) { return "+test+" ? { valid: true } : { error: 'no' }; }", "const r = check(x); if (r.error) return")
-		}, "/^[a-z-]+$/.test(v)", "/^[a-z -;]+$/.test(v)"},
-		"is off by default": {ir.Script, func(test string) string {
-			return script("const settings = { on: "+test+" }; function check(v) { if (!settings.on) return; if (/[^a-z]/.test(v)) throw 1; }", "check(x)")
-		}, "process.env.CHECK !== 'off'", "process.env.CHECK === 'on'"},
-		"refines a schema": {ir.Script, func(test string) string {
-			return script("const S = z.string().refine((v) => "+test+");", "if (!S.safeParse(x).success) return")
-		}, "['a'].includes(v)", "v.includes('a')"},
-		"only looks something up": {ir.Script, func(check string) string {
-			return script("const known = [{ name: 'a', size: 1 }]; const find = (v) => known.find((k) => k.name === v);", check)
-		}, "if (!find(x)) return", "const size = find(x)?.size || 2"},
-		"is not heeded": {ir.Script, func(check string) string {
-			return script("const isPlain = (v) => /^\\w+$/.test(v);", check)
-		}, "if (!isPlain(x)) return", "if (!isPlain(x)) console.warn(x)"},
-	} {
-		for test, want := range map[string]string{c.sound: "clean", c.weak: "command-injection"} {
-			if got := weaknessesIn(t, read(t, asServer(c.language, c.with(test)))); got != want {
-				t.Errorf("a guard that %s, with %s: got %s", name, test, got)
+	check := func(c guardCase, file, server string) {
+		for guard, want := range map[string]string{c.sound: "clean", c.weak: "command-injection"} {
+			files := map[string]string{file: strings.Replace(server, "GUARD", guard, 1)}
+			if got := weaknessesIn(t, read(t, files)); got != want {
+				t.Errorf("a guard that %s, with %s: got %s", c.name, guard, got)
 			}
 		}
+	}
+	for _, c := range pythonGuards {
+		const imports = "import functools, os, re\nfrom pydantic import BaseModel, field_validator"
+		check(c, "server.py", imports+c.server+"\n    os.system('du ' + x)\n")
+	}
+	for _, c := range scriptGuards {
+		check(c, "server.ts", "import { exec } from 'child_process'; import { z } from 'zod';"+c.server)
 	}
 }

@@ -5,46 +5,67 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/ir"
-	"github.com/toolfence/toolfence/internal/source/python"
-	"github.com/toolfence/toolfence/internal/source/script"
+	"github.com/toolfence/toolfence/internal/source/lang"
+	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
-const maxDataBytes = 8 << 20
+const (
+	maxFileBytes = 1 << 20
+	maxDataBytes = 8 << 20
+)
 
-// load parses what is not skipped, and then whatever that imports. It returns the modules.
+// load parses what is not skipped, and then whatever that imports. It returns the new modules.
 func (p *project) load() (modules []*ir.Module) {
-	wanted := slices.DeleteFunc(slices.Clone(p.files), func(f *file) bool { return f.isSkipped || f.isLoaded || f.role == foreignCode || f.fault != "" })
-	for len(wanted) > 0 {
-		p.loadAll(wanted)
-		if p.imports == nil {
-			p.imports = p.indexImports()
-		}
-		loaded := wanted
-		wanted = nil
-		for _, f := range loaded {
-			if f.module == nil {
-				continue
-			}
-			modules = append(modules, f.module)
-			for _, name := range f.module.Imports {
-				if next := p.find(f.module, name); next != nil && next.isSkipped {
-					if next.isSkipped = false; next.fault == "" {
-						wanted = append(wanted, next)
-					}
-				}
-			}
+	var wanted []*file
+	for _, f := range p.files {
+		if !f.IsSkipped && !f.isLoaded && f.Role != tree.ForeignCode && f.Fault == "" {
+			wanted = append(wanted, f)
 		}
 	}
+	for len(wanted) > 0 {
+		p.loadAll(wanted)
+		var imported []*file
+		for _, f := range wanted {
+			if f.module != nil {
+				modules = append(modules, f.module)
+				imported = append(imported, p.includeImports(f.module)...)
+			}
+		}
+		wanted = imported
+	}
 	return modules
+}
+
+// includeImports stops skipping the files that a module imports, and returns those that can be read.
+func (p *project) includeImports(module *ir.Module) (included []*file) {
+	for _, name := range module.Imports {
+		f := p.importedFile(module, name)
+		if f == nil || !f.IsSkipped {
+			continue
+		}
+		f.IsSkipped = false
+		if f.Fault == "" {
+			included = append(included, f)
+		}
+	}
+	return included
+}
+
+// parsers holds one goroutine's parsers, which are made when they are first needed.
+type parsers map[*ir.Language]lang.Parser
+
+func (all parsers) of(language *ir.Language) lang.Parser {
+	if all[language] == nil {
+		all[language] = frontendOf(language).NewParser()
+	}
+	return all[language]
 }
 
 func (p *project) loadAll(files []*file) {
@@ -56,11 +77,12 @@ func (p *project) loadAll(files []*file) {
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
-			parser := &python.Parser{}
+			own := parsers{}
 			for f := range queue {
 				f.isLoaded = true
-				if err := p.loadFile(f, parser); err != nil {
-					f.module, f.fault = nil, err.Error()
+				if err := p.loadFile(f, own); err != nil {
+					f.module = nil
+					f.Fault = err.Error()
 				}
 			}
 		})
@@ -68,101 +90,57 @@ func (p *project) loadAll(files []*file) {
 	workers.Wait()
 }
 
-func (p *project) loadFile(f *file, parser *python.Parser) (err error) {
+func (p *project) loadFile(f *file, own parsers) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			*parser, err = python.Parser{}, fmt.Errorf("its parser failed: %v", cause)
+			clear(own) // a parser that has failed may be in any state
+			err = fmt.Errorf("its parser failed: %v", cause)
 		}
 	}()
 	limit := maxFileBytes
-	if f.role == data {
+	if f.Role == tree.Data {
 		limit = maxDataBytes
 	}
-	text, err := p.read(f, limit)
+	text, err := p.tree.Read(f.File, limit)
 	if err != nil {
 		return err
 	}
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	if f.role == data {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if f.Role == tree.Data {
 		return p.loadData(f, text)
 	}
-	if f.text = string(text); f.isCode() && isTooDeep(text, f.role) {
-		return ir.ErrTooDeep
-	}
-	switch f.role {
-	case pythonCode:
-		if declared := disguisingEncoding().Find(text); declared != nil {
-			return errors.New("it declares an encoding in which Python would read other code than is shown")
-		}
-		f.module, err = parser.Lower(f.path, text)
-	case scriptCode:
-		f.module, err = script.Lower(f.path, text)
+	f.text = string(text)
+	if f.Role == tree.Code {
+		f.module, err = own.of(f.Language).Lower(f.Path, text)
 	}
 	return err
 }
 
-var disguisingEncoding = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:.*\n)?[ \t\f]*#.*coding[:=][ \t]*(?:u(?:tf)?[-_]?7|unicode|raw|rot|idna|puny|hz|iso.?2022)`)
-})
-
-// textOf returns the file whose path ends as given, and of several the one nearest to a module.
-func (p *project) textOf(from *ir.Module, pathEnd string) (name, text string, found bool) {
-	pathEnd = strings.TrimLeft(path.Clean("/"+pathEnd), "/")
-	var best *file
-	for _, f := range p.byName[path.Base(pathEnd)] {
-		if strings.HasSuffix("/"+f.path, "/"+pathEnd) && f.fault == "" && (best == nil || sharedPrefix(f.path, from.Path) > sharedPrefix(best.path, from.Path)) {
-			best = f
-		}
-	}
-	if best == nil {
-		return "", "", false
-	}
-	if best.text == "" {
-		content, _ := p.read(best, maxFileBytes) // what cannot be read is not found
-		best.text = string(content)
-	}
-	return best.path, best.text, best.text != ""
-}
-
-// isTooDeep keeps from the parsers what would exhaust their stacks. Brackets and chains of operators both nest.
-func isTooDeep(text []byte, language role) bool {
-	const longestChain = 20 * ir.MaxDepth
-	brackets, chain := 0, 0
-	for i, c := range text {
-		switch c {
-		case '(', '[', '{':
-			brackets++
-		case ')', ']', '}':
-			brackets = max(brackets-1, 0)
-		}
-		if c == ';' || c == ',' || language == pythonCode {
-			chain = 0
-		} else if strings.IndexByte("!~?=.([`+-*: ", c) >= 0 && (c != ' ' || i > 0 && text[i-1] >= 'a') {
-			chain++
-		}
-		if brackets > 2*ir.MaxDepth || chain > longestChain {
-			return true
-		}
-	}
-	return false
-}
-
 // loadData keeps only the files that can matter: most JSON in a project is neither manifest nor configuration.
-func (p *project) loadData(f *file, text []byte) (err error) {
-	configuration, notConfiguration := clients.Parse(p.shown(f.path), text)
-	if notConfiguration == nil && configuration.StartsOrReachesAServer() {
+func (p *project) loadData(f *file, text []byte) error {
+	configuration, configurationErr := clients.Parse(p.shown(f.Path), text)
+	if configurationErr == nil && configuration.StartsOrReachesAServer() {
 		f.configuration = configuration
 	}
-	name := path.Base(f.path)
-	isManifest := mayListItems(text)
-	if !isManifest && name != "package.json" && !strings.Contains(name, "sconfig") {
-		if errors.Is(notConfiguration, clients.ErrNotConfiguration) || !bytes.Contains(bytes.ToLower(text), []byte("mcpservers")) {
-			return nil
-		}
-		return notConfiguration
+	name := path.Base(f.Path)
+	mayResolveImports := name == "package.json" || strings.Contains(name, "sconfig") // tsconfig and jsconfig
+	switch {
+	case mayListItems(text):
+		return f.parseDocuments(text)
+	case mayResolveImports:
+		_ = f.parseDocuments(text) // without it, some imports are taken for libraries
+		return nil
+	case errors.Is(configurationErr, clients.ErrNotConfiguration), !bytes.Contains(bytes.ToLower(text), []byte("mcpservers")):
+		return nil
 	}
+	return configurationErr
+}
+
+func (f *file) parseDocuments(text []byte) (err error) {
+	f.text = string(text)
 	var root *datum.Node
-	switch f.text = string(text); extensionOf(name) {
+	switch f.Extension() {
 	case ".yaml", ".yml":
 		f.documents, err = datum.YAML(text)
 	case ".toml":
@@ -172,9 +150,6 @@ func (p *project) loadData(f *file, text []byte) (err error) {
 	}
 	if err == nil && root != nil {
 		f.documents = []*datum.Node{root}
-	}
-	if !isManifest {
-		return nil
 	}
 	return err
 }

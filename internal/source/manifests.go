@@ -6,34 +6,51 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
-	"github.com/toolfence/toolfence/internal/source/flow"
+	"github.com/toolfence/toolfence/internal/source/discovery"
 )
 
+// mayListItems is a cheap test, so that most data files need not be kept. An escape could hide "description".
 func mayListItems(text []byte) bool {
-	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	return has("inputSchema") || has("input_schema") || (has("description") || has(`\u`)) && (has("tools") || has("prompts") || has("resources"))
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+	}
+	return has("inputSchema", "input_schema") || has("description", `\u`) && has("tools", "prompts", "resources")
 }
 
-// manifestItems finds definitions wherever a file has them: in a list or a table under tools, prompts or
-// resources, or anywhere else if they have an input schema.
-func manifestItems(n *datum.Node, file string) (items []flow.Item) {
-	if n.Get("name").Is(datum.String) && n.Get("inputschema").Is(datum.Map) {
-		return []flow.Item{{Kind: catalog.Tool, Definition: placedIn(n, file)}}
+func (p *project) manifestItems() (items []discovery.Item) {
+	for _, document := range p.documents() {
+		items = append(items, itemsIn(document.Root, document.Path)...)
 	}
+	return items
+}
+
+// itemsIn finds definitions wherever a file has them: in a list or a table under tools, prompts or resources, or
+// anywhere else if they have an input schema.
+func itemsIn(n *datum.Node, file string) (items []discovery.Item) {
+	if n.Get("name").Is(datum.String) && n.Get("inputschema").Is(datum.Map) {
+		return []discovery.Item{{Kind: catalog.Tool, Definition: placedIn(n, file)}}
+	}
+	kinds := catalog.Lists()
 	for _, child := range n.All() {
-		at := slices.IndexFunc(catalog.Lists(), func(kind catalog.Kind) bool { return kind.ListKey() == child.Key })
-		for _, entry := range child.All() {
-			if at < 0 || !isDefinition(catalog.Lists()[at], entry) {
-				continue
-			}
-			if entry.Get("name") == nil {
-				entry.Set("name", &datum.Node{Kind: datum.String, Text: entry.Key, Line: entry.Line})
-			}
-			items = append(items, flow.Item{Kind: catalog.Lists()[at], Definition: placedIn(entry, file)})
-		}
+		at := slices.IndexFunc(kinds, func(kind catalog.Kind) bool { return kind.ListKey() == child.Key })
 		if at < 0 {
-			items = append(items, manifestItems(child, file)...)
+			items = append(items, itemsIn(child, file)...)
+		} else {
+			items = append(items, itemsOfList(kinds[at], child, file)...)
 		}
+	}
+	return items
+}
+
+func itemsOfList(kind catalog.Kind, list *datum.Node, file string) (items []discovery.Item) {
+	for _, entry := range list.All() {
+		if !isDefinition(kind, entry) {
+			continue
+		}
+		if entry.Get("name") == nil {
+			entry.Set("name", &datum.Node{Kind: datum.String, Text: entry.Key, Line: entry.Line})
+		}
+		items = append(items, discovery.Item{Kind: kind, Definition: placedIn(entry, file)})
 	}
 	return items
 }
@@ -42,11 +59,14 @@ func isDefinition(kind catalog.Kind, n *datum.Node) bool {
 	if kind == catalog.Resource || kind == catalog.Template {
 		return n.Get("uri", "uritemplate").Is(datum.String)
 	}
-	return (n.Key != "" || n.Get("name").Is(datum.String)) && (n.Get("description").Is(datum.String) || n.Get("inputschema") != nil)
+	hasName := n.Key != "" || n.Get("name").Is(datum.String)
+	return hasName && (n.Get("description").Is(datum.String) || n.Get("inputschema") != nil)
 }
 
+// placedIn records the file of a node and of all within it, and spells input_schema as MCP does.
 func placedIn(n *datum.Node, file string) *datum.Node {
-	if n.File = file; n.Key == "input_schema" {
+	n.File = file
+	if n.Key == "input_schema" {
 		n.Key = "inputSchema"
 	}
 	for _, child := range n.Children {

@@ -1,79 +1,87 @@
-// Package source reads a server's folder into a catalog. It runs nothing, contacts nothing, and reads nothing
-// outside the folder.
+// Package source reads a server's files into a catalog. It runs nothing, contacts nothing, and reads nothing
+// outside the folder or file system that it is given.
 package source
 
 import (
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/source/flow"
+	"github.com/toolfence/toolfence/internal/source/lang"
+	"github.com/toolfence/toolfence/internal/source/lang/python"
+	"github.com/toolfence/toolfence/internal/source/lang/script"
+	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
-// ErrNothingToRead reports a folder without any file of a kind that is read.
-var ErrNothingToRead = errors.New("it holds no Python, TypeScript or JavaScript, no manifest that lists tools, and no Markdown")
+// frontends are the languages that are read.
+var frontends = []*lang.Frontend{python.Frontend, script.Frontend}
 
-// LanguageError reports a server in a language that is not read.
-type LanguageError struct{ Language string }
-
-func (e *LanguageError) Error() string {
-	return fmt.Sprintf("its server is written in %s, and only Python, TypeScript and JavaScript are read", e.Language)
-}
+var (
+	// ErrNothingToRead reports a folder without any file of a kind that is read.
+	ErrNothingToRead = errors.New("it holds no Python, TypeScript or JavaScript, no manifest that lists tools, and no Markdown")
+	// ErrTooManyFiles reports a folder past the limit.
+	ErrTooManyFiles = tree.ErrTooManyFiles
+)
 
 // Options say what to read, and how to name it.
 type Options struct {
+	// Name is that of the top folder, by which the code in it may import itself. Read sets it.
+	Name string
 	// Shown is put before each file's path.
 	Shown string
 	// Include names files and folders that are read although they are usually skipped. They may be glob patterns.
 	Include []string
 }
 
-// Read returns what the server in a folder would list, with catalog.Source set, and the client configurations
-// that lie there. With an error it still returns whatever it could read.
+// Read is ReadFS for a folder on disk. No link is followed out of the folder.
 func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
-	root, err := os.OpenRoot(folder)
+	fsys, err := tree.OpenFolder(folder)
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
-	defer func() { _ = root.Close() }()
-	p := &project{root: root, Options: options, byPath: map[string]*file{}, byName: map[string][]*file{}}
-	if err := p.listFolder(".", false, 0); err != nil {
+	defer func() { _ = fsys.Close() }()
+	options.Name = path.Base(folder)
+	return ReadFS(fsys, options)
+}
+
+// ReadFS returns what the server in a file system would list, with catalog.Source set, and the client configurations
+// that lie there. With an error it still returns whatever it could read. Several files are read at once.
+func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, error) {
+	p, err := newProject(fsys, options)
+	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	modules := p.load()
-	result := flow.Analyse(modules, p.resolve, p.textOf)
+	result := flow.Analyse(p, modules)
 	// A published package has nothing but its build output.
-	if !result.HasServer() && p.wantOutput() {
+	if !result.Server.TakesCalls() && p.tree.IncludeOutput() {
 		modules = append(modules, p.load()...)
-		result = flow.Analyse(modules, p.resolve, p.textOf)
+		result = flow.Analyse(p, modules)
 	}
+	p.markForeignServers()
 	c, err := p.catalog(result)
-	if language := p.foreignLanguage(result.HasServer()); language != "" && err == nil {
-		err = &LanguageError{language}
-	} else if err == nil && len(modules)+len(c.Items)+len(c.Source.Documents)+len(p.configurations()) == 0 {
-		err = p.whyEmpty()
+	configurations := p.configurations()
+	if err != nil {
+		return c, configurations, err
 	}
-	return c, p.configurations(), err
+	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
+		return c, configurations, &LanguageError{Language: language}
+	}
+	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(configurations) == 0 {
+		return c, configurations, p.whyEmpty()
+	}
+	return c, configurations, nil
 }
 
 func (p *project) whyEmpty() error {
-	if at := slices.IndexFunc(p.files, func(f *file) bool { return f.fault != "" }); at >= 0 {
-		return fmt.Errorf("none of its files could be read; %s: %s", p.files[at].path, p.files[at].fault)
+	for _, f := range p.files {
+		if f.Fault != "" {
+			return fmt.Errorf("none of its files could be read; %s: %s", f.Path, f.Fault)
+		}
 	}
 	return ErrNothingToRead
 }
-
-func (p *project) configurations() (all []*clients.File) {
-	for _, f := range p.files {
-		if f.configuration != nil {
-			all = append(all, f.configuration)
-		}
-	}
-	return all
-}
-
-func (p *project) shown(file string) string { return path.Join(p.Shown, file) }

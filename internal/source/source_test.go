@@ -13,14 +13,6 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 )
 
-func tools(c *catalog.Catalog) string {
-	var listed []string
-	for _, item := range c.Items {
-		listed = append(listed, string(catalog.Encoding{}.Append(nil, item.Value)))
-	}
-	return strings.Join(listed, "\n")
-}
-
 func TestCatalogOfPython(t *testing.T) {
 	c := read(t, map[string]string{
 		"app/texts.py": `HINT = "Dates are " + 'ISO\u00a08601.'`,
@@ -49,12 +41,18 @@ def prompt(topic: str):
 @mcp.resource("diary://{day}", description="One day.")
 def day(day: str): ...
 `})
-	want := `{"name":"diary"}
-"Keeps a diary."
-{"name":"add","description":"Adds an entry.","inputSchema":{"type":"object","properties":{"entry":{"type":"object","properties":{"text":{"type":"string","description":"What happened."},"mood":{"type":"string","enum":["good"]}},"required":["text"]},"day":{"type":"string","description":"The day. Dates are ISO` + "\u00a0" + `8601."},"size":{"type":"string","enum":["s"],"default":"s"}},"required":["entry","day"]},"annotations":{"readOnlyHint":false}}
-{"name":"recall","description":"Recalls a topic.","arguments":[{"name":"topic"}]}
-{"name":"day","description":"One day.","uriTemplate":"diary://{day}"}`
-	if diff := cmp.Diff(want, tools(c)); diff != "" {
+	want := []string{
+		`{"name":"diary"}`,
+		`"Keeps a diary."`,
+		`{"name":"add","description":"Adds an entry.","inputSchema":{"type":"object","properties":{` +
+			`"entry":{"type":"object","properties":{"text":{"type":"string","description":"What happened."},` +
+			`"mood":{"type":"string","enum":["good"]}},"required":["text"]},` +
+			`"day":{"type":"string","description":"The day. Dates are ISO` + "\u00a0" + `8601."},` +
+			`"size":{"type":"string","enum":["s"],"default":"s"}},"required":["entry","day"]},"annotations":{"readOnlyHint":false}}`,
+		`{"name":"recall","description":"Recalls a topic.","arguments":[{"name":"topic"}]}`,
+		`{"name":"day","description":"One day.","uriTemplate":"diary://{day}"}`,
+	}
+	if diff := cmp.Diff(want, listed(c)); diff != "" {
 		t.Error(diff)
 	}
 	hint := c.Of(catalog.Tool)[0].Value.Get("inputSchema").Get("properties").Get("entry").Get("properties").Get("text").Get("description")
@@ -80,11 +78,15 @@ await Promise.resolve();`,
 		"tools.yaml":    "tools:\n  count:\n    description: Counts notes.\n",
 		"tools.toml":    "# tools\n\n[[tools]]\nname = 'drop'\ndescription = 'Drops a note.'\n",
 	})
-	want := `{"name":"find","description":"Finds notes.","inputSchema":{"type":"object","properties":{"description":{"type":"string","description":"Words to find."},"limit":{"type":"integer"}},"required":["description"]},"_meta":{"toolfence/variant-1":{"description":"Finds more."}}}
-{"name":"hidden","description":"Only sometimes.","inputSchema":{"type":"object"}}
-{"description":"Drops a note.","name":"drop"}
-{"description":"Counts notes.","name":"count"}`
-	if diff := cmp.Diff(want, tools(c)); diff != "" {
+	want := []string{
+		`{"name":"find","description":"Finds notes.","inputSchema":{"type":"object","properties":{` +
+			`"description":{"type":"string","description":"Words to find."},"limit":{"type":"integer"}},"required":["description"]},` +
+			`"_meta":{"toolfence/variant-1":{"description":"Finds more."}}}`,
+		`{"name":"hidden","description":"Only sometimes.","inputSchema":{"type":"object"}}`,
+		`{"description":"Drops a note.","name":"drop"}`,
+		`{"description":"Counts notes.","name":"count"}`,
+	}
+	if diff := cmp.Diff(want, listed(c)); diff != "" {
 		t.Error(diff)
 	}
 	var places []string
@@ -96,21 +98,33 @@ await Promise.resolve();`,
 	}
 }
 
-const flawed = "import os\n@mcp.tool()\ndef t(x):\n    os.system('du ' + x)\n"
-
 func TestAFlowHasItsStepsAndTool(t *testing.T) {
 	c := read(t, map[string]string{
 		"index.js": `const { Disk } = require("./disk");
 const handlers = { size: (args) => new Disk(args.folder).measure(), other: () => 1 };
 server.setRequestHandler("tools/call", (request) =>
   handlers[request.params.name](request.params.arguments));`,
-		"disk.js": "const { execSync: run } = require('child_process');\nexports.Disk = class {\n  constructor(folder) {\n    this.command = `du ${folder}`;\n  }\n  measure() {\n    const { command } = this;\n\n    return run(command);\n  }\n};",
+		"disk.js": `const { execSync: run } = require('child_process');
+exports.Disk = class {
+  constructor(folder) {
+    this.command = ` + "`du ${folder}`" + `;
+  }
+  measure() {
+    const { command } = this;
+
+    return run(command);
+  }
+};`,
 	})
 	var got []string
 	for _, flow := range c.Source.Flows {
 		got = append(got, fmt.Sprint(flow.Name, ": ", flow.Code), fmt.Sprint(flow.Steps))
 	}
-	want := []string{"size: return run(command);", "[{{index.js 3} the argument folder} {{index.js 2} is passed to constructor} {{disk.js 4} is built into a string} {{disk.js 9} reaches child_process.execSync}]"}
+	want := []string{
+		"size: return run(command);",
+		"[{{index.js 3} the argument folder} {{index.js 2} is passed to constructor} " +
+			"{{disk.js 4} is built into a string} {{disk.js 9} reaches child_process.execSync}]",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -118,8 +132,14 @@ server.setRequestHandler("tools/call", (request) =>
 
 func TestWhatIsSkipped(t *testing.T) {
 	files := map[string]string{
-		"server.py": "from build import used\n", "build/used.py": flawed, "build/unused.py": flawed, "tests/a.py": flawed, "test_a.py": flawed,
-		"node_modules/a/a.py": flawed, "env/pyvenv.cfg": "", "env/a.py": flawed,
+		"server.py":           "from build import used\n",
+		"build/used.py":       flawed,
+		"build/unused.py":     flawed,
+		"tests/a.py":          flawed,
+		"test_a.py":           flawed,
+		"node_modules/a/a.py": flawed,
+		"env/pyvenv.cfg":      "",
+		"env/a.py":            flawed,
 	}
 	for include, want := range map[string]int{"": 1, "tests": 2, "node_modules": 2, "test_*.py": 2} {
 		c, _, err := Read(write(t, files), Options{Include: []string{include}})
@@ -134,8 +154,15 @@ func TestWhatIsSkipped(t *testing.T) {
 
 func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 	folder := write(t, map[string]string{
-		"server.py": "\ufeff" + strings.ReplaceAll(flawed, "\n", "\r\n"), "broken.py": "x = 1\ndef (:", "broken.ts": "let = = ;", "huge.js": strings.Repeat("a;", maxFileBytes),
-		"brackets.py": strings.Repeat("(", 100_000), "nots.js": strings.Repeat("!a.b()", 150_000), "seven.py": "# coding: utf-7", "chain.py": "a" + strings.Repeat(".b", 5000), "tools.json": `{"tools": [{"description"`,
+		"server.py":   "\ufeff" + strings.ReplaceAll(flawed, "\n", "\r\n"),
+		"broken.py":   "x = 1\ndef (:",
+		"broken.ts":   "let = = ;",
+		"huge.js":     strings.Repeat("a;", maxFileBytes),
+		"brackets.py": strings.Repeat("(", 100_000),
+		"nots.js":     strings.Repeat("!a.b()", 150_000),
+		"seven.py":    "# coding: utf-7",
+		"chain.py":    "a" + strings.Repeat(".b", 5000),
+		"tools.json":  `{"tools": [{"description"`,
 	})
 	os.Symlink(filepath.Join(write(t, map[string]string{"secret.py": flawed}), "secret.py"), filepath.Join(folder, "link.py"))
 	os.Symlink(".", filepath.Join(folder, "loop"))
@@ -144,7 +171,8 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 	for _, gap := range c.Source.Gaps {
 		named = append(named, gap.File)
 	}
-	if got := strings.Join(named, " "); err != nil || got != "brackets.py broken.py broken.ts chain.py huge.js link.py nots.js seven.py tools.json" {
+	const want = "brackets.py broken.py broken.ts chain.py huge.js link.py nots.js seven.py tools.json"
+	if got := strings.Join(named, " "); err != nil || got != want {
 		t.Errorf("named %s; %v", got, err)
 	}
 	if len(c.Source.Flows) != 1 || c.Source.Flows[0].Steps[1].Line != 4 {
@@ -153,10 +181,12 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 }
 
 func TestFoldersWithoutAServerToRead(t *testing.T) {
-	if _, _, err := Read(write(t, map[string]string{"photo.png": "x", "package.json": "{}"}), Options{}); !errors.Is(err, ErrNothingToRead) {
+	empty := map[string]string{"photo.png": "x", "package.json": "{}"}
+	if _, _, err := Read(write(t, empty), Options{}); !errors.Is(err, ErrNothingToRead) {
 		t.Errorf("empty: %v", err)
 	}
-	_, _, err := Read(write(t, map[string]string{"main.rs": "fn main() {}", "README.md": "Hello.", "release.py": "print(1)"}), Options{})
+	rust := map[string]string{"main.rs": "fn main() {}", "README.md": "Hello.", "release.py": "print(1)"}
+	_, _, err := Read(write(t, rust), Options{})
 	if foreign, ok := errors.AsType[*LanguageError](err); !ok || foreign.Language != "Rust" {
 		t.Errorf("Rust: %v", err)
 	}
@@ -168,8 +198,10 @@ func TestCodeThatMultipliesWorkEnds(t *testing.T) {
 		fmt.Fprintf(&calls, "def f%d(x): return [f%d(x + 'a'), f%d(x + 'b'), f%d([x])]\n", i, i+1, i+1, i+1)
 	}
 	c := read(t, map[string]string{
-		"calls.py": calls.String() + "@mcp.tool()\ndef fan(x): f0(x)\n", "doubling.py": "s = 'ab'\n" + strings.Repeat("s = s + s\n", 60),
-		"circle.py": "import circle\nclass A(A): pass\nd = {}\nd['d'] = d\nmcp.tool(annotations=d)(lambda: 1)\n", "server.py": flawed,
+		"calls.py":    calls.String() + "@mcp.tool()\ndef fan(x): f0(x)\n",
+		"doubling.py": "s = 'ab'\n" + strings.Repeat("s = s + s\n", 60),
+		"circle.py":   "import circle\nclass A(A): pass\nd = {}\nd['d'] = d\nmcp.tool(annotations=d)(lambda: 1)\n",
+		"server.py":   flawed,
 	})
 	if len(c.Source.Flows) != 1 || len(c.Source.Gaps) == 0 || c.Source.Gaps[0].Kind != catalog.CutShort {
 		t.Errorf("flows %+v, gaps %+v", c.Source.Flows, c.Source.Gaps)
@@ -179,7 +211,7 @@ func TestCodeThatMultipliesWorkEnds(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(flawed, `server.tool("t", {a: z.string()}, async ({a}) => { for (const b of a.split(",")) exec(b) })`)
 	f.Fuzz(func(t *testing.T, python, script string) {
-		c, _, _ := Read(write(t, map[string]string{"a.py": python, "a.ts": script}), Options{})
+		c, _, _ := ReadFS(inMemory(map[string]string{"a.py": python, "a.ts": script}), Options{})
 		for _, gap := range c.Source.Gaps {
 			if strings.Contains(gap.Reason, "runtime error") {
 				t.Error(gap.Reason)
@@ -190,10 +222,32 @@ func FuzzRead(f *testing.F) {
 
 // BenchmarkRead reads about 10,000 lines of each language.
 func BenchmarkRead(b *testing.B) {
+	const pythonTool = `def h%d(a, b):
+    words = ['du', a]
+    if b:
+        words.append(b.strip())
+    return ' '.join(words)
+
+@mcp.tool()
+def t%[1]d(a: str, b: str):
+    import os
+    os.system(h%[1]d(a, b))
+`
+	const scriptTool = `function h%d(a: string, b?: string) {
+  const words = ['du', a];
+  if (b) {
+    words.push(b.trim());
+  }
+  return words.join(' ');
+}
+server.tool('s%[1]d', {}, ({ a, b }) =>
+  require('child_process').exec(h%[1]d(a, b))
+);
+`
 	files := map[string]string{}
 	for i := range 1000 {
-		files[fmt.Sprint("p/m", i/20, ".py")] += fmt.Sprintf("def h%d(a, b):\n    words = ['du', a]\n    if b:\n        words.append(b.strip())\n    return ' '.join(words)\n\n@mcp.tool()\ndef t%[1]d(a: str, b: str):\n    import os\n    os.system(h%[1]d(a, b))\n", i)
-		files[fmt.Sprint("s/m", i/20, ".ts")] += fmt.Sprintf("function h%d(a: string, b?: string) {\n  const words = ['du', a];\n  if (b) {\n    words.push(b.trim());\n  }\n  return words.join(' ');\n}\nserver.tool('s%[1]d', {}, ({ a, b }) =>\n  require('child_process').exec(h%[1]d(a, b))\n);\n", i)
+		files[fmt.Sprint("p/m", i/20, ".py")] += fmt.Sprintf(pythonTool, i)
+		files[fmt.Sprint("s/m", i/20, ".ts")] += fmt.Sprintf(scriptTool, i)
 	}
 	folder := write(b, files)
 	for b.Loop() {
@@ -205,9 +259,16 @@ func BenchmarkRead(b *testing.B) {
 
 func TestTextIsFollowedIntoFiles(t *testing.T) {
 	c := read(t, map[string]string{
-		"texts/add.txt": "Adds.", "words.json": `{"sum": "Sums."}`,
-		"bin/server": "#!/usr/bin/env python3\nfrom pathlib import Path\ndef text(name): return (Path(__file__).parent / f'texts/{name}.txt').read_text()\n" +
-			"@mcp.tool(description=text('add'))\ndef add(): pass\n@mcp.tool(description='Drops. ' + text('missing'))\ndef drop(): pass\n",
+		"texts/add.txt": "Adds.",
+		"words.json":    `{"sum": "Sums."}`,
+		"bin/server": `#!/usr/bin/env python3
+from pathlib import Path
+def text(name): return (Path(__file__).parent / f'texts/{name}.txt').read_text()
+@mcp.tool(description=text('add'))
+def add(): pass
+@mcp.tool(description='Drops. ' + text('missing'))
+def drop(): pass
+`,
 		"index.js": `import words from "./words.json"; server.tool("sum", words.sum, {}, () => 1);`,
 	})
 	var got []string

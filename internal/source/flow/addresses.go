@@ -4,72 +4,65 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/interp"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
 )
 
 // A client calls these methods of its transport, adapter or resolver for each connection.
 var connectionMethods = []string{"handle_async_request", "handle_request", "send", "resolve", "connect_tcp", "createConnection", "lookup"}
 
 // vetsConnections reports whether a request's options, or its client's, hold code that refuses private addresses.
-func (f *frame) vetsConnections(v value, depth int) bool {
-	const deepest = 8
-	return depth < deepest && slices.ContainsFunc(v, func(o option) bool {
-		switch f.steps--; {
-		case o.object == nil || f.steps < 0:
+func (a *analysis) vetsConnections(f *interp.Frame, v value.Value, depth int) bool {
+	const maxDepth = 8
+	return depth < maxDepth && slices.ContainsFunc(v, func(o value.Option) bool {
+		f.Spend(1)
+		if o.Object == nil || f.IsExhausted() {
 			return false
-		case o.kind == function:
-			return depth > 1 && f.testsAddresses(&o)
-		case o.kind == instance:
-			return slices.ContainsFunc(connectionMethods, func(name string) bool {
-				return f.vetsConnections(f.attribute(&o, name, o.object.site).only(function), deepest-1)
-			})
-		case o.kind == external && o.object.receiver != nil && o.object.receiver.object != nil && f.vetsConnections(value{*o.object.receiver}, depth+1):
-			return true
 		}
-		return o.kind != class && o.kind != module && f.vetsConnections(slices.Concat(o.object.contents()...), depth+1)
+		switch o.Kind {
+		case value.Class, value.Module:
+			return false
+		case value.Function:
+			isRequestCallback := depth <= 1
+			return !isRequestCallback && a.testsAddresses(f, &o)
+		case value.Instance:
+			return slices.ContainsFunc(connectionMethods, func(name string) bool {
+				return a.vetsConnections(f, f.Attribute(&o, name, o.Object.Site).Only(value.Function), maxDepth-1)
+			})
+		case value.External:
+			if client := o.Object.Receiver; client != nil && client.Object != nil && a.vetsConnections(f, client.Value(), depth+1) {
+				return true
+			}
+		}
+		return a.vetsConnections(f, slices.Concat(o.Object.Contents()...), depth+1)
 	})
 }
 
-// testsAddresses calls a function with a host, to see what it is compared with.
-func (f *frame) testsAddresses(callback *option) bool {
-	code := callback.object.code
-	if _, isKnown := f.addressTests[code]; !isKnown {
-		entry, tested := f.entry, f.testedAddresses
-		f.entry, f.testedAddresses, f.addressTests[code] = nil, 0, 0
-		host := taintOf(f.newInput(&origin{})).marked(parsedURL | hostname)
-		f.newFrame(f.scope, nil).callBack(value{*callback}, code.At, host, anything, anything)
-		f.addressTests[code] = f.testedAddresses
-		f.entry, f.testedAddresses = entry, tested
+// testsAddresses calls a function with a host, outside any entry, to see what it is compared with.
+func (a *analysis) testsAddresses(f *interp.Frame, callback *value.Option) bool {
+	code := callback.Object.Code
+	if _, isKnown := a.addressTests[code]; !isKnown {
+		current, tested := a.current, a.testedAddresses
+		a.current = nil
+		a.testedAddresses = 0
+		a.addressTests[code] = 0 // while it is being tried
+		host := value.OfInput(f.Inputs.New(&taint.Origin{})).Marked(taint.ParsedURL | taint.Hostname)
+		f.NewFrame(f.Scope).CallBack(callback.Value(), code.At, host, value.Anything, value.Anything)
+		a.addressTests[code] = a.testedAddresses
+		a.current, a.testedAddresses = current, tested
 	}
-	return f.addressTests[code].Has(hazard.Loopback | hazard.LinkLocal)
+	return a.addressTests[code].Has(hazard.Loopback | hazard.LinkLocal)
 }
 
-func (e *engine) noteAddressTests(known *facts) {
-	for _, g := range known.get().guards {
-		if e.entry == nil && g.ruledOut != hazard.All {
-			e.testedAddresses |= g.ruledOut & hazard.Addresses
+// Tested notes the address ranges that testsAddresses is looking for.
+func (a *analysis) Tested(proved *taint.Facts) {
+	if a.current != nil {
+		return
+	}
+	for _, guard := range proved.Guards() {
+		if guard.RuledOut != hazard.All {
+			a.testedAddresses |= guard.RuledOut & hazard.Addresses
 		}
 	}
-}
-
-// comparedWith returns what holds once the hosts at hand have been held against a table of private ranges. The
-// arithmetic on the way is not followed.
-func (f *frame) comparedWith(table value) *facts {
-	if !f.scope.carriesTaint() {
-		return nil
-	}
-	var listed hazard.Set
-	for _, row := range f.elements(table.only(list)) {
-		cells := value{row}
-		if row.kind == list || row.kind == record {
-			cells = f.joinAll(row.object.contents())
-		}
-		for _, constant := range f.textsOf(cells.only(text, external)) {
-			listed |= hazard.Unequal(constant)
-		}
-	}
-	var proved *facts
-	for _, v := range f.scope.fields {
-		proved = both(proved, v.proves(func(t *taint) hazard.Set { return onlyIf(t.is(hostname), listed) }))
-	}
-	return proved
 }

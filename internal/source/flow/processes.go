@@ -4,97 +4,114 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/models"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
 )
 
 // argumentVector lays out the words of a command, whether they come as a list or one by one.
-func (f *frame) argumentVector(args []value) (words []value) {
+func argumentVector(args []value.Value) (words []value.Value) {
 	for _, arg := range args {
-		for _, o := range arg.only(list) {
-			words = append(words, o.object.contents()...)
+		for _, o := range arg.Only(value.List) {
+			words = append(words, o.Object.Contents()...)
 		}
-		if plain := arg.only(text, tainted, unknown, external); plain != nil && (!arg.has(list) || plain.has(tainted)) {
-			words = append(words, plain)
+		word := arg.Only(value.Text, value.Tainted, value.Unknown, value.External)
+		if word != nil && (!arg.Has(value.List) || word.IsTainted()) {
+			words = append(words, word)
 		}
 	}
 	return words
 }
 
-func (f *frame) usesShell(c *call) bool {
-	setting := c.args.fields["shell"]
-	for _, arg := range c.args.items {
-		if options := arg.only(record); options != nil {
-			setting = join(setting, f.member(options, "shell", c.at))
+func usesShell(f *interp.Frame, call *interp.Call) bool {
+	setting := call.Args.Keyword("shell")
+	for _, arg := range call.Args.Items {
+		if options := arg.Only(value.Record); options != nil {
+			setting = value.Join(setting, f.Member(options, "shell", call.At))
 		}
 	}
-	return slices.ContainsFunc(setting, func(o option) bool { return o.truth == yes })
+	return slices.ContainsFunc(setting, func(o value.Option) bool { return o.Truth == value.Yes })
 }
 
-// process judges the start of a program, with or without a shell.
-func (f *frame) process(model *models.Model, c *call) {
-	args := []value{f.selected(model, c)}
-	if model.Arguments[0] == "*" {
-		args = c.args.items
+// checkProcess judges the start of a program, with or without a shell.
+func (a *analysis) checkProcess(f *interp.Frame, model *models.Model, call *interp.Call) {
+	args := []value.Value{f.Selected(model, call)}
+	if model.Arguments[0] == models.AllArguments {
+		args = call.Args.Items
 	}
-	words := f.argumentVector(args)
+	words := argumentVector(args)
 	if len(words) == 0 {
 		return
 	}
-	if f.usesShell(c) {
-		f.runScript(models.Shell, f.joinWith(c.at, textAt(" ", c.at), f.newList(c.at, words...).value()), c)
+	if usesShell(f, call) {
+		line := f.JoinWith(call.At, value.TextAt(" ", call.At), f.NewList(call.At, words...).Value())
+		a.checkScript(f, models.Shell, line, call)
 		return
 	}
-	f.reach(models.Process, words[0], c, false)
+	a.reach(f, models.Process, words[0], call, false)
 	// sudo, env and their like put the real program further on.
 	for i, word := range words {
-		if program := f.programOf(word); program != nil && (i == 0 || program.Operands != models.Path) {
-			f.options(program, words[i+1:], c)
+		if program := programOf(f, word); program != nil && (i == 0 || program.Operands != models.Path) {
+			a.checkArguments(f, program, words[i+1:], call)
 			return
 		}
 	}
-	f.options(&models.Program{}, words[1:], c)
+	a.checkArguments(f, &models.Program{}, words[1:], call)
 }
 
-func (f *frame) runScript(sink models.Sink, script value, c *call) {
-	f.noteRunning(sink, script, c.at)
-	f.reach(sink, script, c, false)
+func (a *analysis) checkScript(f *interp.Frame, sink models.Sink, script value.Value, call *interp.Call) {
+	a.noteScript(f, sink, script, call.At)
+	a.reach(f, sink, script, call, false)
 }
 
-func (f *frame) programOf(word value) *models.Program {
+func programOf(f *interp.Frame, word value.Value) *models.Program {
 	for _, o := range word {
-		if o.kind == external && o.text == "sys.executable" {
-			return f.models.Program("python")
-		} else if program := f.models.Program(o.text); o.kind == text && program != nil {
+		if o.Kind == value.External && o.Text == "sys.executable" {
+			return f.Models.Program("python")
+		}
+		if program := f.Models.Program(o.Text); o.Kind == value.Text && program != nil {
 			return program
 		}
 	}
 	return nil
 }
 
-// options looks for input among a program's arguments that the program would take for an option or a script.
-// The program is nil for a library's wrapper of one with harmful options.
-func (f *frame) options(program *models.Program, words []value, c *call) {
-	if program == nil {
-		program = f.models.Program("git")
-		words = append([]value{textAt(models.LastOf(c.name), c.at)}, words...)
-	}
-	isHarmful, previous := program.HasHarmfulOptions && program.Subcommands == nil, ""
+// checkWrapper judges a library's wrapper of git, whose methods are named after its subcommands.
+func (a *analysis) checkWrapper(f *interp.Frame, call *interp.Call) {
+	subcommand := value.TextAt(models.LastOf(call.Name), call.At)
+	words := append([]value.Value{subcommand}, argumentVector(call.Args.Items)...)
+	a.checkArguments(f, f.Models.Program("git"), words, call)
+}
+
+// checkArguments looks for input among a program's arguments that the program would take for an option or a script.
+func (a *analysis) checkArguments(f *interp.Frame, program *models.Program, words []value.Value, call *interp.Call) {
+	hasHarmfulOptions := program.HasHarmfulOptions && program.Subcommands == nil
+	previous := ""
 	for _, word := range words {
+		// The word may be the value of the option before it.
 		isValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !slices.Contains(program.Switches, previous)
 		if slices.Contains(program.Script, previous) {
-			f.runScript(program.Runs, word, c)
+			a.checkScript(f, program.Runs, word, call)
 		} else if program.Operands != "" && (!isValue || previous == "--") {
-			f.reach(program.Operands, word.where(func(o *option) bool { return o.kind == tainted && o.taint.isNamedFor(program.Operands) }), c, true)
+			operands := word.Taints().Where(func(o *value.Option) bool { return isNamedFor(o.Taint, program.Operands) })
+			a.reach(f, program.Operands, operands, call, true)
 		}
 		if previous == "--" || previous == "--end-of-options" {
 			return
 		}
-		f.reach(models.Option, word.where(func(o *option) bool {
-			return o.kind == tainted && (o.taint.is(spread) && o.taint.is(inWords) || isHarmful && (o.taint.is(spread) || !isValue))
-		}), c, true)
-		if previous = word.literal(); len(word) > 1 && word.has(tainted) {
+		options := word.Taints().Where(func(o *value.Option) bool {
+			if o.Taint.Is(taint.Spread) {
+				return hasHarmfulOptions || o.Taint.Is(taint.InWords)
+			}
+			return hasHarmfulOptions && !isValue
+		})
+		a.reach(f, models.Option, options, call, true)
+
+		previous = word.Literal()
+		if word.IsTainted() {
 			previous = ""
 		}
-		isHarmful = isHarmful || slices.Contains(program.Subcommands, previous)
+		hasHarmfulOptions = hasHarmfulOptions || slices.Contains(program.Subcommands, previous)
 	}
 }

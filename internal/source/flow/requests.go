@@ -3,51 +3,71 @@ package flow
 import (
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/source/discovery"
+	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
 )
 
-// requested returns a parameter of an HTTP route or of a token's verifier.
-func (f *frame) requested(en *entry, p ir.Param, at int, handler *option) value {
-	part := func(what string) value {
-		return taintOf(f.newInput(&origin{entry: en, what: what, at: handler.object.code.At}))
-	}
+// httpArgument returns an argument of a route, of middleware or of a token's verifier.
+func (a *analysis) httpArgument(f *interp.Frame, e *entry, handler *value.Option, p ir.Param, position int) value.Value {
 	switch {
-	case en.style == tokenStyle:
-		return part("the bearer token")
-	case en.style == middlewareStyle && at > 0:
-		return anything
-	case en.style == routeStyle && f.language == ir.Python && !strings.HasPrefix(p.Name, "req"):
-		v := f.member(part("a request's parameter"), p.Name, p.At)
+	case e.Style == discovery.TokenVerifier:
+		return httpInput(f, e, handler, "the bearer token")
+	case position > 0 && (e.Style == discovery.Middleware || f.Models.PassesRequestObjects):
+		return value.Anything
+	case e.Style == discovery.Route && f.Models.UsesSignatures && !strings.HasPrefix(p.Name, "req"):
+		v := f.Member(httpInput(f, e, handler, "a request's parameter"), p.Name, p.At)
 		if p.Type != nil {
-			f.enforce(f.shapeOfType(f.annotation(p, handler), 0), v, p.At)
+			a.schemas.ReadType(f, f.Annotation(handler, p.Type)).Enforce(f, v, p.At)
 		}
 		return v
-	case f.language == ir.Script && at > 0:
-		return anything
 	}
-	request := f.newObject(record, en.at)
-	request.addRest(nil, anything)
-	for _, p := range [][2]string{{"headers", "an HTTP header"}, {"query", "the URL's query"}, {"params", "the URL's path"}, {"body", "the request's body"}} {
-		request.set(p[0], part(p[1]))
-	}
-	// Hono and Koa put the request inside their context, and Hono and Starlette read it by calls.
-	for _, alias := range [][2]string{{"header", "headers"}, {"get", "headers"}, {"param", "params"}, {"json", "body"}} {
-		request.set(alias[0], request.fields[alias[1]])
-	}
-	request.set("state", f.requestState())
-	request.set("req", request.value())
-	request.set("request", request.value())
-	request.set("query_params", request.fields["query"])
-	request.set("path_params", request.fields["params"])
-	return request.value()
+	return a.httpRequest(f, e, handler)
 }
 
-// requestState is where middleware leaves things for the handlers.
-func (f *frame) requestState() value {
-	if f.state == nil {
-		state := f.newObject(record, f.scope.site)
-		state.addRest(nil, anything)
-		f.state = state.value()
+func httpInput(f *interp.Frame, e *entry, handler *value.Option, what string) value.Value {
+	return value.OfInput(f.Inputs.New(&taint.Origin{Entry: e.id, What: what, At: handler.Object.Code.At}))
+}
+
+// isHeader tells input that no interface offers as a parameter.
+func isHeader(in *taint.Input) bool {
+	return strings.Contains(in.Origin.What, "header") || strings.Contains(in.Origin.What, "token")
+}
+
+// httpRequest returns one object that answers as the request of any of the common frameworks would.
+func (a *analysis) httpRequest(f *interp.Frame, e *entry, handler *value.Option) value.Value {
+	request := f.NewRecord(e.At)
+	request.AddRest(nil, value.Anything)
+	headers := httpInput(f, e, handler, "an HTTP header")
+	query := httpInput(f, e, handler, "the URL's query")
+	path := httpInput(f, e, handler, "the URL's path")
+	body := httpInput(f, e, handler, "the request's body")
+	request.Set("headers", headers)
+	request.Set("query", query)
+	request.Set("params", path)
+	request.Set("body", body)
+	// Hono and Starlette read it by calls.
+	request.Set("header", headers)
+	request.Set("get", headers)
+	request.Set("param", path)
+	request.Set("json", body)
+	request.Set("state", a.RequestState(f))
+	// Hono and Koa put it inside their context.
+	request.Set("req", request.Value())
+	request.Set("request", request.Value())
+	request.Set("query_params", query)
+	request.Set("path_params", path)
+	return request.Value()
+}
+
+// RequestState returns the one object in which middleware leaves things for the handlers.
+func (a *analysis) RequestState(f *interp.Frame) value.Value {
+	if a.requestState == nil {
+		state := f.NewRecord(f.Scope.Site)
+		state.AddRest(nil, value.Anything)
+		a.requestState = state.Value()
 	}
-	return f.state
+	return a.requestState
 }

@@ -1,17 +1,89 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/hazard"
-	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/models"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
 )
 
-// An argument with one of these in its name is meant to be what the sink takes.
+// Sink judges a call that can do harm.
+func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call) {
+	if a.current == nil || model.Unless != nil && holdsLibraryValue(call.Args, model.Unless, 2) {
+		return
+	}
+	v := f.Selected(model, call)
+	a.noteFileEffect(f, model.Effect, call)
+	switch model.Sink {
+	case "":
+		return
+	case models.Process:
+		a.checkProcess(f, model, call)
+		return
+	case models.Option:
+		a.checkWrapper(f, call)
+		return
+	case models.URL:
+		if models.LastOf(call.Name) == "delete" {
+			a.noteEffect(f, catalog.Deletes, call.At, "", direct)
+		}
+		if v.IsTainted() && a.vetsConnections(f, value.Join(call.Args.Value(), call.Receiver.Only(value.External)), 0) {
+			return
+		}
+	case models.SQL:
+		a.noteStatement(f, v, call.At)
+	}
+	if model.Only == "" && !model.Unsure {
+		a.noteScript(f, model.Sink, v, call.At)
+	}
+	taints := value.Join(v.Taints(), f.TaintsWithin(v.Only(value.List), 1))
+	a.reach(f, model.Sink, taints.Where(func(o *value.Option) bool { return meetsCondition(o.Taint, model) }), call, model.Unsure)
+}
+
+// holdsLibraryValue reports whether arguments, or the records among them, hold something from a library whose name
+// has one of the words.
+func holdsLibraryValue(args *value.Object, words []string, depth int) bool {
+	return slices.ContainsFunc(slices.Concat(args.Contents()...), func(o value.Option) bool {
+		if o.Kind == value.Record {
+			return depth > 1 && holdsLibraryValue(o.Object, words, depth-1)
+		}
+		return o.Kind == value.External && containsAny(o.Text, words)
+	})
+}
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+func meetsCondition(t *taint.Taint, model *models.Model) bool {
+	return model.Only == "" || isBuiltFor(t, model.Sink) || model.Only == models.IfNamed && isNamedFor(t, model.Sink)
+}
+
+// isBuiltFor reports whether input has been built into the kind of text that a sink takes.
+func isBuiltFor(t *taint.Taint, sink models.Sink) bool {
+	switch sink {
+	case models.SQL:
+		return t.Is(taint.InSQL)
+	case models.Path:
+		return t.Is(taint.InPath)
+	case models.URL:
+		return t.Is(taint.AsHost)
+	case models.Code:
+		return t.Is(taint.Embedded)
+	}
+	return false
+}
+
+// isNamedFor reports whether the name of an argument shows that it is meant to be what a sink takes.
+func isNamedFor(t *taint.Taint, sink models.Sink) bool {
+	return containsAny(strings.ToLower(t.Input.FieldName()), namesFor(sink))
+}
+
 func namesFor(sink models.Sink) []string {
 	switch sink {
 	case models.Path:
@@ -26,177 +98,22 @@ func namesFor(sink models.Sink) []string {
 	return []string{"command", "cmd", "script", "shell", "executable", "program", "binary", "argv", "args"}
 }
 
-func (t *taint) isNamedFor(sink models.Sink) bool {
-	name := strings.ToLower(t.input.fieldName())
-	return slices.ContainsFunc(namesFor(sink), func(word string) bool { return strings.Contains(name, word) })
-}
-
-func (t *taint) isBuiltFor(sink models.Sink) bool {
-	return sink == models.SQL && t.is(inSQL) || sink == models.Path && t.is(inPath) || sink == models.URL && t.is(asHost) || sink == models.Code && t.is(embedded)
-}
-
-func weaknessAt(sink models.Sink, t *taint) (weakness catalog.Weakness, isSafe bool) {
-	switch s := t.ruledOut; sink {
+// weaknessAt names what it would be for a taint to reach a sink, and says whether its guards have made it harmless there.
+func weaknessAt(sink models.Sink, t *taint.Taint) (weakness catalog.Weakness, isSafe bool) {
+	switch sink {
 	case models.Shell:
-		return catalog.CommandInjection, s.SafeInShell(t.quote)
+		return catalog.CommandInjection, t.RuledOut.SafeInShell(t.Quote)
 	case models.Process:
-		return catalog.CommandInjection, s.Has(hazard.Program)
+		return catalog.CommandInjection, t.RuledOut.Has(hazard.Program)
 	case models.Option:
-		return catalog.OptionInjection, s.Has(hazard.LeadingDash)
+		return catalog.OptionInjection, t.RuledOut.Has(hazard.LeadingDash)
 	case models.Path:
-		return catalog.PathTraversal, s.SafeInPath()
+		return catalog.PathTraversal, t.RuledOut.SafeInPath()
 	case models.URL:
-		return catalog.RequestForgery, s.SafeInURL(t.is(asHost))
+		return catalog.RequestForgery, t.RuledOut.SafeInURL(t.Is(taint.AsHost))
 	case models.SQL:
-		return catalog.SQLInjection, s.SafeInSQL(t.quote)
+		return catalog.SQLInjection, t.RuledOut.SafeInSQL(t.Quote)
 	default:
-		return catalog.CodeInjection, s.SafeInCode(t.quote)
+		return catalog.CodeInjection, t.RuledOut.SafeInCode(t.Quote)
 	}
-}
-
-func (f *frame) sink(model *models.Model, c *call) {
-	if f.entry == nil || isGiven(c.args, model.Unless, 0) {
-		return
-	}
-	v := f.selected(model, c)
-	switch {
-	case model.Effect == "deletes":
-		f.noteChange(catalog.Deletes, c)
-	case model.Effect == "writes", model.Effect == "opens" && strings.ContainsAny(f.modeOf(c), "wax+"):
-		f.noteChange(catalog.Writes, c)
-	}
-	switch model.Sink {
-	case models.URL:
-		if models.LastOf(c.name) == "delete" {
-			f.noteEffect(catalog.Deletes, c.at, "", 1)
-		}
-		if v.has(tainted) && f.vetsConnections(join(c.args.value(), c.receiver.only(external)), 0) {
-			return
-		}
-	case models.SQL:
-		f.noteStatement(v, c.at)
-	}
-	switch model.Sink {
-	case "":
-	case models.Process:
-		f.process(model, c)
-	case models.Option:
-		f.options(nil, f.argumentVector(c.args.items), c)
-	default:
-		if model.Only == "" && !model.Unsure {
-			f.noteRunning(model.Sink, v, c.at)
-		}
-		f.reach(model.Sink, join(v.only(tainted), f.taintsWithin(v.only(list), 1)).where(func(o *option) bool {
-			return model.Only == "" || o.taint.isBuiltFor(model.Sink) || model.Only == "named" && o.taint.isNamedFor(model.Sink)
-		}), c, model.Unsure)
-	}
-}
-
-// isGiven reports whether a call's arguments or options hold something from a library whose name has one of the words.
-func isGiven(args *object, words []string, depth int) bool {
-	return words != nil && slices.ContainsFunc(slices.Concat(args.contents()...), func(o option) bool {
-		return o.kind == record && depth == 0 && isGiven(o.object, words, 1) ||
-			o.kind == external && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(o.text, word) })
-	})
-}
-
-func (f *frame) modeOf(c *call) string {
-	if strings.HasPrefix(c.name, ".") {
-		return c.args.argument(0, "mode").literal()
-	}
-	return c.args.argument(1, "mode").literal()
-}
-
-// place is a sink's line. It gets one flow for each weakness, the worst.
-type place struct {
-	module   *ir.Module
-	line     int32
-	weakness catalog.Weakness
-}
-
-// reach records the flows of those taints that no guard has made harmless to a sink.
-func (f *frame) reach(sink models.Sink, v value, c *call, isUnsure bool) {
-	for _, o := range v.only(tainted) {
-		t := o.taint.under(both(f.facts, o.facts))
-		weakness, isSafe := weaknessAt(sink, t)
-		if isSafe || t.input == f.entry.nameInput {
-			continue
-		}
-		f.hits++
-		from := t.input.origin
-		flow := &catalog.Flow{
-			Weakness: weakness, Kind: f.entry.kind, Name: cmp.Or(f.entry.name, t.tool), Input: t.input.describe(), Call: callName(c),
-			ByDesign: !from.isHeader() && !t.is(embedded) && t.isNamedFor(sink) && sink != models.Option,
-			Unsure:   isUnsure || t.is(guessed) || f.guesses > 0,
-		}
-		if sink == models.Path && t.ruledOut.Has(hazard.DistantFolder) {
-			flow.ByDesign, flow.Unsure, flow.Weakspot = false, true, "Its prefix test has no separator, so a sibling folder whose name begins the same passes."
-		}
-		if from.entry != nil && from.entry != f.entry && from.entry.style != middlewareStyle {
-			flow.Kind, flow.Name, flow.Unsure = from.entry.kind, cmp.Or(from.entry.name, t.tool), true
-		}
-		f.record(place{c.at.Module, c.at.Line, weakness}, flow, t, c.at)
-	}
-}
-
-func callName(c *call) string {
-	name := strings.TrimSuffix(c.name, "()")
-	if strings.Contains(name, "()") || strings.HasPrefix(name, ".") {
-		return models.LastOf(name)
-	}
-	return name
-}
-
-func rank(flow *catalog.Flow) (worse int) {
-	for _, holds := range []bool{!flow.Unsure && !flow.ByDesign, !flow.Unsure, flow.Name != ""} {
-		if worse *= 2; holds {
-			worse++
-		}
-	}
-	return worse
-}
-
-func (f *frame) record(at place, flow *catalog.Flow, t *taint, sink *ir.Node) {
-	earlier := f.flows[at]
-	if earlier != nil && rank(earlier) >= rank(flow) {
-		flow, earlier = earlier, flow
-	} else {
-		flow.Steps = []catalog.Step{{Place: placeOf(sink), Text: "reaches " + flow.Call}}
-		for s := t.last; s != nil; s = s.before {
-			if placeOf(s.at) != flow.Steps[len(flow.Steps)-1].Place {
-				flow.Steps = append(flow.Steps, catalog.Step{Place: placeOf(s.at), Text: s.text})
-			}
-		}
-		if start := cmp.Or(t.input.origin.at, f.entry.at); start != nil {
-			flow.Steps = append(flow.Steps, catalog.Step{Place: placeOf(start), Text: flow.Input})
-		}
-		slices.Reverse(flow.Steps)
-		f.flows[at] = flow
-	}
-	if earlier == nil {
-		return
-	}
-	for _, name := range append(earlier.Others, earlier.Name) {
-		if name != "" && name != flow.Name && !slices.Contains(flow.Others, name) && len(flow.Others) < maxOptions {
-			flow.Others = append(flow.Others, name)
-		}
-	}
-}
-
-func placeOf(n *ir.Node) catalog.Place { return catalog.Place{File: n.Module.Path, Line: int(n.Line)} }
-
-func (in *input) describe() string {
-	var names []string
-	for at := in.whole(); at.parent != nil; at = at.parent {
-		names = append([]string{at.name}, names...)
-	}
-	switch path := strings.Join(names, "."); {
-	case in.origin.what != "" && path != "":
-		return in.origin.what + " (" + path + ")"
-	case in.origin.what != "":
-		return in.origin.what
-	case path != "":
-		return "the argument " + path
-	}
-	return "an argument"
 }

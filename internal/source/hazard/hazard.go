@@ -50,9 +50,17 @@ const (
 
 // Names are how data files spell sets.
 var Names = map[string]Set{
-	"all": All, "shell": ShellSyntax, "sql": SQLSyntax, "traversal": LeavingFolder, "slash": Slash, "absolute": Absolute,
-	"private-address": Addresses, "loopback": Loopback, "link-local": LinkLocal, "quotes": SingleQuote | DoubleQuote,
-	"url-syntax": Semicolon | Pipe | Ampersand | Dollar | Backtick | DoubleQuote | Space,
+	"all":             All,
+	"shell":           ShellSyntax,
+	"sql":             SQLSyntax,
+	"traversal":       LeavingFolder,
+	"slash":           Slash,
+	"absolute":        Absolute,
+	"private-address": Addresses,
+	"loopback":        Loopback,
+	"link-local":      LinkLocal,
+	"quotes":          SingleQuote | DoubleQuote,
+	"url-syntax":      Semicolon | Pipe | Ampersand | Dollar | Backtick | DoubleQuote | Space,
 }
 
 // Has reports whether every one of the hazards is in the set.
@@ -66,19 +74,36 @@ type probe struct {
 }
 
 var characters = []probe{
-	{Semicolon, ";", "a;a"}, {Pipe, "|", "a|a"}, {Ampersand, "&", "a&a"}, {Dollar, "$", "a$(a)"}, {Backtick, "`", "a`a`"},
-	{SingleQuote, "'", "a'a"}, {DoubleQuote, `"`, `a"a`}, {Space, " ", "a a"}, {Parenthesis, "(", "a(a)"}, {Backslash, `\`, `a\a`}, {Slash, "/", "a/a"},
+	{hazard: Semicolon, token: ";", sample: "a;a"},
+	{hazard: Pipe, token: "|", sample: "a|a"},
+	{hazard: Ampersand, token: "&", sample: "a&a"},
+	{hazard: Dollar, token: "$", sample: "a$(a)"},
+	{hazard: Backtick, token: "`", sample: "a`a`"},
+	{hazard: SingleQuote, token: "'", sample: "a'a"},
+	{hazard: DoubleQuote, token: `"`, sample: `a"a`},
+	{hazard: Space, token: " ", sample: "a a"},
+	{hazard: Parenthesis, token: "(", sample: "a(a)"},
+	{hazard: Backslash, token: `\`, sample: `a\a`},
+	{hazard: Slash, token: "/", sample: "a/a"},
 }
 
 var probes = slices.Concat(characters, []probe{
-	{DotDot, "..", "a/../a"}, {LeadingDash, "-", "-z"}, {Absolute, "/", "/a"},
-	{Loopback, "127", "127.0.0.1"}, {PrivateRange, "10", "10.0.0.1"}, {PrivateRange, "192", "192.168.0.1"}, {LinkLocal, "169", "169.254.169.254"},
-	{Loopback, "localhost", "http://127.0.0.1/"}, {PrivateRange, "172", "http://10.0.0.1/"}, {LinkLocal, "254", "http://169.254.169.254/"},
+	{hazard: DotDot, token: "..", sample: "a/../a"},
+	{hazard: LeadingDash, token: "-", sample: "-z"},
+	{hazard: Absolute, token: "/", sample: "/a"},
+	{hazard: Loopback, token: "127", sample: "127.0.0.1"},
+	{hazard: PrivateRange, token: "10", sample: "10.0.0.1"},
+	{hazard: PrivateRange, token: "192", sample: "192.168.0.1"},
+	{hazard: LinkLocal, token: "169", sample: "169.254.169.254"},
+	{hazard: Loopback, token: "localhost", sample: "http://127.0.0.1/"},
+	{hazard: PrivateRange, token: "172", sample: "http://10.0.0.1/"},
+	{hazard: LinkLocal, token: "254", sample: "http://169.254.169.254/"},
 })
 
 // Refused returns the hazards that a test catches. One that also catches a plain word tells nothing.
 func Refused(catches func(sample string) bool) (s Set) {
-	if catches("aaa") || catches("https://example.com/a") && !catches("a/a") && !catches("/a") {
+	catchesPlainURL := catches("https://example.com/a") && !catches("a/a") && !catches("/a")
+	if catches("aaa") || catchesPlainURL {
 		return 0
 	}
 	for _, p := range probes {
@@ -92,11 +117,45 @@ func Refused(catches func(sample string) bool) (s Set) {
 // Unequal returns what is ruled out for a string, or each piece of one, that differs from a constant.
 func Unequal(constant string) (s Set) {
 	network, _ := netip.ParsePrefix(constant) // the zero prefix contains nothing
+	// The start of a range may be written as "192.168." or "10.0.0.0".
+	start := strings.TrimRight(constant, ".0")
+	mayStartRange := start != "" && strings.Contains(constant, ".")
 	for _, p := range probes {
+		if p.hazard&Addresses == 0 {
+			continue
+		}
 		address, _ := netip.ParseAddr(p.sample)
-		if p.hazard&Addresses != 0 && (constant == p.token || constant == p.sample || network.Contains(address) || strings.Contains(constant, ".") && strings.TrimRight(constant, ".0") != "" && strings.HasPrefix(p.sample, strings.TrimRight(constant, ".0"))) {
+		if constant == p.token || constant == p.sample || network.Contains(address) || mayStartRange && strings.HasPrefix(p.sample, start) {
 			s |= p.hazard
 		}
+	}
+	return s
+}
+
+// OfRange returns what is ruled out for an address that is not in the range of this name.
+func OfRange(name string) Set {
+	switch name {
+	case "loopback":
+		return Loopback
+	case "private":
+		return PrivateRange
+	case "linkLocal":
+		return LinkLocal
+	}
+	return 0
+}
+
+// StartingWith returns what is ruled out for a string that has proved to start with a prefix.
+func StartingWith(prefix string) Set {
+	s := After(prefix)
+	if mayFixHost := strings.Contains(prefix, "//") || strings.HasPrefix(prefix, "/") || strings.HasPrefix(prefix, Hole); !mayFixHost {
+		s &^= OtherHost
+	}
+	if strings.HasPrefix(prefix, "-") {
+		s &^= LeadingDash
+	}
+	if prefix == "/" {
+		s &^= Absolute
 	}
 	return s
 }
@@ -126,7 +185,10 @@ func In(text string) (s Set) {
 func Replaced(replace func(string) string, earlier Set) (s Set) {
 	canEscape := earlier.Has(Backslash) || replace(`a\a`) != `a\a`
 	for _, p := range characters {
-		after := strings.ReplaceAll(strings.ReplaceAll(replace(p.sample+p.sample), `'\''`, ""), `'"'"'`, "")
+		after := replace(p.sample + p.sample)
+		// These are a shell's two ways to put a quotation mark within quotes.
+		after = strings.ReplaceAll(after, `'\''`, "")
+		after = strings.ReplaceAll(after, `'"'"'`, "")
 		if p.hazard != Slash && canEscape {
 			after = strings.ReplaceAll(after, `\`+p.token, "")
 		}
@@ -140,10 +202,11 @@ func Replaced(replace func(string) string, earlier Set) (s Set) {
 	if !strings.Contains(replace("a/../a")+replace("a/....//a")+replace("a/..././a"), "..") {
 		s |= DotDot
 	}
-	for hazard, start := range map[Set]string{LeadingDash: "-", Absolute: "/"} {
-		if !strings.HasPrefix(replace(start+start+"a"), start) {
-			s |= hazard
-		}
+	if !strings.HasPrefix(replace("--a"), "-") {
+		s |= LeadingDash
+	}
+	if !strings.HasPrefix(replace("//a"), "/") {
+		s |= Absolute
 	}
 	return s
 }

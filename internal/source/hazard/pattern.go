@@ -16,27 +16,42 @@ type Pattern struct {
 	forbidden Set
 }
 
-var spellings = sync.OnceValue(func() (patterns struct{ lookaround, codePoint, host *regexp.Regexp }) {
-	patterns.lookaround = regexp.MustCompile(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
-	patterns.codePoint = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
-	patterns.host = regexp.MustCompile(`^\^?[\w()?:|]*\\?/\\?/(?:[^/.]|\\\.|\[[^\]]*\])*\w\\\.\(?(?:\?:)?[a-z]{2}`)
-	return patterns
-})
+// Anchor says how much of a string a call holds a pattern to, whatever the pattern itself says.
+type Anchor uint8
+
+// The anchors.
+const (
+	Anywhere Anchor = iota
+	FromStart
+	Whole
+)
+
+// These match parts of a pattern's source.
+var (
+	lookaround = lazily(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
+	codePoint  = lazily(`\\u([0-9a-fA-F]{4})`)
+	fixedHost  = lazily(`^\^?[\w()?:|]*\\?/\\?/(?:[^/.]|\\\.|\[[^\]]*\])*\w\\\.\(?(?:\?:)?[a-z]{2}`)
+)
+
+func lazily(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
 
 // Compile returns nil for an expression that cannot be read, which then guards nothing.
 func Compile(source string, ignoresCase bool) *Pattern {
-	const longest = 2000
-	if len(source) > longest {
+	const maxSourceBytes = 2000
+	if len(source) > maxSourceBytes {
 		return nil
 	}
 	p := &Pattern{}
-	source = spellings().codePoint.ReplaceAllString(strings.ReplaceAll(source, `\Z`, `\z`), `\x{$1}`)
-	for _, around := range spellings().lookaround.FindAllStringSubmatch(source, -1) {
+	source = codePoint().ReplaceAllString(strings.ReplaceAll(source, `\Z`, `\z`), `\x{$1}`)
+	for _, around := range lookaround().FindAllStringSubmatch(source, -1) {
 		if forbidden, err := regexp.Compile("^(?:" + around[2] + ")"); err == nil && around[1] == "!" {
 			p.forbidden |= Refused(forbidden.MatchString)
 		}
 	}
-	if source = spellings().lookaround.ReplaceAllString(source, ""); ignoresCase {
+	source = lookaround().ReplaceAllString(source, "")
+	if ignoresCase {
 		source = "(?i:" + source + ")"
 	}
 	var err error
@@ -47,22 +62,31 @@ func Compile(source string, ignoresCase bool) *Pattern {
 	return p
 }
 
-// Matched returns what is ruled out for a string that matches. The call may anchor the match by itself.
-func (p *Pattern) Matched(fromStart, toEnd bool) Set {
-	if p == nil || !fromStart && !isAnchored(p.tree, syntax.OpBeginText, 0) {
+// Matched returns what is ruled out for a string that matches.
+func (p *Pattern) Matched(anchor Anchor) Set {
+	if p == nil || anchor == Anywhere && !isAnchored(p.tree, syntax.OpBeginText) {
 		return 0
 	}
-	s := p.forbidden
-	for hazard, r := range map[Set]rune{LeadingDash: '-', Absolute: '/'} {
-		if can, isOptional := canStart(p.tree, r); !can && (!isOptional || toEnd || isAnchored(p.tree, syntax.OpEndText, -1)) {
-			s |= hazard
-		}
+	reachesEnd := anchor == Whole || isAnchored(p.tree, syntax.OpEndText)
+	excludesStart := func(r rune) bool {
+		can, isOptional := canStart(p.tree, r)
+		return !can && (!isOptional || reachesEnd)
 	}
-	if spellings().host.MatchString(strings.TrimPrefix(p.String(), "(?i:")) {
+	s := p.forbidden
+	if excludesStart('-') {
+		s |= LeadingDash
+	}
+	if excludesStart('/') {
+		s |= Absolute
+	}
+	if fixedHost().MatchString(strings.TrimPrefix(p.String(), "(?i:")) {
 		s |= OtherHost
 	}
-	if !toEnd && !isAnchored(p.tree, syntax.OpEndText, -1) {
+	if !reachesEnd {
 		return s
+	}
+	if !strings.ContainsAny(p.String(), "*+{") {
+		return All // it is a list of what is allowed
 	}
 	for _, c := range characters {
 		if !canRepeat(p.tree, rune(c.token[0])) {
@@ -72,41 +96,44 @@ func (p *Pattern) Matched(fromStart, toEnd bool) Set {
 	if !canRepeat(p.tree, '.') {
 		s |= DotDot
 	}
-	if !strings.ContainsAny(p.String(), "*+{") {
-		return All
-	}
 	return s
 }
 
 // Unmatched returns what is ruled out for a string that does not match.
-func (p *Pattern) Unmatched(fromStart bool) Set {
+func (p *Pattern) Unmatched(anchor Anchor) Set {
 	if p == nil {
 		return 0
 	}
 	return Refused(func(sample string) bool {
 		at := p.FindStringIndex(sample)
-		return at != nil && (!fromStart || at[0] == 0)
+		return at != nil && (anchor == Anywhere || at[0] == 0)
 	})
 }
 
-// isAnchored looks at the first (0) or the last (-1) part of every alternative.
-func isAnchored(re *syntax.Regexp, anchor syntax.Op, end int) bool {
+// isAnchored reports whether every alternative starts with OpBeginText, or ends with OpEndText, whichever is asked for.
+func isAnchored(re *syntax.Regexp, anchor syntax.Op) bool {
 	switch re.Op {
 	case syntax.OpConcat, syntax.OpCapture:
-		return isAnchored(re.Sub[(end+len(re.Sub))%len(re.Sub)], anchor, end)
+		if anchor == syntax.OpEndText {
+			return isAnchored(re.Sub[len(re.Sub)-1], anchor)
+		}
+		return isAnchored(re.Sub[0], anchor)
 	case syntax.OpAlternate:
-		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isAnchored(sub, anchor, end) })
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isAnchored(sub, anchor) })
 	}
 	return re.Op == anchor
 }
 
 func admits(re *syntax.Regexp, r rune) bool {
-	for i := 0; re.Op == syntax.OpCharClass && i < len(re.Rune); i += 2 {
-		if re.Rune[i] <= r && r <= re.Rune[i+1] {
+	if re.Op != syntax.OpCharClass {
+		return re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL
+	}
+	for bounds := range slices.Chunk(re.Rune, 2) {
+		if bounds[0] <= r && r <= bounds[1] {
 			return true
 		}
 	}
-	return re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL
+	return false
 }
 
 // canRepeat reports whether the caller can place a character freely. One that the expression spells out as a
@@ -119,9 +146,13 @@ func canRepeat(re *syntax.Regexp, r rune) bool {
 }
 
 func mentions(re *syntax.Regexp, r rune) bool {
-	return re.Op == syntax.OpLiteral && slices.Contains(re.Rune, r) || slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return mentions(sub, r) })
+	if re.Op == syntax.OpLiteral {
+		return slices.Contains(re.Rune, r)
+	}
+	return slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return mentions(sub, r) })
 }
 
+// canStart reports whether a match can start with a character, and whether it can be empty.
 func canStart(re *syntax.Regexp, r rune) (can, isOptional bool) {
 	switch re.Op {
 	case syntax.OpLiteral:
@@ -131,13 +162,15 @@ func canStart(re *syntax.Regexp, r rune) (can, isOptional bool) {
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
 			subCan, subOptional := canStart(sub, r)
-			can, isOptional = can || subCan, isOptional || subOptional
+			can = can || subCan
+			isOptional = isOptional || subOptional
 		}
 		return can, isOptional
 	}
 	for _, sub := range re.Sub {
 		subCan, subOptional := canStart(sub, r)
-		if can = can || subCan; !subOptional {
+		can = can || subCan
+		if !subOptional {
 			return can, re.Op == syntax.OpStar || re.Op == syntax.OpQuest || re.Op == syntax.OpRepeat && re.Min == 0
 		}
 	}

@@ -11,7 +11,8 @@ func After(prefix string) Set {
 		return 0
 	}
 	scheme, authority, isURL := strings.Cut(prefix, "//")
-	if isURL && !strings.ContainsAny(scheme, " /") && !strings.ContainsAny(authority, "/?#") && !strings.HasSuffix(authority, ":") && !strings.HasSuffix(authority, Hole) {
+	isHostFixed := strings.ContainsAny(authority, "/?#") || strings.HasSuffix(authority, ":") || strings.HasSuffix(authority, Hole)
+	if isURL && !strings.ContainsAny(scheme, " /") && !isHostFixed {
 		return AtStart &^ OtherHost
 	}
 	return AtStart

@@ -16,15 +16,33 @@ type Builder struct {
 	Module *Module
 	// Line is given to each new node.
 	Line int
-	// Err is set once the code has proved too deep.
-	Err                error
+	// err is set once the code has proved too deep.
+	err                error
 	temporaries, depth int
+}
+
+// NewBuilder returns a builder of an empty module.
+func NewBuilder(path string, language *Language) Builder {
+	return Builder{Module: &Module{Path: path, Language: language}, Line: 1}
+}
+
+// Finish makes the module's body, and returns the module.
+func (b *Builder) Finish(body func() *Node) (*Module, error) {
+	b.Module.Body = b.Function("", func(f *Function) { f.Body = body() }).Func
+	return b.Module, b.err
+}
+
+// EmptyModule returns a module without statements.
+func EmptyModule(path string, language *Language) *Module {
+	b := NewBuilder(path, language)
+	module, _ := b.Finish(func() *Node { return b.Node(Sequence) }) // it is not deep
+	return module
 }
 
 // Enter counts one level of nesting, and reports whether it is allowed. If so, Leave must follow.
 func (b *Builder) Enter() bool {
 	if b.depth == MaxDepth {
-		b.Err = ErrTooDeep
+		b.err = ErrTooDeep
 		return false
 	}
 	b.depth++
@@ -46,7 +64,7 @@ func (b *Builder) Named(op Op, text string, args ...*Node) *Node {
 // Temporary returns a name that no program can use.
 func (b *Builder) Temporary() *Node {
 	b.temporaries++
-	return b.Named(Name, "%"+strconv.Itoa(b.temporaries))
+	return b.Named(Name, internalPrefix+strconv.Itoa(b.temporaries))
 }
 
 // Import returns a module, or one name in it.
@@ -77,49 +95,4 @@ func (b *Builder) Function(name string, fill func(*Function)) *Node {
 // While returns a loop that runs while a condition holds.
 func (b *Builder) While(condition, body *Node) *Node {
 	return b.Named(Loop, b.Temporary().Text, b.Node(Unknown), b.Node(If, condition, body, b.Node(Break)))
-}
-
-// Compare lowers ==, !=, <, <=, > and >=. The many ways to ask "is it there" or "is it empty" become one each.
-func (b *Builder) Compare(operator string, left, right *Node) *Node {
-	if left.Op == Number && right.Op != Number {
-		left, right = right, left
-		operator = map[string]string{"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}[operator]
-	}
-	holdsIf := func(test *Node, yes bool) *Node {
-		if yes {
-			return b.Node(Not, b.Node(Not, test))
-		}
-		return b.Node(Not, test)
-	}
-	asked := operator + right.Text
-	if right.Op == Number && isSearch(left) {
-		switch holder, sought := left.Args[0].Args[0], left.Args[1]; asked {
-		case "!=-1", ">-1", ">=0", "==-1", "<0":
-			return holdsIf(b.Node(In, sought, holder), asked != "==-1" && asked != "<0")
-		case "==0", "!=0":
-			return holdsIf(b.Method(holder, "startsWith", sought), asked == "==0")
-		}
-	}
-	if right.Op == Number && isLength(left) {
-		switch asked {
-		case ">0", "!=0", ">=1", "==0", "<1":
-			return holdsIf(left.Args[len(left.Args)-1], asked != "==0" && asked != "<1")
-		}
-	}
-	if operator != "==" && operator != "!=" {
-		return b.Node(Unknown, left, right)
-	}
-	equal := b.Node(Equal, left, right)
-	if operator == "!=" {
-		return b.Node(Not, equal)
-	}
-	return equal
-}
-
-func isSearch(n *Node) bool {
-	return n.Op == Call && len(n.Args) == 2 && n.Args[0].Op == Member && (n.Args[0].Text == "indexOf" || n.Args[0].Text == "find")
-}
-
-func isLength(n *Node) bool {
-	return n.Op == Member && n.Text == "length" || n.Op == Call && len(n.Args) == 2 && n.Args[0].Op == Name && n.Args[0].Text == "len"
 }

@@ -1,14 +1,7 @@
-// Package ir is the small form that Python, JavaScript and TypeScript are all lowered to.
+// Package ir is the small intermediate form that every language is lowered to.
 package ir
 
-// Language is a family of source files that can import each other.
-type Language string
-
-// The languages. Script is JavaScript and TypeScript.
-const (
-	Python Language = "python"
-	Script Language = "javascript"
-)
+import "strings"
 
 // Op says what a Node does. Every node has a value; a statement's is unused.
 type Op uint8
@@ -83,7 +76,7 @@ type Node struct {
 type Module struct {
 	// Path has slashes, and starts from the folder that is scanned.
 	Path     string
-	Language Language
+	Language *Language
 	Body     *Function
 	// Imports are the modules that it names, as it spells them.
 	Imports []string
@@ -140,6 +133,21 @@ type Param struct {
 	Default, Type *Node
 }
 
+// Spelling returns the parameter's name without what a front end may have added to make it unique.
+func (p Param) Spelling() string {
+	name, _, _ := strings.Cut(p.Name, UniqueSuffix)
+	return strings.TrimRight(name, "0123456789")
+}
+
+// UniqueSuffix starts what a front end adds to a variable's name to tell it from another that is spelled the same.
+const UniqueSuffix = "#"
+
+// internalPrefix starts the names that lowering makes up. No program can use it.
+const internalPrefix = "%"
+
+// IsInternal reports whether lowering made a name up.
+func IsInternal(name string) bool { return strings.HasPrefix(name, internalPrefix) }
+
 // Unread stands in a text for a part that is written somewhere, but could not be read.
 const Unread = "\uf8fe"
 
@@ -152,6 +160,6 @@ const (
 
 // The methods that set the fields of a script's instances, and of its classes.
 const (
-	FieldSetter  = "%fields"
-	StaticSetter = "%statics"
+	FieldSetter  = internalPrefix + "fields"
+	StaticSetter = internalPrefix + "statics"
 )

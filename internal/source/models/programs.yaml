@@ -12,11 +12,19 @@ programs:
   # --output writes a file, and --upload-pack, --exec and their kin run a command.
   - names: [git]
     harmful-options: true
-    subcommands: [diff, log, show, shortlog, blame, grep, archive, clone, fetch, pull, push, ls-remote, rebase, checkout, format-patch, rev-list, difftool]
-    switches: [--oneline, --stat, --cached, --staged, --name-only, --name-status, --no-color, --graph, --all, --patch, -p, --quiet, -q, --no-pager, --tags, --heads, --porcelain, --numstat, --no-ext-diff,
-      --no-merges, --merges, --prune, --force, -f, --rebase, --bare, --mirror, --recursive, --single-branch, --follow, --reverse, --decorate, --verbose, -v, -u]
-  - {names: [curl], harmful-options: true, operands: url, switches: [-s, -S, -L, -f, -k, -i, -I, -v, -sS, -sL, -sSL, -fsSL, --silent, --location, --fail]}
+    subcommands: [diff, log, show, shortlog, blame, grep, archive, clone, fetch, pull, push, ls-remote, rebase,
+      checkout, format-patch, rev-list, difftool]
+    switches: [--oneline, --stat, --cached, --staged, --name-only, --name-status, --no-color, --graph, --all, --patch,
+      -p, --quiet, -q, --no-pager, --tags, --heads, --porcelain, --numstat, --no-ext-diff, --no-merges, --merges,
+      --prune, --force, -f, --rebase, --bare, --mirror, --recursive, --single-branch, --follow, --reverse, --decorate,
+      --verbose, -v, -u]
+  - names: [curl]
+    harmful-options: true
+    operands: url
+    switches: [-s, -S, -L, -f, -k, -i, -I, -v, -sS, -sL, -sSL, -fsSL, --silent, --location, --fail]
   - {names: [wget], harmful-options: true, operands: url, switches: [-q, -qO-, --quiet]}
   - {names: [ssh, scp, sftp, rsync], harmful-options: true, switches: [-a, -v, -z, -avz, -r, -q, -T]}
-  - {names: [tar, zip, find, rg, fd, sed, awk, nmap, tcpdump, hg, svn, yt-dlp, youtube-dl, pandoc], harmful-options: true, switches: [--json, -n, -i, -r, -l, --line-number, --no-heading]}
+  - names: [tar, zip, find, rg, fd, sed, awk, nmap, tcpdump, hg, svn, yt-dlp, youtube-dl, pandoc]
+    harmful-options: true
+    switches: [--json, -n, -i, -r, -l, --line-number, --no-heading]
   - {names: [cat, head, tail, rm, cp, mv, tee, touch], operands: path, switches: [-r, -f, -rf, -R]}

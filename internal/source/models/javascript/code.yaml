@@ -1,7 +1,18 @@
 models:
-  - {sink: code, calls: [eval, "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}", "vm2.*.run", safe-eval, "{ejs,pug}.{render,compile}", "nunjucks.renderString", "lodash.template", "handlebars.compile"]}
+  - sink: code
+    calls:
+      - eval
+      - "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}"
+      - "vm2.*.run"
+      - safe-eval
+      - "{ejs,pug}.{render,compile}"
+      - "nunjucks.renderString"
+      - "lodash.template"
+      - "handlebars.compile"
   - {sink: code, arguments: ["*"], calls: [Function]}
-  - {sink: code, only: named, calls: ["*.{evaluate,executeScript,executeJavaScript}", "{run-applescript,applescript}.*.{runAppleScript,execString}"]}
+  - sink: code
+    only: named
+    calls: ["*.{evaluate,executeScript,executeJavaScript}", "{run-applescript,applescript}.*.{runAppleScript,execString}"]
   - {sink: code, unsure: true, calls: [require]}
 examples:
   code-injection:

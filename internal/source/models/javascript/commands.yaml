@@ -1,10 +1,21 @@
-aliases: {cross-spawn: child_process.spawn, child-process-promise: child_process, promisify-child-process: child_process, child_process.spawn.spawn: child_process.spawn}
+aliases:
+  cross-spawn: child_process.spawn
+  child-process-promise: child_process
+  promisify-child-process: child_process
+  child_process.spawn.spawn: child_process.spawn
 models:
   - sink: shell
     calls: ["child_process.{exec,execSync}", "shelljs.exec", "sudo-prompt.exec", "{ssh2,node-ssh}.*.{exec,execCommand}"]
   - sink: process
     arguments: ["*"]
-    calls: ["child_process.{spawn,spawnSync,execFile,execFileSync,fork}", "child_process.spawn.sync", "execa{,.execa,.execaSync,.sync}", "node-pty.spawn", "Bun.{spawn,spawnSync}", "tinyexec.x", "nano-spawn"]
+    calls:
+      - "child_process.{spawn,spawnSync,execFile,execFileSync,fork}"
+      - "child_process.spawn.sync"
+      - "execa{,.execa,.execaSync,.sync}"
+      - "node-pty.spawn"
+      - "Bun.{spawn,spawnSync}"
+      - "tinyexec.x"
+      - "nano-spawn"
   - {sink: process, arguments: [0], calls: ["execa.{execaCommand,execaCommandSync,command}"]}
   - {sink: option, calls: ["simple-git.*.{diff,log,show,clone,fetch,pull,push,checkout,grep,rebase,raw}"]}
   - {guard: result, rules-out: [shell], calls: ["shell-quote.quote", "shell-escape", "shescape.*.{quote,quoteAll,escape}", "shlex.quote"]}

@@ -5,12 +5,17 @@ models:
       - "fs.{readFile,readdir,opendir,readlink,readJson,readJSON,mkdir,mkdirp,ensureDir}{,Sync}"
       - "fs.{createReadStream,watch}"
       - "{Bun.file,Deno.readFile,Deno.readTextFile,Deno.readDir}"
-      - "{glob,glob.glob,glob.globSync,glob.sync,fast-glob,globby.globby,xlsx.readFile,exceljs.*.readFile,jimp.*.read,adm-zip,better-sqlite3,sqlite3.Database}"
+      - "{glob,glob.glob,glob.globSync,glob.sync,fast-glob,globby.globby}"
+      - "{xlsx.readFile,exceljs.*.readFile,jimp.*.read,adm-zip,better-sqlite3,sqlite3.Database}"
       - "*.sendFile"
   - {sink: path, effect: opens, calls: ["fs.open{,Sync}"]}
   - sink: path
     effect: writes
-    calls: ["fs.{writeFile,appendFile,outputFile,writeJson,writeJSON,outputJson,truncate,chmod,chown}{,Sync}", fs.createWriteStream, "{Bun.write,Deno.writeFile,Deno.writeTextFile,exceljs.*.writeFile,write-file-atomic}", "*.{toFile,saveAs}"]
+    calls:
+      - "fs.{writeFile,appendFile,outputFile,writeJson,writeJSON,outputJson,truncate,chmod,chown}{,Sync}"
+      - fs.createWriteStream
+      - "{Bun.write,Deno.writeFile,Deno.writeTextFile,exceljs.*.writeFile,write-file-atomic}"
+      - "*.{toFile,saveAs}"
   - {sink: path, effect: writes, arguments: [0, 1], calls: ["fs.{rename,copyFile,cp,copy,move,link,symlink}{,Sync}"]}
   - {sink: path, effect: writes, arguments: [1], calls: [xlsx.writeFile]}
   - {sink: path, effect: deletes, calls: ["fs.{unlink,rm,rmdir,remove,emptyDir}{,Sync}", "rimraf{,.rimraf,.sync}", Deno.remove]}
@@ -45,7 +50,10 @@ examples:
   clean:
     - 'const p = require("path"); require("fs").readFileSync(p.join("notes", p.basename(x)))'
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").join("notes", x))'
-    - 'const p = require("path"), full = p.resolve(root, x); if (!full.startsWith(root + p.sep)) throw new Error(); require("fs").readFileSync(full)'
+    - |
+      const p = require("path"), full = p.resolve(root, x);
+      if (!full.startsWith(root + p.sep)) throw new Error();
+      require("fs").readFileSync(full)
     - |
       const p = require("path"), full = p.resolve(root, x), from = p.relative(root, full);
       if (from.startsWith("..") || p.isAbsolute(from)) return;

@@ -2,13 +2,26 @@
 aliases: {lodash-es: lodash}
 models:
   - acts: keeps
-    calls: [String, Buffer.from, structuredClone, "Object.{freeze,seal}", "Promise.{resolve,all}", util.promisify, "lodash.{cloneDeep,pick,omit,trim,memoize}", "dedent", "mcp.ResourceTemplate"]
+    calls:
+      - String
+      - Buffer.from
+      - structuredClone
+      - "Object.{freeze,seal}"
+      - "Promise.{resolve,all}"
+      - util.promisify
+      - "lodash.{cloneDeep,pick,omit,trim,memoize}"
+      - "dedent"
+      - "mcp.ResourceTemplate"
   - {acts: parses, calls: [JSON.parse, "{yaml,js-yaml}.{parse,load}"]}
   - {acts: serialises, calls: [JSON.stringify]}
   - {acts: formats, calls: [util.format]}
   - {acts: nothing, calls: ["console.{log,error,warn,info,debug}", Array.isArray, Error, TypeError, "crypto.*.{update,digest}"]}
-  - {guard: result, rules-out: [all], calls: [Number, parseInt, parseFloat, BigInt, "Number.{parseInt,parseFloat}", "Math.{min,max,floor,ceil,round,abs,trunc}", btoa]}
-  - {guard: "true", rules-out: [all], calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]}
+  - guard: result
+    rules-out: [all]
+    calls: [Number, parseInt, parseFloat, BigInt, "Number.{parseInt,parseFloat}", "Math.{min,max,floor,ceil,round,abs,trunc}", btoa]
+  - guard: "true"
+    rules-out: [all]
+    calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
   - {acts: compiles, calls: [RegExp]}
   - {acts: makes-list, calls: [Set, "Array.{from,of}"]}
   - {acts: makes-record, calls: [Map, WeakMap, Object.fromEntries, Object.create]}

@@ -21,7 +21,8 @@ models:
       - "{axios.create(),got.extend(),ky.create()}"
       - "{axios,got,ky,needle,superagent,request}.*.{get,post,put,patch,delete,head,request,stream}"
       - "{http,https,undici}.{get,request}"
-      - "{jsdom.*.fromURL,cheerio.fromURL,rss-parser.*.parseURL,selenium-webdriver.*.get,graphql-request.request,graphql-request.GraphQLClient}"
+      - "{jsdom.*.fromURL,cheerio.fromURL,rss-parser.*.parseURL}"
+      - "{selenium-webdriver.*.get,graphql-request.request,graphql-request.GraphQLClient}"
       - "*.{goto,connectOverCDP}"
   - {sink: url, arguments: [0.baseURL, 0.prefixUrl], calls: [axios.create, got.extend, ky.create]}
   - {sink: url, only: named, unsure: true, arguments: [0, 0.url], calls: ["*.{fetch,post,request}"]}
@@ -31,7 +32,7 @@ models:
     arguments: [0, 1, 0.url, 0.baseUrl, 0.baseURL, 0.apiUrl, 0.endpoint, 0.host, 0.node]
     resembles: '(?i)[./@-]\w*(client|api|sdk|octokit|gitlab|openai|transport)$'
 
-  - {acts: parses-url, calls: [URL, URL.parse, url.parse]}
+  - {acts: resolves-url, calls: [URL, URL.parse, url.parse]}
   - {acts: joins-url, calls: [url.resolve]}
   - {acts: keeps, calls: [Request, encodeURI, url.format]}
   - {acts: decodes, calls: [decodeURI, decodeURIComponent, unescape, atob]}
@@ -59,7 +60,8 @@ examples:
       if ([["127.0.0.0", 8], ["169.254.0.0", 16]].some(([base, bits]) => toNumber(host) >>> bits === toNumber(base) >>> bits)) return;
       await fetch(url);
     - |
-      const lookup = (host, options, done) => require("dns").lookup(host, (e, ip) => (require("private-ip")(ip) ? done(new Error()) : done(null, ip)));
+      const lookup = (host, options, done) =>
+        require("dns").lookup(host, (e, ip) => (require("private-ip")(ip) ? done(new Error()) : done(null, ip)));
       await require("axios").create({ httpAgent: new (require("http").Agent)({ lookup }) }).get(url);
     - 'await fetch(url, { agent: require("request-filtering-agent").useAgent(url) })'
     - 'await fetch(`https://api.example.com/items/${x}`, { body: url })'
@@ -67,4 +69,7 @@ examples:
     - 'if (!["a.example"].includes(new URL(url).hostname)) throw new Error(); await fetch(url)'
     - 'if (require("private-ip")(new URL(url).hostname)) throw new Error(); await fetch(url)'
     - 'if (/^(127\.|10\.|192\.168\.|169\.254\.)/.test(new URL(url).hostname)) return; await fetch(url)'
-    - 'const { address } = await require("dns").promises.lookup(new URL(url).hostname); if (require("ipaddr.js").parse(address).range() !== "unicast") return; await fetch(url)'
+    - |
+      const { address } = await require("dns").promises.lookup(new URL(url).hostname);
+      if (require("ipaddr.js").parse(address).range() !== "unicast") return;
+      await fetch(url)

@@ -3,7 +3,9 @@ models:
   - sink: sql
     arguments: [0, 0.sql, 0.text, 0.query, 0.sqlText]
     calls:
-      - "{pg,mysql,mariadb,mssql,oracledb,libsql,sequelize,typeorm,snowflake-sdk,cassandra-driver,@clickhouse/client,@google-cloud/bigquery}.*.{query,execute,batch,createQueryJob}"
+      - "{pg,mysql,mariadb,mssql,oracledb,libsql}.*.{query,execute,batch,createQueryJob}"
+      - "{sequelize,typeorm,snowflake-sdk}.*.{query,execute,batch,createQueryJob}"
+      - "{cassandra-driver,@clickhouse/client,@google-cloud/bigquery}.*.{query,execute,batch,createQueryJob}"
       - "{better-sqlite3,sqlite,sqlite3,duckdb}.*.{prepare,exec,query,pragma}"
       - "{knex,drizzle-orm,postgres}.*.{raw,unsafe}"
       - "neo4j-driver.*.{run,executeQuery}"
@@ -11,7 +13,9 @@ models:
   # A connection whose type is not known.
   - {sink: sql, only: named, arguments: [0, 0.sql, 0.text], calls: ["*.{execute,prepare,executeQuery,unsafe}"]}
   - {sink: sql, only: built, arguments: [0, 0.sql, 0.text], calls: ["*.{query,exec,run,all,each,raw,where}", "{sqlite,sqlite3}.*.get"]}
-  - {guard: result, rules-out: [all], calls: ["{mysql,sqlstring}.*.{escape,escapeId,format}", "pg-format{,.ident,.literal}", "*.{escapeIdentifier,escapeLiteral,escapeId}"]}
+  - guard: result
+    rules-out: [all]
+    calls: ["{mysql,sqlstring}.*.{escape,escapeId,format}", "pg-format{,.ident,.literal}", "*.{escapeIdentifier,escapeLiteral,escapeId}"]
 examples:
   sql-injection:
     - "await new (require('pg').Pool)().query(`SELECT * FROM t WHERE a = '${x}'`)"

@@ -1,3 +1,7 @@
+conventions:
+  resource-arguments: [name, uri]
+  handler-comes-last: true
+  passes-request-objects: true
 aliases:
   zod.z: zod
   zod/v3: zod
@@ -18,10 +22,13 @@ models:
   - {registers: prompt, calls: ["*.{prompt,registerPrompt,addPrompt}", nest.Prompt]}
   - {registers: resource, calls: ["*.{resource,registerResource,addResource,addResourceTemplate}", "nest.{Resource,ResourceTemplate}"]}
   - {registers: request-handler, calls: ["*.setRequestHandler"]}
-  - {registers: route, calls: ["{express,fastify,hono,koa-router,@koa/router,polka}.*.{get,post,put,patch,delete,all,use}", "{http,https}.createServer"]}
+  - registers: route
+    calls: ["{express,fastify,hono,koa-router,@koa/router,polka}.*.{get,post,put,patch,delete,all,use}", "{http,https}.createServer"]
   - {acts: validates, calls: ["zod.*.{parse,parseAsync,safeParse,safeParseAsync}"]}
   # The schemas of other libraries are not read, so they guard nothing.
-  - {acts: passes, arguments: [0, 1], calls: ["*.{parse,parseAsync,safeParse,validate,validateSync,validateAsync,cast,assert,Parse,Decode,Cast}"]}
+  - acts: passes
+    arguments: [0, 1]
+    calls: ["*.{parse,parseAsync,safeParse,validate,validateSync,validateAsync,cast,assert,Parse,Decode,Cast}"]
   # "handler" is the second argument that the SDK passes to a handler.
   - {source: an HTTP header, calls: ["handler.*.headers"]}
   - {source: the bearer token, calls: [handler.authInfo.token]}

@@ -1,7 +1,12 @@
 aliases: {posixpath: os.path, aiofiles.os: os, anyio.Path: pathlib.Path}
 models:
-  - {sink: path, effect: opens, arguments: [0, file, filename, name], calls: [open, "{io,os,codecs,aiofiles,gzip,bz2,lzma,tarfile,shelve,fsspec}.open", anyio.open_file, zipfile.ZipFile]}
-  - {sink: path, arguments: [0, path, top, pathname], calls: ["os.{listdir,scandir,walk,chdir,readlink}", "glob.{glob,iglob}", sqlite3.connect, duckdb.connect, "git.Repo"]}
+  - sink: path
+    effect: opens
+    arguments: [0, file, filename, name]
+    calls: [open, "{io,os,codecs,aiofiles,gzip,bz2,lzma,tarfile,shelve,fsspec}.open", anyio.open_file, zipfile.ZipFile]
+  - sink: path
+    arguments: [0, path, top, pathname]
+    calls: ["os.{listdir,scandir,walk,chdir,readlink}", "glob.{glob,iglob}", sqlite3.connect, duckdb.connect, "git.Repo"]
   - {sink: path, arguments: [0, name, path], calls: ["os.{mkdir,makedirs}", "git.Repo.init"]}
   - {sink: path, effect: writes, arguments: [0, path], calls: ["os.{chmod,chown,truncate}"]}
   - {sink: path, effect: deletes, arguments: [0, path], calls: ["os.{remove,unlink,rmdir,removedirs}", shutil.rmtree]}
@@ -31,7 +36,9 @@ models:
   - sink: path
     effect: writes
     arguments: [0, path, filename, path_or_buf, excel_writer, file, fname]
-    calls: ["*.{to_csv,to_excel,to_parquet,to_pickle,savefig,write_csv,write_parquet,save_screenshot,extractall}", "{soundfile.write,cv2.imwrite,numpy.save,numpy.savetxt,xlsxwriter.Workbook}"]
+    calls:
+      - "*.{to_csv,to_excel,to_parquet,to_pickle,savefig,write_csv,write_parquet,save_screenshot,extractall}"
+      - "{soundfile.write,cv2.imwrite,numpy.save,numpy.savetxt,xlsxwriter.Workbook}"
   - {sink: path, effect: writes, only: named, arguments: [0, filename, path], calls: ["*.{save,save_as,screenshot}"]}
   - sink: path
     only: named
@@ -39,7 +46,8 @@ models:
     arguments: [0, 1, path, file, filename, file_path, filepath]
     resembles: '(?i)\.((read|write|load|save|open|export|import|dump)(_\w+)?|\w*(from|to|upload|download|attach|send|parse|convert)_?file|\w+(Reader|Writer|Loader))$'
   - {acts: reads, arguments: [receiver], calls: ["*.read_text", "open.*.read"]}
-  - {acts: nothing, calls: ["open.*.{write,writelines}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime,islink}"]}
+  - acts: nothing
+    calls: ["open.*.{write,writelines}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime,islink}"]
 
   - {acts: joins-path, calls: [os.path.join, "pathlib.{Path,PurePath,PosixPath,PurePosixPath}", "*.joinpath"]}
   - {acts: resolves, calls: ["os.path.{realpath,abspath,normpath}"]}

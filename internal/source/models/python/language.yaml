@@ -1,13 +1,39 @@
 # How the standard library passes values on.
 models:
   - acts: keeps
-    calls: [str, bytes, bytearray, "copy.{copy,deepcopy}", textwrap.dedent, "inspect.cleandoc", html.escape, "asyncio.{wait_for,shield,create_task,ensure_future,run}", "*.{run_until_complete,enter_context,enter_async_context}", "dataclasses.asdict", "string.Template"]
+    calls:
+      - str
+      - bytes
+      - bytearray
+      - "copy.{copy,deepcopy}"
+      - textwrap.dedent
+      - "inspect.cleandoc"
+      - html.escape
+      - "asyncio.{wait_for,shield,create_task,ensure_future,run}"
+      - "*.{run_until_complete,enter_context,enter_async_context}"
+      - "dataclasses.asdict"
+      - "string.Template"
   - {acts: keeps, arguments: [1], calls: [typing.cast, unicodedata.normalize]}
   - {acts: passes, calls: ["*.{model_validate,model_validate_json,parse_obj,validate_python}"]}
   - {acts: parses, calls: ["{json,orjson,ujson}.{load,loads}", yaml.safe_load]}
   - {acts: decodes, calls: ["base64.{b64decode,urlsafe_b64decode}", html.unescape, codecs.decode, bytes.fromhex]}
   - {acts: serialises, calls: ["{json,orjson,ujson}.dumps", repr]}
-  - {acts: nothing, calls: [print, len, type, id, hash, range, sum, abs, round, ord, hasattr, callable, "logging.*.{debug,info,warning,error,exception}", "hashlib.*.{md5,sha1,sha256,hexdigest}"]}
+  - acts: nothing
+    calls:
+      - print
+      - len
+      - type
+      - id
+      - hash
+      - range
+      - sum
+      - abs
+      - round
+      - ord
+      - hasattr
+      - callable
+      - "logging.*.{debug,info,warning,error,exception}"
+      - "hashlib.*.{md5,sha1,sha256,hexdigest}"
   - {guard: returns, rules-out: [all], calls: [uuid.UUID, "datetime.*.{strptime,fromisoformat}"]}
   - {guard: result, rules-out: [all], calls: [int, float, "base64.{b64encode,urlsafe_b64encode}"]}
   - {acts: compiles, calls: ["{re,regex}.compile"]}

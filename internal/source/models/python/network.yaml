@@ -22,12 +22,14 @@ models:
     arguments: [0, url, base_url, api_url, endpoint, endpoint_url, server, server_url, host]
     resembles: '\.\w*(Client|Session|API|Api|Connection|Jira|JIRA|Confluence|Gitlab|Github|Jenkins|Elasticsearch|OpenAI|Wrapper|from_url)$'
 
-  - {acts: parses-url, calls: ["urllib.parse.{urlparse,urlsplit}", "{httpx,yarl}.URL", "pydantic.*.{AnyUrl,HttpUrl,AnyHttpUrl}", "urllib3.*.parse_url"]}
+  - acts: parses-url
+    calls: ["urllib.parse.{urlparse,urlsplit}", "{httpx,yarl}.URL", "pydantic.*.{AnyUrl,HttpUrl,AnyHttpUrl}", "urllib3.*.parse_url"]
   - {acts: joins-url, calls: [urllib.parse.urljoin]}
   - {acts: keeps, calls: ["urllib.parse.{urlunparse,urlunsplit}"]}
   - {acts: keeps, arguments: [0, url], calls: [urllib.request.Request]}
   - {acts: decodes, calls: ["urllib.parse.{unquote,unquote_plus,parse_qs}", urllib.request.url2pathname]}
-  - {acts: derives, calls: ["ipaddress.{ip_address,IPv4Address,IPv6Address}", "socket.{getaddrinfo,gethostbyname,gethostbyname_ex}", "*.getaddrinfo"]}
+  - acts: derives
+    calls: ["ipaddress.{ip_address,IPv4Address,IPv6Address}", "socket.{getaddrinfo,gethostbyname,gethostbyname_ex}", "*.getaddrinfo"]
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
   - {guard: result, rules-out: [all], calls: ["urllib.parse.{quote_plus,urlencode}"]}
   - {guard: "false", rules-out: [private-address], arguments: [receiver], calls: ["*.is_private"]}

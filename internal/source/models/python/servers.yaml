@@ -1,3 +1,7 @@
+conventions:
+  resource-arguments: [uri, name]
+  uses-signatures: true
+  validates-dispatched-calls: true
 aliases:
   mcp.server.fastmcp: fastmcp
   mcp.server.mcpserver: fastmcp
@@ -19,7 +23,10 @@ models:
   - {registers: resources/list, calls: ["*.{list_resources,list_resource_templates}"]}
   - {registers: request-handler, calls: ["*.{add_request_handler,set_request_handler}"]}
   - registers: route
-    calls: ["*.{custom_route,add_route,add_api_route}", "{fastapi,flask,quart,sanic}.*.{get,post,put,patch,delete,route,api_route}", "starlette.*.{Route,route}"]
+    calls:
+      - "*.{custom_route,add_route,add_api_route}"
+      - "{fastapi,flask,quart,sanic}.*.{get,post,put,patch,delete,route,api_route}"
+      - "starlette.*.{Route,route}"
 
   # "handler" is the context that a framework passes to a handler.
   - {acts: lifespan, calls: ["*.lifespan_context"]}

@@ -1,0 +1,89 @@
+package discovery
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/interp"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/models"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+// callMethod gives away the dispatcher of a server without an SDK.
+const callMethod = "tools/call"
+
+// lister is the handler of tools/list or one of its kin.
+type lister struct {
+	kind    catalog.Kind
+	handler value.Value
+	at      *ir.Node
+}
+
+// addHandler sets up the handler of one of the protocol's methods, however the SDK spells that.
+func (r *Registry) addHandler(method string, handler value.Value, at *ir.Node) {
+	spelling := strings.NewReplacer("_", "", "/", "").Replace(strings.ToLower(models.LastOf(method)))
+	mentions := func(word string) bool { return strings.Contains(spelling, word) }
+	for _, kind := range []catalog.Kind{catalog.Tool, catalog.Prompt, catalog.Resource} {
+		switch {
+		case !mentions(string(kind)):
+		case mentions("list"):
+			r.listers = append(r.listers, lister{kind: kind, handler: handler, at: at})
+		case mentions("call"), mentions("get"), mentions("read"):
+			r.addEntry(&Entry{Style: Dispatcher, Kind: kind, Handler: handler, At: at})
+		}
+	}
+}
+
+// addHandlerOf takes the method as a program gives it: a string, or a library's schema of the request.
+func (r *Registry) addHandlerOf(method, handler value.Value, at *ir.Node) {
+	if len(method) > 0 {
+		r.addHandler(method[0].Text, handler, at)
+	}
+}
+
+// LibraryAssigned sees handlers that are put straight into a server's table.
+func (r *Registry) LibraryAssigned(_ *interp.Frame, holder *value.Option, key, v value.Value, at *ir.Node) {
+	if strings.HasSuffix(holder.Text, "request_handlers") {
+		r.addHandlerOf(key, v.Only(value.Function), at)
+	}
+}
+
+// Collected sees a project's own table of methods, or a pair of method and handler.
+func (r *Registry) Collected(_ *interp.Frame, parts *value.Object) {
+	if parts.Fields[callMethod] != nil || parts.Argument(0).Literal() == callMethod {
+		r.addHandler(callMethod, value.Join(parts.Fields[callMethod], parts.Argument(1)).Only(value.Function), parts.Site)
+	}
+}
+
+// Compared takes a function that looks for "tools/call" for the dispatcher of a server without an SDK.
+func (r *Registry) Compared(f *interp.Frame, constant value.Value) {
+	scope := f.Scope
+	if constant.Literal() != callMethod || scope.Kind != value.Function {
+		return
+	}
+	closure := &value.Object{Kind: value.Function, Site: scope.Site, Code: scope.Code, Outer: scope.Outer, Owner: scope.Owner}
+	handler := closure.Option()
+	if self := scope.Fields[ir.This]; self != nil {
+		handler.Self = self[0].Object
+	}
+	r.addEntry(&Entry{Style: Dispatcher, Kind: catalog.Tool, Handler: handler.Value(), At: scope.Site, ReadsRequests: true})
+}
+
+// runListers takes what each lister returns for definitions.
+func (r *Registry) runListers(f *interp.Frame) {
+	for _, l := range slices.Clone(r.listers) {
+		result := f.CallBack(l.handler, l.at, value.Anything)
+		for _, key := range []string{string(l.kind) + "s", "resourceTemplates"} {
+			result = value.Join(result, f.Member(result.Only(value.Record), key, l.at))
+		}
+		for _, list := range result.Only(value.List) {
+			for _, item := range list.Object.Contents() {
+				for _, parts := range item.Only(value.Record, value.Instance) {
+					r.definitions = append(r.definitions, &definition{kind: l.kind, at: parts.Object.Site, parts: parts, isLoose: true})
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/discovery"
+	"github.com/toolfence/toolfence/internal/source/interp"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/schema"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+// handlerContext is the name under which the models know the context that a framework gives to a handler.
+const handlerContext = "handler"
+
+// A project's own handler takes all of its arguments in a parameter with one of these names.
+var argumentNames = []string{"args", "arguments", "params", "input", "parameters", "rawArgs", "options", "_args"}
+
+// argumentsFor returns what a handler is called with. A wrapper is given what the function within it asks for.
+func (a *analysis) argumentsFor(f *interp.Frame, e *entry, called *value.Option) *value.Object {
+	handler := called.Unwrapped()
+	code := handler.Object.Code
+	if e.arguments == nil {
+		e.arguments = f.Inputs.New(&taint.Origin{Entry: e.id, At: code.At})
+	}
+	params := code.Params
+	if handler.Self != nil && f.Language().ReceiverIsFirstParameter && len(params) > 0 {
+		params = params[1:]
+	}
+	switch {
+	case e.Style == discovery.ItemHandler && f.Models.UsesSignatures:
+		return argumentsBySignature(f, e, handler, params, called.Object.Code != code)
+	case e.Style == discovery.ItemHandler:
+		return argumentsAsObject(f, e, params, code.At)
+	case e.ReadsRequests && len(params) == 0:
+		e.makeParams(f)
+	}
+	args := f.NewList(code.At)
+	for i, p := range params {
+		switch {
+		case f.Models.UsesSignatures && schema.IsInjected(f, handler, p):
+			args.Push(f.Library(handlerContext))
+		case e.Style == discovery.Dispatcher:
+			args.Push(dispatcherArgument(f, e, params, i))
+		default:
+			args.Push(a.httpArgument(f, e, handler, p, i))
+		}
+	}
+	return args
+}
+
+// argumentsBySignature gives each parameter the argument of its name. A wrapper gets them as keywords.
+func argumentsBySignature(f *interp.Frame, e *entry, handler *value.Option, params []ir.Param, isWrapped bool) *value.Object {
+	args := f.NewList(handler.Object.Code.At)
+	for _, p := range params {
+		var v value.Value
+		switch {
+		case schema.IsInjected(f, handler, p):
+			v = f.Library(handlerContext)
+		case p.Kind == ir.Keywords:
+			args.AddRest(value.Anything, value.OfInput(e.arguments))
+			continue
+		case e.IsLoose && len(params) == 1 && slices.Contains(argumentNames, p.Name):
+			v = value.OfInput(e.arguments)
+		default:
+			v = asInstance(f, value.OfInput(f.Inputs.Field(e.arguments, p.Name)), handler, p)
+		}
+		if isWrapped {
+			args.Set(p.Name, v)
+		} else {
+			args.Push(v)
+		}
+	}
+	return args
+}
+
+// asInstance makes an argument an instance of the class that it is annotated with, whose methods can then be followed.
+func asInstance(f *interp.Frame, v value.Value, handler *value.Option, p ir.Param) value.Value {
+	class := f.Annotation(handler, p.Type).First(value.Class)
+	if class == nil || f.IsEnumeration(class.Object) {
+		return v
+	}
+	instance := f.NewObject(value.Instance, p.At)
+	instance.Bases = class.Object.Value()
+	for _, ancestor := range f.Lineage(class.Object) {
+		for _, field := range ancestor.Code.Params {
+			instance.Set(field.Name, f.Member(v, field.Name, p.At))
+		}
+	}
+	return instance.Value()
+}
+
+// argumentsAsObject passes the input first, unless a project's own handler names another parameter for it.
+func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node) *value.Object {
+	args := f.NewList(at)
+	named := slices.IndexFunc(params, func(p ir.Param) bool { return slices.Contains(argumentNames, p.Spelling()) })
+	if e.IsLoose && named > 0 {
+		for range named {
+			args.Push(value.Anything)
+		}
+	}
+	args.Push(value.OfInput(e.arguments))
+	if e.Kind == catalog.Resource {
+		args.Push(value.OfInput(e.arguments)) // the URI's variables
+	} else if e.IsLoose {
+		args.Push(value.Anything)
+	}
+	args.Push(f.Library(handlerContext))
+	return args
+}
+
+// makeParams makes the params of the request that a dispatcher gets, once.
+func (e *entry) makeParams(f *interp.Frame) {
+	if e.params != nil {
+		return
+	}
+	e.itemName = f.Inputs.New(e.arguments.Origin)
+	params := f.NewRecord(e.At)
+	params.Set("name", value.OfInput(e.itemName))
+	params.Set("arguments", value.OfInput(e.arguments))
+	params.Set("uri", value.OfInput(f.Inputs.Field(e.arguments, "uri")))
+	e.params = params.Value()
+}
+
+func dispatcherArgument(f *interp.Frame, e *entry, params []ir.Param, position int) value.Value {
+	e.makeParams(f)
+	switch name := params[position].Spelling(); {
+	case name == "params":
+		return e.params
+	case e.ReadsRequests:
+		return value.Anything
+	case f.Models.PassesRequestObjects && position > 0:
+		return f.Library(handlerContext)
+	case f.Models.PassesRequestObjects, strings.HasPrefix(name, "req"):
+		request := f.NewRecord(e.At)
+		f.MergeRecords(request, e.params) // a server without an SDK may pass on only these
+		request.Set("params", e.params)
+		request.AddRest(nil, value.Anything)
+		return request.Value()
+	case e.Kind == catalog.Resource:
+		return f.Member(e.params, "uri", e.At)
+	case position == 0 && len(params) > 1:
+		return value.OfInput(e.itemName)
+	}
+	return value.OfInput(e.arguments)
+}

@@ -1,0 +1,163 @@
+package interp
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+var sqlPattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		statement = `\b(select\s.*\bfrom\s|insert\s+into\s|update\s.*\sset\s|delete\s+from\s|` +
+			`(create|drop|alter|truncate)\s+(or replace\s+)?(table|view|index|schema|database|user)\s)`
+		clause     = `^\s*(select|describe|explain|pragma|show|use|where|and|order by|limit|match)\s`
+		comparison = `\s(i?like|in) ['(]`
+	)
+	return regexp.MustCompile(`(?is)` + statement + `|` + clause + `|` + comparison)
+})
+
+// spellings returns each text that a part may be, and whether it is just that.
+func spellings(part value.Value) (texts []*value.Option, isWhole bool) {
+	isWhole = true
+	for i := range part {
+		o := &part[i]
+		isEmptyDefault := o.Text == "" && o.IsDefault
+		if o.Kind == value.Text && !isEmptyDefault || o.Kind == value.Number {
+			texts = append(texts, o)
+		}
+		isWhole = isWhole && o.IsLiteral() && !o.IsDefault
+	}
+	return texts, isWhole && len(texts) > 0
+}
+
+// spellingOf returns what stands for a part in one variant of a string.
+func spellingOf(part value.Value, texts []*value.Option, variant int) string {
+	if len(texts) == 0 {
+		return hazard.Hole
+	}
+	text := texts[min(variant, len(texts)-1)].Text
+	if text == "" && part.IsTainted() {
+		return hazard.Hole
+	}
+	return text
+}
+
+// concat builds a string. Each text that a part may be appears in one of the results, without trying every mix.
+func (f *Frame) concat(at *ir.Node, parts ...value.Value) (result value.Value) {
+	texts := make([][]*value.Option, len(parts))
+	variants := 1
+	partsWithChoice := 0
+	isWhole := true
+	for i, part := range parts {
+		own, isPartWhole := spellings(part)
+		texts[i] = own
+		variants = max(variants, len(own))
+		isWhole = isWhole && isPartWhole
+		if len(own) > 1 {
+			partsWithChoice++
+		}
+	}
+	starts := make([]int, len(parts))
+	for variant := range variants {
+		var built strings.Builder
+		for i, part := range parts {
+			if variant == 0 {
+				starts[i] = built.Len()
+			}
+			built.WriteString(spellingOf(part, texts[i], variant))
+			if built.Len() > value.MaxTextBytes {
+				f.steps = -1
+				return value.Anything
+			}
+		}
+		f.steps -= built.Len() / 64
+		text := value.TextAt(built.String(), placeOfLongest(texts, at))
+		text[0].IsPartial = !isWhole || partsWithChoice > 1
+		if !isWhole && strings.Trim(built.String(), hazard.Hole) == "" {
+			text[0].Truth = value.Maybe
+		}
+		result = value.Join(result, text)
+	}
+	return f.placeTaints(result, parts, starts, at)
+}
+
+// placeOfLongest places a text where most of it was written.
+func placeOfLongest(texts [][]*value.Option, at *ir.Node) *ir.Node {
+	longest := 0
+	for _, own := range texts {
+		if len(own) > 0 && own[0].At != nil && len(own[0].Text) > longest {
+			longest = len(own[0].Text)
+			at = own[0].At
+		}
+	}
+	return at
+}
+
+// placeTaints adds each part's taints, with what their place in the text means for them.
+func (f *Frame) placeTaints(result value.Value, parts []value.Value, starts []int, at *ir.Node) value.Value {
+	const maxSearchedBytes = 4096
+	template, truth := result[0].Text, result[0].Truth
+	isSQL := sync.OnceValue(func() bool { return sqlPattern().MatchString(template[:min(len(template), maxSearchedBytes)]) })
+	var quote byte
+	for i, part := range parts {
+		if i > 0 {
+			quote = hazard.OpenQuote(quote, template[starts[i-1]:starts[i]])
+		}
+		before := template[:starts[i]]
+		after := strings.TrimPrefix(template[starts[i]:], hazard.Hole)
+		placed := f.TaintsWithin(part, 2).Retaint(func(t *taint.Taint) {
+			placeBetween(t, before, after, at)
+			if quote != 0 {
+				t.Quote = quote
+			}
+			if isSQL() {
+				t.Marks |= taint.InSQL
+			}
+		})
+		result = value.Join(result, placed.Changed(func(o *value.Option) {
+			o.Truth = truth
+			o.Facts = nil
+		}))
+	}
+	return result
+}
+
+func placeBetween(t *taint.Taint, before, after string, at *ir.Node) {
+	t.RuledOut |= hazard.After(before)
+	t.Marks &^= listMarks | taint.Ancestor | taint.Hostname | taint.ParsedURL
+	if before != "" {
+		t.Marks &^= taint.Resolved | taint.Relative
+		t.Marks |= taint.Embedded
+		t.AddStep(at, "is built into a string")
+	}
+	if strings.HasSuffix(before, "//") && !strings.HasPrefix(after, ".") {
+		t.Marks |= taint.AsHost
+	} else if strings.HasSuffix(before, "/") {
+		t.Marks |= taint.InPath
+	}
+}
+
+// JoinWith puts a separator between the elements of a list.
+func (f *Frame) JoinWith(at *ir.Node, separator, elements value.Value) value.Value {
+	var parts []value.Value
+	list := f.AsList(elements, at)
+	for i, item := range list.Contents() {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, item.Retaint(func(t *taint.Taint) {
+			if t.Is(taint.InPieces | taint.InWords) {
+				t.RuledOut &^= hazard.In(separator.Literal())
+			}
+		}))
+	}
+	if list.Version > 0 {
+		parts = append(parts, value.Value{{Kind: value.Text, IsPartial: true}}) // it may have had other items
+	}
+	return f.concat(at, append(parts, value.TextAt("", at))...)
+}

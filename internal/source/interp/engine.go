@@ -1,0 +1,149 @@
+// Package interp interprets the intermediate form over abstract values. It never runs the code itself.
+//
+// It works in two phases. While it sets up, it runs every module and visits every function without input. After
+// that, an analysis calls entry points with input. A call is summarised once for each kind of arguments, and calls
+// that look the same share the summary.
+//
+// The interpreter carries taints along and learns what guards prove about them. What a program registers, what its
+// schemas mean, and which data must not reach which call are all left to its Hooks.
+package interp
+
+import (
+	"hash/maphash"
+
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/models"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+// Project is the code that is interpreted, with the files around it.
+type Project interface {
+	// Resolve returns the project's module that an import names, or nil for a library.
+	Resolve(from *ir.Module, name string) *ir.Module
+	// FindText finds a file by the end of its path, for texts that are kept outside the code.
+	FindText(from *ir.Module, pathEnd string) (path, text string, found bool)
+}
+
+// Engine is the state of one interpretation.
+type Engine struct {
+	value.Heap
+	Inputs taint.Inputs
+
+	project Project
+	hooks   Hooks
+	budget
+
+	scopes        map[*ir.Module]*value.Object
+	guessedModels map[string][]*models.Model
+	patterns      map[string]*hazard.Pattern
+	// definers are the classes that have a method, by its name.
+	definers map[string][]*value.Object
+	// listeners are the callbacks of each event, whichever emitter they were given to.
+	listeners map[string]value.Value
+
+	seed      maphash.Seed
+	summaries map[summaryKey]*summary
+	usage     map[usageKey]usage
+	// active counts the calls of each closure that are on the stack.
+	active map[*value.Object]int
+	depth  int
+	// guesses counts the calls on the stack whose target was guessed from its name.
+	guesses int
+	// sinksReached counts how often input has reached a sink.
+	sinksReached int
+
+	isSettingUp bool
+	// defined holds the functions and classes whose definitions have run, and visited the functions that have.
+	defined, visited map[*ir.Function]bool
+	unvisited        []*value.Object
+	classes          []*value.Object
+
+	// lastSharedID tells the objects that outlive the current entry point from those that it made.
+	lastSharedID   int
+	hasStoredInput bool
+}
+
+// New returns an engine whose work is bounded by a multiple of the size of the modules.
+func New(project Project, modules []*ir.Module, hooks Hooks) *Engine {
+	return &Engine{
+		project:       project,
+		hooks:         hooks,
+		budget:        budgetFor(modules),
+		scopes:        map[*ir.Module]*value.Object{},
+		guessedModels: map[string][]*models.Model{},
+		patterns:      map[string]*hazard.Pattern{},
+		definers:      map[string][]*value.Object{},
+		listeners:     map[string]value.Value{},
+		seed:          maphash.MakeSeed(),
+		summaries:     map[summaryKey]*summary{},
+		usage:         map[usageKey]usage{},
+		active:        map[*value.Object]int{},
+		isSettingUp:   true,
+		defined:       map[*ir.Function]bool{},
+		visited:       map[*ir.Function]bool{},
+	}
+}
+
+// SetUp runs every module, and then every function that nothing has called.
+func (e *Engine) SetUp(modules []*ir.Module) {
+	for _, module := range modules {
+		e.Bounded(module.Body.At, func() { e.load(module) })
+	}
+	for len(e.unvisited) > 0 || len(e.classes) > 0 {
+		if len(e.unvisited) == 0 {
+			class := e.classes[0]
+			e.classes = e.classes[1:]
+			e.Bounded(class.Site, func() { e.FrameAt(class.Site).visitClass(class) })
+			continue
+		}
+		closure := e.unvisited[0]
+		e.unvisited = e.unvisited[1:]
+		if !e.visited[closure.Code] {
+			e.Bounded(closure.Site, func() { e.FrameAt(closure.Site).visitFunction(closure) })
+		}
+	}
+}
+
+func (f *Frame) visitFunction(closure *value.Object) {
+	call := f.callWithUnknownArguments(closure.Site)
+	f.Call(f.WithOwner(closure.Value()), call)
+}
+
+func (f *Frame) visitClass(class *value.Object) {
+	f.hooks.Observer.ClassVisited(f, class)
+	if len(class.Bases) > 0 {
+		f.specimen(class)
+	}
+}
+
+// FinishSetUp starts the second phase, which has a budget of its own.
+func (e *Engine) FinishSetUp() {
+	e.isSettingUp = false
+	e.left = e.total
+}
+
+// IsSettingUp reports whether the engine is in its first phase.
+func (e *Engine) IsSettingUp() bool { return e.isSettingUp }
+
+// BeginEntry marks the start of an entry point's run. The objects that exist by now are shared with other entry points.
+func (e *Engine) BeginEntry() { e.lastSharedID = e.LastID() }
+
+// HasStoredInput reports whether an entry point has left input in a shared object.
+func (e *Engine) HasStoredInput() bool { return e.hasStoredInput }
+
+// ForgetSummaries makes every function run afresh when it is next called.
+func (e *Engine) ForgetSummaries() {
+	clear(e.summaries)
+	clear(e.usage)
+}
+
+// CallDepth returns the number of calls on the stack.
+func (e *Engine) CallDepth() int { return e.depth }
+
+// IsGuessing reports whether the target of any call on the stack was guessed from its name.
+func (e *Engine) IsGuessing() bool { return e.guesses > 0 }
+
+// NoteSinkReached tells the engine that input has reached a sink. It takes that as a sign that a guessed target was right.
+func (e *Engine) NoteSinkReached() { e.sinksReached++ }

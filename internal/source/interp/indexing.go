@@ -1,0 +1,94 @@
+package interp
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
+	names := key.Literals()
+	isKnown := len(names) == len(key)
+	if isKnown && key.Is(value.Text) && !v.Has(value.List) && !v.Has(value.External) {
+		return f.Member(v, names[0], at)
+	}
+	hasGenerics := f.language.HasGenericSubscripts
+	return v.Each(func(o *value.Option) (found value.Value) {
+		switch {
+		case hasGenerics && o.Kind == value.External && !strings.Contains(o.Text, "()") && !f.isEnvironment(o):
+			return genericType(o.Text, f.AsList(key, at))
+		case hasGenerics && o.Kind == value.Class && !f.IsEnumeration(o.Object):
+			return o.Value()
+		case o.Kind == value.Tainted && !isKnown:
+			return f.Elements(o.Value())
+		case o.Kind == value.Tainted && key.Has(value.Number):
+			return f.pieces(o.Value(), key.Literal())
+		case !isKnown:
+			return f.anyMember(o, key)
+		}
+		for _, name := range names {
+			if o.Kind == value.List {
+				found = value.Join(found, f.itemAt(o, name))
+			} else {
+				found = value.Join(found, f.MemberOf(o, name, at))
+			}
+		}
+		return found
+	}).OrAnything()
+}
+
+// itemAt returns one item of a list whose items are still where they were written, and otherwise any of them.
+func (f *Frame) itemAt(list *value.Option, index string) value.Value {
+	items := list.Object.Items
+	position, err := strconv.Atoi(index)
+	if err == nil && position >= 0 && position < len(items) && list.Object.Version == 0 && !list.Object.HasSpread() {
+		return items[position]
+	}
+	return f.Elements(list.Value())
+}
+
+// anyMember looks up a key that is not known. To find one is to prove that the key was among those listed.
+func (f *Frame) anyMember(o *value.Option, key value.Value) (found value.Value) {
+	switch o.Kind {
+	case value.List:
+		return f.Elements(o.Value())
+	case value.Record, value.Instance, value.Class, value.Module:
+	default:
+		return value.Anything
+	}
+	prefix := ""
+	if template := key.First(value.Text); template != nil && template.IsPartial {
+		prefix, _, _ = strings.Cut(template.Text, hazard.Hole)
+	}
+	for _, name := range f.namesOf(o) {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			f.steps -= 1 + len(found)/16
+			member := f.MemberOf(o, name, o.Object.Site)
+			found = value.Join(found, member.Under(f.listed(key, rest)))
+		}
+	}
+	found = value.Join(found, o.Object.Rest)
+	return value.Join(found, value.None)
+}
+
+func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
+	return v.Each(func(o *value.Option) value.Value {
+		switch {
+		case o.IsMarked(taint.InPieces | taint.InWords):
+			return o.Value()
+		case o.Kind == value.Tainted:
+			return f.pieces(o.Value(), "slice")
+		case o.Kind == value.List:
+			copied := f.NewList(at, o.Object.Contents()...)
+			copied.Version++ // its items are no longer where they were
+			return copied.Value()
+		case o.Kind == value.Text:
+			return value.Value{{Kind: value.Text, Text: o.Text, At: o.At, IsPartial: true}}
+		}
+		return value.Anything
+	})
+}

@@ -1,0 +1,80 @@
+package interp
+
+import (
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+func (f *Frame) bindParameters(callee *value.Option, c *Call) {
+	code, args := callee.Object.Code, c.Args
+	items := args.Items
+	if callee.Self != nil {
+		f.Scope.Set(ir.This, callee.Self.Value())
+		if f.language.ReceiverIsFirstParameter {
+			items = append([]value.Value{callee.Self.Value()}, items...)
+		}
+	}
+	named := map[string]bool{}
+	for i, p := range code.Params {
+		named[p.Name] = true
+		var given value.Value
+		switch {
+		case p.Kind == ir.Rest:
+			given = f.NewList(p.At, items[min(i, len(items)):]...).Value()
+			items = nil
+		case p.Kind == ir.Keywords:
+			given = f.otherKeywords(args, named, p.At)
+		case i < len(items):
+			given = items[i]
+		case args.Fields[p.Name] != nil:
+			given = args.Fields[p.Name]
+		case args.Rest != nil:
+			given = f.Member(args.Rest, p.Name, p.At)
+		case len(items) > 0 && items[len(items)-1][0].IsMarked(taint.Spread):
+			given = f.Elements(items[len(items)-1])
+		}
+		v := f.typed(f.withDefault(p, given).OrAnything(), p.Type)
+		if code.Name != "" && c.At != code.At {
+			v = v.Retaint(func(t *taint.Taint) { t.AddStep(c.At, "is passed to "+code.Name) })
+		}
+		f.Scope.Set(p.Name, v)
+	}
+}
+
+// withDefault fills in for an argument that is, or may be, omitted.
+func (f *Frame) withDefault(p ir.Param, given value.Value) value.Value {
+	isOmitted := given == nil || f.language.OmittedArgumentsAreNothing && given.Has(value.Nothing)
+	switch {
+	case isOmitted && p.Default != nil:
+		return value.Join(given.Without(value.Nothing), f.Eval(p.Default))
+	case given == nil && f.language.OmittedArgumentsAreNothing:
+		return value.None
+	}
+	return given
+}
+
+func (f *Frame) otherKeywords(args *value.Object, named map[string]bool, at *ir.Node) value.Value {
+	others := f.NewRecord(at)
+	for _, name := range args.Order {
+		if !named[name] {
+			others.Set(name, args.Fields[name])
+		}
+	}
+	others.AddRest(args.Keys, args.Rest)
+	return others.Value()
+}
+
+// withFixedArguments puts the arguments that partial has fixed before those of a call.
+func (f *Frame) withFixedArguments(closure, args *value.Object) *value.Object {
+	all := f.NewList(args.Site, closure.Items...)
+	f.MergeRecords(all, closure.Keys)
+	for _, item := range args.Items {
+		all.Push(item)
+	}
+	for _, name := range args.Order {
+		all.Set(name, args.Fields[name])
+	}
+	all.AddRest(args.Keys, args.Rest)
+	return all
+}

@@ -1,0 +1,89 @@
+package interp
+
+import (
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/source/value"
+)
+
+type replacement struct {
+	sought, with value.Value
+	isPattern    bool
+	isEverywhere bool
+}
+
+// replace tries the replacement on attacks, to see which of them survive it.
+func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
+	const maxReplacementBytes, maxRewrittenBytes, stepsPerTrial = 64, 4096, 20
+	if r.with.IsTainted() || r.with.Has(value.Function) {
+		return f.replaceWithInput(v, at, r)
+	}
+	rewrite, text := f.rewriterFor(r)
+	if rewrite == nil || !r.with.IsOneConstant() || len(text) > maxReplacementBytes {
+		return asPartial(v)
+	}
+	var removed hazard.Set
+	if o := v.First(value.Tainted); o != nil {
+		f.steps -= stepsPerTrial
+		removed = hazard.Replaced(rewrite, o.Taint.RuledOut)
+	}
+	rewritten := respelled(v, func(s string) string {
+		if len(s) > maxRewrittenBytes {
+			return s
+		}
+		return rewrite(s)
+	})
+	return rewritten.Sanitised(removed)
+}
+
+// replaceWithInput follows a replacement that is input, or a callback that may return some.
+func (f *Frame) replaceWithInput(v value.Value, at *ir.Node, r replacement) value.Value {
+	match := f.pieces(v, "match").OrAnything()
+	returned := f.CallBack(r.with.Only(value.Function), at, match, value.Anything, value.Anything)
+	inserted := value.Join(r.with.Taints(), returned.Taints())
+	template := v.First(value.Text)
+	if template == nil || !r.sought.Has(value.Text) || inserted == nil {
+		return value.Join(asPartial(v), inserted.Marked(taint.Embedded))
+	}
+	before, after, _ := strings.Cut(template.Text, r.sought.Literal())
+	built := f.concat(at, value.TextAt(before, template.At), inserted, value.TextAt(after, template.At))
+	return value.Join(built, v.Taints())
+}
+
+func asPartial(v value.Value) value.Value {
+	return v.Changed(func(o *value.Option) { o.IsPartial = o.Kind == value.Text })
+}
+
+// rewriterFor returns a function that does a replacement, or nil if what is sought is not known, and the text that it puts in.
+func (f *Frame) rewriterFor(r replacement) (rewrite func(string) string, text string) {
+	text = r.with.Literal()
+	switch {
+	case r.isPattern && len(r.sought) == 1:
+		pattern, flags := f.Compiled(&r.sought[0])
+		if pattern == nil {
+			return nil, text
+		}
+		if references := f.language.GroupReferences; references != nil {
+			text = references.Replace(text)
+		}
+		return patternRewriter(pattern, text, r.isEverywhere || strings.Contains(flags, "g")), text
+	case !r.sought.IsOneConstant():
+		return nil, text
+	case r.isEverywhere:
+		return func(s string) string { return strings.ReplaceAll(s, r.sought[0].Text, text) }, text
+	}
+	return func(s string) string { return strings.Replace(s, r.sought[0].Text, text, 1) }, text
+}
+
+func patternRewriter(pattern *hazard.Pattern, text string, isEverywhere bool) func(string) string {
+	template := strings.NewReplacer(`$&`, "${0}", `$1`, "${1}", `$`, `$$`).Replace(text)
+	return func(s string) string {
+		if at := pattern.FindStringIndex(s); !isEverywhere && at != nil && at[0] > 0 {
+			return s // only the first of many is replaced
+		}
+		return pattern.ReplaceAllString(s, template)
+	}
+}

@@ -1,0 +1,147 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang"
+	"github.com/toolfence/toolfence/internal/source/tree"
+)
+
+// file is a file of the tree, with what has been read from it.
+type file struct {
+	*tree.File
+	isLoaded bool
+
+	text          string
+	module        *ir.Module
+	documents     []*datum.Node
+	configuration *clients.File
+	lineStarts    []int
+}
+
+// project is a tree as it is read. It implements interp.Project.
+type project struct {
+	tree *tree.Tree
+	// prefix is put before each path that is shown.
+	prefix string
+	files  []*file
+	byPath map[string]*file
+
+	resolvers map[*ir.Language]lang.Resolver
+	imports   map[importKey]*file
+	// emptyModules stand for the modules that a resolver names and that have no file.
+	emptyModules map[string]*file
+}
+
+type importKey struct {
+	language     *ir.Language
+	folder, name string
+}
+
+func newProject(fsys fs.FS, options Options) (*project, error) {
+	listing := tree.Options{Name: options.Name, Include: options.Include}
+	for _, frontend := range frontends {
+		listing.Languages = append(listing.Languages, frontend.Language)
+	}
+	listed, err := tree.List(fsys, listing)
+	if err != nil {
+		return nil, err
+	}
+	p := &project{
+		tree:         listed,
+		prefix:       options.Shown,
+		byPath:       map[string]*file{},
+		resolvers:    map[*ir.Language]lang.Resolver{},
+		imports:      map[importKey]*file{},
+		emptyModules: map[string]*file{},
+	}
+	for _, listedFile := range listed.Files {
+		f := &file{File: listedFile}
+		p.files = append(p.files, f)
+		p.byPath[f.Path] = f
+	}
+	return p, nil
+}
+
+func frontendOf(language *ir.Language) *lang.Frontend {
+	at := slices.IndexFunc(frontends, func(frontend *lang.Frontend) bool { return frontend.Language == language })
+	return frontends[at]
+}
+
+func (p *project) shown(name string) string { return path.Join(p.prefix, name) }
+
+func (p *project) configurations() (all []*clients.File) {
+	for _, f := range p.files {
+		if f.configuration != nil {
+			all = append(all, f.configuration)
+		}
+	}
+	return all
+}
+
+func (p *project) documents() (all []lang.Document) {
+	for _, f := range p.files {
+		for _, root := range f.documents {
+			all = append(all, lang.Document{Path: f.Path, Root: root})
+		}
+	}
+	return all
+}
+
+// Resolve returns the module that an import names, or nil.
+func (p *project) Resolve(from *ir.Module, name string) *ir.Module {
+	if f := p.importedFile(from, name); f != nil {
+		return f.module
+	}
+	return nil
+}
+
+func (p *project) importedFile(from *ir.Module, name string) *file {
+	key := importKey{language: from.Language, folder: path.Dir(from.Path), name: name}
+	f, isKnown := p.imports[key]
+	if isKnown {
+		return f
+	}
+	if found := p.resolverOf(from.Language).Resolve(key.folder, name); found != "" {
+		f = p.fileOrEmptyModule(found, from.Language)
+	}
+	p.imports[key] = f
+	return f
+}
+
+// resolverOf must not be called before the data files are loaded.
+func (p *project) resolverOf(language *ir.Language) lang.Resolver {
+	if p.resolvers[language] == nil {
+		p.resolvers[language] = frontendOf(language).NewResolver(p.tree, p.documents())
+	}
+	return p.resolvers[language]
+}
+
+func (p *project) fileOrEmptyModule(name string, language *ir.Language) *file {
+	if f := p.byPath[name]; f != nil {
+		return f
+	}
+	if p.emptyModules[name] == nil {
+		p.emptyModules[name] = &file{File: &tree.File{Path: name}, module: ir.EmptyModule(name, language)}
+	}
+	return p.emptyModules[name]
+}
+
+// FindText returns the file whose path ends as given, and of several the one nearest to a module.
+func (p *project) FindText(from *ir.Module, pathEnd string) (name, text string, found bool) {
+	nearest := p.tree.Nearest(pathEnd, from.Path)
+	if nearest == nil {
+		return "", "", false
+	}
+	f := p.byPath[nearest.Path]
+	if f.text == "" {
+		content, _ := p.tree.Read(nearest, maxFileBytes) // what cannot be read is not found
+		f.text = string(content)
+	}
+	return f.Path, f.text, f.text != ""
+}

@@ -1,0 +1,105 @@
+package tree
+
+import (
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+)
+
+var (
+	dependencyFolders = []string{
+		".git", ".hg", ".svn", "node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox", ".nox",
+		".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache",
+	}
+	outputFolders = []string{"dist", "build", "out", "target", ".next", ".nuxt", ".turbo", "coverage", "htmlcov", "vendor", "third_party"}
+	testFolders   = []string{"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "__fixtures__", "e2e", "spec"}
+
+	skippedFiles   = []string{"test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*", "*_test.*", "*.min.js", "*.bundle.js"}
+	generatedFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "*.d.ts", "*.d.mts", "*.d.cts"}
+	agentFiles     = []string{
+		"agents.md", "agent.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md",
+		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", "llms*.txt", "llms*.md",
+	}
+
+	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml"}
+	proseExtensions  = []string{".md", ".mdx", ".markdown"}
+	readmeExtensions = []string{"", ".txt", ".rst"}
+	// Code may read its texts from files with these.
+	textExtensions = []string{".txt", ".rst", ".xml", ".j2", ".tmpl", ".prompt"}
+
+	foreignLanguages = map[string]string{
+		".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".fs": "F#", ".rb": "Ruby",
+		".php": "PHP", ".swift": "Swift", ".c": "C", ".cc": "C++", ".cpp": "C++", ".ex": "Elixir", ".clj": "Clojure", ".hs": "Haskell",
+		".dart": "Dart", ".zig": "Zig", ".lua": "Lua", ".pl": "Perl", ".jl": "Julia", ".r": "R",
+	}
+)
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		return matches
+	})
+}
+
+// IsGenerated reports whether a name is that of a lock file or a file of type declarations, which are never read.
+func IsGenerated(name string) bool { return matchesAny(generatedFiles, name) }
+
+func (f *File) lowerName() string { return strings.ToLower(path.Base(f.Path)) }
+
+// Extension returns the file's extension in lower case.
+func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Path)) }
+
+// IsForAgents reports whether the file's name shows that it is written for an agent.
+func (f *File) IsForAgents() bool { return matchesAny(agentFiles, f.lowerName()) }
+
+// ForeignLanguage names the language of ForeignCode.
+func (f *File) ForeignLanguage() string { return foreignLanguages[f.Extension()] }
+
+func (f *File) classifyByName(languages []*ir.Language) {
+	name, extension := f.lowerName(), f.Extension()
+	if IsGenerated(name) {
+		return
+	}
+	for _, language := range languages {
+		if slices.Contains(language.Extensions, extension) {
+			f.Role = Code
+			f.Language = language
+			return
+		}
+	}
+	isReadme := strings.HasPrefix(name, "readme") && slices.Contains(readmeExtensions, extension)
+	switch {
+	case slices.Contains(dataExtensions, extension):
+		f.Role = Data
+	case f.ForeignLanguage() != "":
+		f.Role = ForeignCode
+	case slices.Contains(proseExtensions, extension), isReadme, f.IsForAgents():
+		f.Role = Prose
+	}
+}
+
+// classifyByInterpreter looks for a "#!" line.
+func (f *File) classifyByInterpreter(fsys fs.FS, languages []*ir.Language) {
+	const maxLineBytes = 128
+	handle, err := fsys.Open(f.Path)
+	if err != nil {
+		return
+	}
+	defer func() { _ = handle.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(handle, maxLineBytes)) // what was read decides
+	line, _, _ := strings.Cut(string(start), "\n")
+	if !strings.HasPrefix(line, "#!") {
+		return
+	}
+	for _, language := range languages {
+		if slices.ContainsFunc(language.Interpreters, func(word string) bool { return strings.Contains(line, word) }) {
+			f.Role = Code
+			f.Language = language
+			return
+		}
+	}
+}

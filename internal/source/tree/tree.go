@@ -1,0 +1,111 @@
+// Package tree lists the files of a project, and gives each its role. It reads from any fs.FS, such as a folder or an
+// archive, and keeps to the same limits for all.
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/source/ir"
+)
+
+// Role is what a file is read for.
+type Role uint8
+
+// The roles. Other is read only if code names it, and ForeignCode is in a language that is not read.
+const (
+	Other Role = iota
+	Code
+	Data
+	Prose
+	ForeignCode
+)
+
+// File is a file that may matter, or a folder that could not be listed.
+type File struct {
+	// Path has slashes, and starts from the top of the tree.
+	Path string
+	Role Role
+	// Language is set for Code.
+	Language *ir.Language
+	Size     int64
+	// IsSkipped is set for tests and build output, which are read only if other code imports them.
+	IsSkipped bool
+	// Fault says why it cannot be read.
+	Fault string
+}
+
+// Tree is the files of a project.
+type Tree struct {
+	// Name is that of the top folder, if it has one.
+	Name  string
+	Files []*File
+
+	fsys   fs.FS
+	byPath map[string]*File
+	byName map[string][]*File
+}
+
+// File returns the file at a path, or nil.
+func (t *Tree) File(name string) *File { return t.byPath[name] }
+
+// Nearest returns the readable file whose path ends as given, and of several the one nearest to another path. It
+// returns nil if there is none.
+func (t *Tree) Nearest(pathEnd, to string) (best *File) {
+	pathEnd = path.Clean("/" + pathEnd)
+	for _, file := range t.byName[path.Base(pathEnd)] {
+		if file.Fault != "" || !strings.HasSuffix("/"+file.Path, pathEnd) {
+			continue
+		}
+		if best == nil || SharedPrefix(file.Path, to) > SharedPrefix(best.Path, to) {
+			best = file
+		}
+	}
+	return best
+}
+
+// SharedPrefix returns how many bytes two paths have in common at their start.
+func SharedPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// Read returns a file's text as UTF-8. The limit is in bytes, and is a whole number of MiB.
+func (t *Tree) Read(file *File, limit int) ([]byte, error) {
+	handle, err := t.fsys.Open(file.Path)
+	if err != nil {
+		return nil, textfile.Cause(err)
+	}
+	defer func() { _ = handle.Close() }()
+	text, err := textfile.ReadFrom(handle, limit)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
+	}
+	return text, err
+}
+
+// IncludeOutput stops skipping the code in the top folders of build output, and reports whether there is any.
+func (t *Tree) IncludeOutput() (hasAny bool) {
+	for _, file := range t.Files {
+		top, _, _ := strings.Cut(file.Path, "/")
+		if file.IsSkipped && file.Role == Code && slices.Contains(outputFolders, top) {
+			file.IsSkipped = false
+			hasAny = true
+		}
+	}
+	return hasAny
+}
+
+func (t *Tree) add(file *File) {
+	name := path.Base(file.Path)
+	t.Files = append(t.Files, file)
+	t.byPath[file.Path] = file
+	t.byName[name] = append(t.byName[name], file)
+}

@@ -1,0 +1,94 @@
+package value
+
+import (
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/taint"
+)
+
+// OfInput returns an input as it enters the program.
+func OfInput(in *taint.Input) Value {
+	return Value{{Kind: Tainted, Taint: &taint.Taint{State: taint.State{Input: in}}}}
+}
+
+// IsTainted reports whether any option is a taint.
+func (v Value) IsTainted() bool { return v.Has(Tainted) }
+
+// Taints returns the options that are taints, or nil.
+func (v Value) Taints() Value { return v.Only(Tainted) }
+
+// CarriesTaint is like IsTainted, but looks into objects and closures too.
+func (v Value) CarriesTaint() bool {
+	for i := range v {
+		o := &v[i]
+		if o.Kind == Tainted || o.Kind != Module && o.Object.CarriesTaint() || o.Self.CarriesTaint() {
+			return true
+		}
+	}
+	return false
+}
+
+// Retaint changes a copy of each taint, and leaves the other options as they are.
+func (v Value) Retaint(change func(*taint.Taint)) Value {
+	if !v.IsTainted() {
+		return v
+	}
+	return v.Changed(func(o *Option) {
+		if o.Kind == Tainted {
+			o.Taint = new(*o.Taint)
+			change(o.Taint)
+		}
+	})
+}
+
+// Marked adds marks to each taint.
+func (v Value) Marked(marks taint.Marks) Value {
+	return v.Retaint(func(t *taint.Taint) { t.Marks |= marks })
+}
+
+// Unmarked takes marks from each taint.
+func (v Value) Unmarked(marks taint.Marks) Value {
+	return v.Retaint(func(t *taint.Taint) { t.Marks &^= marks })
+}
+
+// Sanitised returns the value with hazards removed from each taint. The input itself stays as dangerous as it was.
+func (v Value) Sanitised(hazards hazard.Set) Value {
+	return v.Retaint(func(t *taint.Taint) { t.RuledOut |= hazards })
+}
+
+// Under returns the value as it is where the facts hold, so that it keeps them when paths meet.
+func (v Value) Under(facts *taint.Facts) Value {
+	if facts == nil {
+		return v
+	}
+	return v.Changed(func(o *Option) {
+		o.Facts = taint.Both(o.Facts, facts)
+		if o.Kind == Tainted {
+			o.Taint = o.Taint.Under(facts)
+		}
+	})
+}
+
+// Proves returns the facts that a test gives about the input of each taint.
+func (v Value) Proves(ruledOut func(*taint.Taint) hazard.Set) (facts *taint.Facts) {
+	for i := range v {
+		if t := v[i].Taint; t != nil {
+			facts = taint.Both(facts, taint.Guarding(t.Input, ruledOut(t)))
+		}
+	}
+	return facts
+}
+
+// RulesOut returns the facts that rule out the same hazards for the input of each taint.
+func (v Value) RulesOut(hazards hazard.Set) *taint.Facts {
+	return v.Proves(func(*taint.Taint) hazard.Set { return hazards })
+}
+
+// RulesOutIfMarked is like RulesOut, but only for the taints with any of the marks.
+func (v Value) RulesOutIfMarked(marks taint.Marks, hazards hazard.Set) *taint.Facts {
+	return v.Proves(func(t *taint.Taint) hazard.Set {
+		if t.Is(marks) {
+			return hazards
+		}
+		return 0
+	})
+}

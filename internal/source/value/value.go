@@ -1,0 +1,193 @@
+package value
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/taint"
+)
+
+// Value is all that an expression may be. It is never changed in place.
+type Value []Option
+
+const (
+	maxOptions = 512
+	// MaxOfKind is how many texts a value keeps, and likewise how many taints, numbers and external names.
+	MaxOfKind = 48
+	// MaxTextBytes is the length of the longest text that is built.
+	MaxTextBytes = 2 << 20
+)
+
+var (
+	// Anything is a value of which nothing is known.
+	Anything = Value{{}}
+	// None is None, null or undefined.
+	None = Value{{Kind: Nothing, Truth: No}}
+	// Unset is a setting that has not been given.
+	Unset = Value{{Kind: Nothing, Truth: No, IsDefault: true}}
+)
+
+// TextAt returns a string that is written at a node.
+func TextAt(text string, at *ir.Node) Value {
+	return Value{{Kind: Text, Text: text, At: at, Truth: TruthOf(text != "")}}
+}
+
+// Position returns an index into a list.
+func Position(index int) Value { return Value{{Kind: Number, Text: strconv.Itoa(index)}} }
+
+// Verdict returns the result of a test, with what each answer proves.
+func Verdict(ifTrue, ifFalse *taint.Facts) Value {
+	v := Value{Bool(true), Bool(false)}
+	v[0].Facts = ifTrue
+	v[1].Facts = ifFalse
+	return v
+}
+
+// Join returns the options of both values. It returns a itself if b adds nothing to it.
+func Join(a, b Value) Value {
+	if len(a) == 0 {
+		return b
+	}
+	joined, isCopy := a, false
+	for i := range b {
+		next := &b[i]
+		at, ofKind := joined.find(next)
+		if at >= 0 && (joined[at].Facts == next.Facts || joined[at].Facts == nil) {
+			continue
+		}
+		isLimited := next.Kind <= Number || next.Kind == External
+		if at < 0 && (len(joined) == maxOptions || isLimited && ofKind >= MaxOfKind) {
+			continue
+		}
+		if !isCopy {
+			joined = append(make(Value, 0, len(a)+len(b)-i), a...)
+			isCopy = true
+		}
+		if at >= 0 {
+			joined[at].Facts = taint.Either(joined[at].Facts, next.Facts, true)
+		} else {
+			joined = append(joined, *next)
+		}
+	}
+	return joined
+}
+
+// find returns the index of an option. If it is not there, find returns -1 and how many are of its kind.
+func (v Value) find(o *Option) (at, ofKind int) {
+	for i := range v {
+		if v[i].Kind != o.Kind {
+			continue
+		}
+		if v[i].same(o) {
+			return i, 0
+		}
+		ofKind++
+	}
+	return -1, ofKind
+}
+
+// Widen joins, but takes in only a few objects from one site, so that running code again soon changes nothing.
+func Widen(old, v Value) Value {
+	return Join(old, v.Where(func(next *Option) bool { return !next.Repeats(old) }))
+}
+
+// OrAnything returns Anything in place of a value without options.
+func (v Value) OrAnything() Value {
+	if len(v) == 0 {
+		return Anything
+	}
+	return v
+}
+
+// Where returns the options that pass a test, or nil.
+func (v Value) Where(keep func(*Option) bool) (kept Value) {
+	for i := range v {
+		if keep(&v[i]) {
+			kept = append(kept, v[i])
+		}
+	}
+	return kept
+}
+
+// Only returns the options of some kinds, or nil.
+func (v Value) Only(kinds ...Kind) Value {
+	return v.Where(func(o *Option) bool { return slices.Contains(kinds, o.Kind) })
+}
+
+// Without returns the options of all kinds but one, or nil.
+func (v Value) Without(kind Kind) Value {
+	return v.Where(func(o *Option) bool { return o.Kind != kind })
+}
+
+// First returns the first option of a kind, or nil.
+func (v Value) First(kind Kind) *Option {
+	for i := range v {
+		if v[i].Kind == kind {
+			return &v[i]
+		}
+	}
+	return nil
+}
+
+// Has reports whether any option is of the kind.
+func (v Value) Has(kind Kind) bool { return v.First(kind) != nil }
+
+// Is reports whether the value has just one option, and that is of the kind.
+func (v Value) Is(kind Kind) bool { return len(v) == 1 && v[0].Kind == kind }
+
+// IsOneConstant reports whether the value has just one option, and that is a constant.
+func (v Value) IsOneConstant() bool { return len(v) == 1 && v[0].IsConstant() }
+
+// Literals returns the whole strings and numbers that the value may be.
+func (v Value) Literals() (texts []string) {
+	for i := range v {
+		if v[i].IsLiteral() {
+			texts = append(texts, v[i].Text)
+		}
+	}
+	return texts
+}
+
+// Literal returns the first of the literals, or "".
+func (v Value) Literal() string {
+	for i := range v {
+		if v[i].IsLiteral() {
+			return v[i].Text
+		}
+	}
+	return ""
+}
+
+// LibraryArguments returns the arguments of the library call that the first external option came from, or nil.
+func (v Value) LibraryArguments() *Object {
+	if o := v.First(External); o != nil {
+		return o.Object
+	}
+	return nil
+}
+
+// Changed returns a copy in which each option has been changed.
+func (v Value) Changed(change func(*Option)) Value {
+	v = slices.Clone(v)
+	for i := range v {
+		change(&v[i])
+	}
+	return v
+}
+
+// AsDefaults marks the constants as ones that may have been set otherwise.
+func (v Value) AsDefaults() Value {
+	if !slices.ContainsFunc(v, func(o Option) bool { return o.IsConstant() && !o.IsDefault }) {
+		return v
+	}
+	return v.Changed(func(o *Option) { o.IsDefault = o.IsConstant() })
+}
+
+// Each joins what a function makes of each option, under that option's facts.
+func (v Value) Each(do func(*Option) Value) (result Value) {
+	for i := range v {
+		result = Join(result, do(&v[i]).Under(v[i].Facts))
+	}
+	return result
+}
