@@ -22,7 +22,7 @@ func (inv *invocation) approveCommand() *cli.Command {
 		Flags: []cli.Flag{
 			textFlag("owner", "record the `NAME` of who answers for the server"),
 			textFlag("note", "record this `TEXT`, such as why it is needed"),
-			&cli.StringFlag{Name: "expires", Usage: "fail after this `DATE`; or 90d, or never", Local: true, Validator: parseInto(&expires)},
+			parsedFlag("expires", "fail after this `DATE`; or 90d, or never", &expires),
 			&cli.BoolFlag{Name: "force", Usage: "approve in spite of such findings", Local: true},
 		},
 		Action: func(ctx context.Context, command *cli.Command) error { return inv.approve(ctx, command, expires) },

@@ -90,3 +90,8 @@ func parseInto(to encoding.TextUnmarshaler) func(string) error {
 func textFlag(name, usage string) cli.Flag {
 	return &cli.StringFlag{Name: name, Usage: usage, Local: true}
 }
+
+// parsedFlag makes a flag that belongs to one command, and is parsed into a value.
+func parsedFlag(name, usage string, to encoding.TextUnmarshaler) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, Local: true, Validator: parseInto(to)}
+}

@@ -28,9 +28,14 @@ type invocation struct {
 func newInvocation() *invocation {
 	signatures := &app.Signatures{}
 	return &invocation{
-		request:  target.Request{AskToStart: console.AskToStart},
-		settings: app.Settings{Version: version(), Signatures: signatures, FailOn: report.Threshold(report.High), Timeout: 30 * time.Second},
-		output:   output.Options{Version: version(), Checks: signatures.Checks},
+		request: target.Request{AskToStart: console.AskToStart},
+		settings: app.Settings{
+			Version:    version(),
+			Signatures: signatures,
+			FailOn:     report.Threshold(report.High),
+			Timeout:    30 * time.Second,
+		},
+		output: output.Options{Version: version(), Checks: signatures.Checks},
 	}
 }
 

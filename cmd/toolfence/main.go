@@ -16,8 +16,9 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// gcPercent trades memory for time. Most scans end before their first collection.
-const gcPercent = 200
+// gcPercent trades memory for time, unless the user has set GOGC. At Go's default of 100 a source scan takes
+// a third more processor time, and a value above this one gains next to nothing.
+const gcPercent = 300
 
 func main() {
 	sandbox.RunHelper()

@@ -131,7 +131,8 @@ func (inv *invocation) pruneRuns(command *cli.Command, store runs.Store) error {
 		return errors.New("--older-than takes an age with its unit, such as 30d or 12h")
 	}
 	keep := ifSet(command, "keep", int(min(command.Uint("keep"), math.MaxInt32)))
-	removed, err := app.PruneRuns(store, app.Pruning{Names: command.Args().Slice(), Filter: inv.runFilter(command), OlderThan: age, Keep: keep})
+	pruning := app.Pruning{Names: command.Args().Slice(), Filter: inv.runFilter(command), OlderThan: age, Keep: keep}
+	removed, err := app.PruneRuns(store, pruning)
 	if err != nil {
 		return err
 	}

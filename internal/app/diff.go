@@ -53,5 +53,6 @@ func diffClosing(changes []report.Finding, verdict report.Verdict) *render.Closi
 			risky++
 		}
 	}
-	return &render.Closing{Word: "DIFFERENT", Rest: fmt.Sprintf("%s, %d risky", words.Count(len(changes), "change"), risky), Verdict: verdict}
+	summary := fmt.Sprintf("%s, %d risky", words.Count(len(changes), "change"), risky)
+	return &render.Closing{Word: "DIFFERENT", Rest: summary, Verdict: verdict}
 }

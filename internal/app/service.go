@@ -67,7 +67,8 @@ func (s *Service) conclude(kind string, outcome scan.Outcome, labels []string) *
 		result.Stored, result.StoreError = store(kind, run, outcomes, slices.Concat(s.Settings.Labels, labels))
 	}
 	if result.StoreError != nil {
-		run.Add(nil, nil, []report.Problem{{Code: problem.NotStored, Message: result.StoreError.Error(), Remediation: "Tell the operator."}})
+		notStored := report.Problem{Code: problem.NotStored, Message: result.StoreError.Error(), Remediation: "Tell the operator."}
+		run.Add(nil, nil, []report.Problem{notStored})
 	}
 	result.Verdict = run.Verdict()
 	return result

@@ -155,7 +155,11 @@ func (p *probeRun) run(ctx context.Context) *report.Problem {
 func (p *probeRun) chooseTools() ([]*catalog.Item, *report.Problem) {
 	tools, others, err := probe.Choose(p.input.Catalog, p.options.Tools)
 	if err != nil {
-		return nil, &report.Problem{Code: problem.NotProbed, Message: err.Error(), Remediation: "Give --tool a name that toolfence -v lists."}
+		return nil, &report.Problem{
+			Code:        problem.NotProbed,
+			Message:     err.Error(),
+			Remediation: "Give --tool a name that toolfence -v lists.",
+		}
 	}
 	if len(tools) == 0 {
 		return nil, &report.Problem{

@@ -38,7 +38,8 @@ func New(settings app.Settings, allowed Permissions) (*mcp.Server, error) {
 	s := &service{Service: useCases, allowed: allowed, slots: make(chan struct{}, maxScansAtOnce)}
 	s.ruleReasons = sync.OnceValue(s.collectRuleReasons)
 
-	server := mcp.NewServer(&mcp.Implementation{Name: "toolfence", Version: settings.Version}, &mcp.ServerOptions{Instructions: instructions})
+	identity := &mcp.Implementation{Name: "toolfence", Version: settings.Version}
+	server := mcp.NewServer(identity, &mcp.ServerOptions{Instructions: instructions})
 	s.addTools(server)
 	server.AddResourceTemplate(&mcp.ResourceTemplate{
 		Name:        "artifact",
@@ -52,11 +53,13 @@ func New(settings app.Settings, allowed Permissions) (*mcp.Server, error) {
 
 func (s *service) addTools(server *mcp.Server) {
 	reading := func(name, description string) *mcp.Tool {
-		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
+		hints := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+		return &mcp.Tool{Name: name, Description: description, Annotations: hints}
 	}
 	// Only with consent to start programs can a scan change anything but the stored runs.
 	scanning := func(name, description string) *mcp.Tool {
-		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{DestructiveHint: new(s.allowed.AllowStdio)}}
+		hints := &mcp.ToolAnnotations{DestructiveHint: new(s.allowed.AllowStdio)}
+		return &mcp.Tool{Name: name, Description: description, Annotations: hints}
 	}
 	classify := reading("classify_tool", "Judges one tool definition: what it can reach, its cost in tokens, and its findings.")
 	classify.InputSchema = jsontext.Value(definitionSchema)

@@ -124,7 +124,8 @@ func findSuppressions(files []string) ([]string, error) {
 	found := make([]string, len(files))
 	for i, file := range files {
 		if _, err := os.Stat(file); err != nil {
-			return nil, problem.WithRemedy(fmt.Errorf("cannot read the suppressions in %s: %w", file, textfile.Cause(err)), "check the path")
+			cause := fmt.Errorf("cannot read the suppressions in %s: %w", file, textfile.Cause(err))
+			return nil, problem.WithRemedy(cause, "check the path")
 		}
 		found[i], _ = filepath.Abs(file) // it was just found
 	}

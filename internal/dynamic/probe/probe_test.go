@@ -91,7 +91,8 @@ func TestOverHTTPAnEchoProvesNothingAndARequestDoes(t *testing.T) {
 	calls, canaries := planFor(t, `{"required": ["echo", "feed"], "properties": {"echo": {"type": "string"}, "feed": {"type": "string"}}}`)
 	prober := &Prober{Server: transport.Endpoint{URL: listener.URL}, Canaries: canaries, Timeout: time.Minute, Progress: func(int) {}}
 	out := prober.Run(t.Context(), calls)
-	if len(out.Failures) > 0 || len(out.Proofs) != 1 || out.Proofs[0].Weakness != catalog.RequestForgery || out.Proofs[0].Argument != "feed" {
+	provesOnlyTheRequest := len(out.Proofs) == 1 && out.Proofs[0].Weakness == catalog.RequestForgery && out.Proofs[0].Argument == "feed"
+	if len(out.Failures) > 0 || !provesOnlyTheRequest {
 		t.Errorf("%+v, %v", out.Proofs, out.Failures)
 	}
 }
