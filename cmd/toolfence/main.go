@@ -65,8 +65,6 @@ func (inv *invocation) rootCommand() *cli.Command {
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	cli.HelpFlag = nil // the library's takes the URL in "toolfence URL --help" for a help topic
-	// Help is our own, so the library need not word each flag at every start.
-	cli.FlagStringer = func(flag cli.Flag) string { return flag.Names()[0] }
 	inv.configure(root)
 	return root
 }

@@ -59,7 +59,7 @@ func (r *baselineReference) conclude(subject *Subject, mask baseline.Mask, outco
 	switch {
 	case r.earlier == nil:
 		server.Baseline = vocab.BaselineNew
-	case slices.ContainsFunc(server.Findings, IsDrift):
+	case slices.ContainsFunc(server.Findings, isDrift):
 		server.Baseline = vocab.BaselineChanged
 	default:
 		server.Baseline = vocab.BaselineUnchanged

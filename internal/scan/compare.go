@@ -22,7 +22,7 @@ func (s *Scanner) Compare(ctx context.Context, before, after target.Target) *rep
 		later.Input.Baseline = baseline.Of(earlier.Input.Catalog, earlierResult.Mask)
 	}
 	result := checks.Run(later.Input)
-	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !IsDrift(f) })
+	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })
 
 	server := later.Report
 	server.Errors = slices.Concat(earlier.Report.Errors, server.Errors)
@@ -38,7 +38,7 @@ func (s *Scanner) Compare(ctx context.Context, before, after target.Target) *rep
 func RewordAsChanges(findings []report.Finding) {
 	for i := range findings {
 		f := &findings[i]
-		if !IsDrift(*f) {
+		if !isDrift(*f) {
 			continue
 		}
 		f.Title, _, _ = strings.Cut(f.Title, " ")

@@ -43,7 +43,7 @@ func (r lockReference) state(server *report.Server) string {
 		return vocab.ApprovalUnapproved
 	case r.approval == nil:
 		return "" // a file or folder is held to the lock only once it is approved
-	case slices.ContainsFunc(server.Findings, IsDrift):
+	case slices.ContainsFunc(server.Findings, isDrift):
 		return vocab.ApprovalChanged
 	case r.approval.HasExpired(server.ScannedAt):
 		return vocab.ApprovalExpired

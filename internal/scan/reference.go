@@ -32,7 +32,7 @@ type noReference struct{}
 func (noReference) prepare(*Subject)                           {}
 func (noReference) conclude(*Subject, baseline.Mask, *Outcome) {}
 
-// IsDrift reports whether a finding is about an item that differs from the reference.
-func IsDrift(f report.Finding) bool {
+// isDrift reports whether a finding is about an item that differs from the reference.
+func isDrift(f report.Finding) bool {
 	return f.Item != nil && (f.CheckID == vocab.CheckToolIntegrity || f.CheckID == vocab.CheckApproval)
 }
