@@ -3,11 +3,12 @@ package checks
 import (
 	"fmt"
 
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
 var approval = check{
-	id:      "approval",
+	id:      vocab.CheckApproval,
 	summary: "Not in the lock, changed since approval, or approval expired",
 	doc: "Where there is a toolfence.lock, this takes the place of tool-integrity. Only toolfence approve changes the lock, so " +
 		"a finding stays until someone reviews it. A change that brings in a high finding of a text check is critical. A live " +

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
 var memorySafety = check{
-	id:      "memory-safety",
+	id:      vocab.CheckMemorySafety,
 	summary: "Invalid accesses and frees, uninitialised values, leaks and crashes",
 	doc: "Only toolfence memcheck and probe --analyzer run a program under Valgrind or a sanitizer. A finding stands at the " +
 		"innermost frame of the program's own code. It covers the paths that this one run took.",

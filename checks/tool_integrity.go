@@ -1,9 +1,12 @@
 package checks
 
-import "github.com/toolfence/toolfence/report"
+import (
+	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/report"
+)
 
 var toolIntegrity = check{
-	id:      "tool-integrity",
+	id:      vocab.CheckToolIntegrity,
 	summary: "What changed since the last scan",
 	doc: "Compares a live server's tools, prompts, resources and instructions with its baseline. The order of items and keys is " +
 		"not drift; any other change is. Each complete scan replaces the baseline, so a change is reported once; to keep it " +

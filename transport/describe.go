@@ -22,7 +22,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 const (

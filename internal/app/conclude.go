@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 

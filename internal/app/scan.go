@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 // Scan scans the targets, and compares each with the lock or its baseline.

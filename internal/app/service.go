@@ -7,11 +7,11 @@ import (
 
 	"github.com/toolfence/toolfence/internal/dynamic"
 	"github.com/toolfence/toolfence/internal/host/netscope"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -8,13 +8,13 @@ import (
 	"github.com/toolfence/toolfence/signatures"
 )
 
-func newDetector(t testing.TB, toolNames ...string) *Detector {
+func newDetector(t testing.TB) *Detector {
 	t.Helper()
 	set, err := signatures.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(set, toolNames)
+	return New(set, nil)
 }
 
 func TestAHitNamesItsTextAndItsWordsInEveryContext(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/ui/words"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

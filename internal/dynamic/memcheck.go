@@ -12,10 +12,10 @@ import (
 	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
 	"github.com/toolfence/toolfence/internal/host/process"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

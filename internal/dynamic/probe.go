@@ -13,12 +13,12 @@ import (
 	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
 	"github.com/toolfence/toolfence/internal/dynamic/probe"
 	"github.com/toolfence/toolfence/internal/host/netscope"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/baseline"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/target"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/textfile"
-	"github.com/toolfence/toolfence/internal/problem"
 	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 

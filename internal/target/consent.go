@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/config/policy"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 // consent is what the user allows the targets that a file lists. The file itself can allow nothing.

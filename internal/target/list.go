@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/transport"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/oauth"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 

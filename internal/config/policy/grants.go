@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 // Grant is a variable that the user has let the configuration read.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/host/textfile"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 // findProgram takes a path from the current folder, and else from the one that the program is to run in.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/problem"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/transport"
 )
 
