@@ -25,8 +25,8 @@ func New(path string) (*mcp.Server, error) {
 		Instructions string             `json:"instructions"`
 		Tools        []*mcp.Tool        `json:"tools"`
 	}
-	// A hostile example may repeat a key.
-	if err := json.Unmarshal(data, &file, jsontext.AllowDuplicateNames(true)); err != nil {
+	// A hostile example may repeat a key, or hold invalid UTF-8.
+	if err := json.Unmarshal(data, &file, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	server := mcp.NewServer(&file.ServerInfo, &mcp.ServerOptions{Instructions: file.Instructions})
