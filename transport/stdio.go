@@ -150,6 +150,12 @@ func (s *childSession) negotiate(ctx context.Context) error {
 				return err
 			}
 			return s.confirm(ctx)
+		case isRefusal(err) && open[0] == discovery:
+			// A server that has accepted the first request refuses the second, and may send that answer first.
+			if _, result, lateErr := s.awaitFor(ctx, discoveryWait, discovery); s.settleDiscovery(result, lateErr) {
+				return nil
+			}
+			return err
 		case ctx.Err() != nil || !isTimeout(err):
 			return err
 		case strings.Contains(s.child.Stderr(), methodDiscover):

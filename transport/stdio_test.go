@@ -42,6 +42,7 @@ func playChild(role string) {
 	case "flood":
 		fmt.Print(strings.Repeat("log line\n", maxNoiseBytes/8))
 	}
+	var discovery call
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var c call
 		json.Unmarshal(lines.Bytes(), &c)
@@ -49,6 +50,11 @@ func playChild(role string) {
 		case "exits server/discover":
 			os.Exit(1)
 		case "silent server/discover", "silent prompts/list", "deaf initialize", "deaf server/discover":
+		case "backwards server/discover":
+			discovery = c
+		case "backwards initialize":
+			fmt.Println(c.reply(`"error":{"code":0,"message":"duplicate initialize"}`))
+			fmt.Println(discovery.reply(`"result":{"supportedVersions":["` + statelessRevision + `"],"capabilities":{"tools":{}}}`))
 		case "null-id server/discover":
 			fmt.Println(`{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"what?"}}`)
 		case "null-id notifications/initialized":
@@ -74,6 +80,7 @@ func TestChildren(t *testing.T) {
 	for role, want := range map[string]struct{ names, code string }{
 		"sdk":            {names: sdkNames},
 		"slow-sdk":       {names: sdkNames},
+		"backwards":      {names: "a"},
 		"exits":          {names: "a"},
 		"silent":         {names: "a"},
 		"null-id":        {names: "a"},
