@@ -42,7 +42,8 @@ func repair(text string) string {
 		case hasDigit:
 			word, length = withoutDigits(text[start:at]), at-start
 		case isLetter(text[start]):
-			if word, length = joinSpaced(text[start:]); word == "" {
+			word, length = joinSpaced(text[start:])
+			if word == "" {
 				word, length = joinSplit(text[start:], at-start)
 			}
 		}

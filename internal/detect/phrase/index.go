@@ -97,11 +97,14 @@ func (ix *Index) Find(dst []Hit, text string) []Hit {
 }
 
 func (e entry) matchAt(text string, at int) (end int, ok bool) {
-	if end = at + len(e.text); end > len(text) {
+	end = at + len(e.text)
+	if end > len(text) {
 		return 0, false
 	}
 	for i := len(e.text) - 1; i >= 0; i-- {
-		if want, got := e.text[i], text[at+i]; want != got && (want != ' ' || got != '_' && got != '-') {
+		want, got := e.text[i], text[at+i]
+		joinsWords := want == ' ' && (got == '_' || got == '-')
+		if want != got && !joinsWords {
 			return 0, false
 		}
 	}
