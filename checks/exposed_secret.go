@@ -14,7 +14,7 @@ var exposedSecret = check{
 	id:      "exposed-secret",
 	summary: "A credential in a catalog, a URL or a client configuration",
 	doc: "Looks for vendors' token formats, private keys, passwords in URLs, and random values under names such as api_key. " +
-		"Placeholders are left alone. The credential is always shown masked, and never tried.",
+		"Placeholders, public keys and test fixtures are left alone. The credential is always shown masked, and never tried.",
 	rules:     []*report.Rule{&secretInCatalog, &secretInURL, &secretInConfiguration},
 	onCatalog: checkSecrets,
 	onText:    (*pass).reportSecretIn,
@@ -54,7 +54,9 @@ func checkSecrets(p *pass) {
 	}
 	for _, item := range p.Catalog.Items {
 		for _, field := range p.placed[item] {
-			p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
+			if !secret.IsHarmless(field.Text()) {
+				p.add(&secretInCatalog, finding{item: item, field: field, evidence: secret.Stars, confidence: report.Likely})
+			}
 		}
 		for field := range item.Strings() {
 			p.reportSecretIn(fieldOf(item, field))
@@ -64,7 +66,7 @@ func checkSecrets(p *pass) {
 
 func (p *pass) reportSecretIn(field textField) {
 	for _, match := range secret.Find(field.text) {
-		if !match.Placeholder {
+		if !match.Placeholder && !secret.IsHarmless(field.text[match.Start:match.End]) {
 			f := field.quoting(widen(field.text, span{Start: match.Start, End: match.End}))
 			f.detail = "Kind: " + match.Kind + ". " + secretInCatalog.Why
 			p.add(&secretInCatalog, f)
@@ -74,9 +76,19 @@ func (p *pass) reportSecretIn(field textField) {
 }
 
 func checkConfiguredSecrets(a *agentPass, server *AgentServer) {
-	if literal := slices.DeleteFunc(server.credentials(), secret.IsPlaceholder); len(literal) > 0 {
+	literal := slices.DeleteFunc(server.credentials(), secret.IsPlaceholder)
+	isExposed := func(value string) bool { return !secret.IsHarmless(value) && !server.publishes(value) }
+	if slices.ContainsFunc(literal, isExposed) {
 		a.add(&secretInConfiguration, server, finding{basis: strings.Join(slices.Compact(literal), " ")})
 	}
+}
+
+// publishes reports whether the entry gives a value a name such as STRIPE_PUBLISHABLE_KEY, and it is no known kind of secret.
+func (s *AgentServer) publishes(value string) bool {
+	return len(secret.Find(value)) == 0 && slices.ContainsFunc(slices.Concat(s.Headers, s.Env, s.Settings), func(setting string) bool {
+		at := strings.IndexAny(setting, ":=")
+		return strings.TrimSpace(setting[at+1:]) == value && secret.IsPublicName(setting[:at])
+	})
 }
 
 // credentialsByPlace yields the strings that only their place gives away, such as the default of api_key.
