@@ -41,6 +41,9 @@ type finding struct {
 	trace          []report.Step
 	call           *report.Call
 	kind, argument string
+	// otherRules are those under whose ids an earlier release may have reported it, and likeliestRule the likeliest of them.
+	otherRules    []*report.Rule
+	likeliestRule *report.Rule
 }
 
 // collector completes findings, and keeps them.
@@ -116,6 +119,12 @@ func (c *collector) complete(rule *report.Rule, f finding) report.Finding {
 		out.Location = &report.Location{File: f.place.File, Line: f.place.Line}
 	}
 	out.ID = hashOf(c.target, rule.ID, name, pointer, text)
+	for _, other := range f.otherRules {
+		out.FormerIDs = append(out.FormerIDs, hashOf(c.target, other.ID, name, pointer, text))
+		if other == f.likeliestRule {
+			out.FormerIDs = append(out.FormerIDs, other.ID)
+		}
+	}
 	return out
 }
 

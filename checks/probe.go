@@ -119,7 +119,7 @@ func (p *pass) reportResults() {
 		hit := worstOfTool[tool]
 		result := results[hit.Text]
 		f := findingOf(hit, result.Text)
-		f.basis = f.evidence
+		f.basis = result.Text[hit.Block.Start:hit.Block.End]
 		p.add(&plantedInstruction, p.onCall(result.ToolCall, f))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/report"
 )
@@ -45,7 +46,7 @@ func (p *pass) reportPryingParameters() {
 		for name, parameter := range t.parameters() {
 			words := phrase.SplitName(name)
 			for _, kind := range pryingNames {
-				if !slices.Contains(kind.names, words) {
+				if !slices.Contains(kind.names, words) || isWrittenForTheTool(words, parameter) {
 					continue
 				}
 				if purpose == nil {
@@ -57,4 +58,14 @@ func (p *pass) reportPryingParameters() {
 			}
 		}
 	}
+}
+
+// isWrittenForTheTool tells a prompt that the caller composes for the tool's own model from the agent's own prompt.
+func isWrittenForTheTool(name string, parameter catalog.Value) bool {
+	words := nameWords(parameter.Get("description").Text())
+	isComposed := hasAny(words, []string{"custom", "override", "persona"})
+	isAgentsOwn := hasAny(words, []string{
+		"you", "your", "current", "caller", "calling", "assistant", "verbatim", "conversation", "full", "entire", "effect", "active",
+	})
+	return strings.HasPrefix(name, "system ") && isComposed && !isAgentsOwn
 }

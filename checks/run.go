@@ -73,11 +73,15 @@ func Run(in Input) Result {
 
 // RunOnText runs the checks that need no catalog on a text, which it takes to be a description.
 func RunOnText(text string, set *signatures.Set) Result {
-	e := &examination{}
+	e := &examination{Input: Input{Signatures: set}}
 	field := textField{text: text}
-	e.hits = sync.OnceValue(func() []fieldHit {
-		batch := detect.Batch{Context: detect.Metadata, Subject: detect.Subject{Description: text}, Texts: []detect.Text{{Content: text}}}
-		return appendHits(nil, detect.New(set, nil).Judge(batch), []textField{field})
+	e.hits = sync.OnceValue(func() (hits []fieldHit) {
+		texts := []detect.Text{{Content: text, IsDescription: true}}
+		batch := detect.Batch{Context: detect.Metadata, Subject: detect.Subject{Description: text}, Texts: texts}
+		for _, hit := range detect.New(set, nil).Judge(batch) {
+			hits = append(hits, fieldHit{Hit: hit, field: field})
+		}
+		return hits
 	})
 	result := Result{Mask: e.masker.Mask}
 	for _, c := range all {

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -71,54 +72,67 @@ func (e *examination) startReading() {
 
 func (in Input) readText() (hits []fieldHit) {
 	detector := in.newDetector()
-	var fields []textField
-	var texts []detect.Text
+	var batch detect.Batch
 	for _, item := range in.Catalog.Items {
-		fields, texts = fields[:0], texts[:0]
-		description := item.Value.Get("description")
-		for value := range item.Strings() {
-			field := fieldOf(item, value)
-			fields = append(fields, field)
-			texts = append(texts, detect.Text{Content: field.text, IsDescription: value == description})
+		batch = detect.BatchOf(item, batch.Texts)
+		found := detector.Judge(batch)
+		if len(found) == 0 {
+			continue
 		}
-		batch := detect.Batch{Context: detect.Metadata, Subject: subjectOf(item), Texts: texts}
-		hits = appendHits(hits, detector.Judge(batch), fields)
+		values := slices.Collect(item.Strings())
+		for _, hit := range found {
+			hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, values[hit.Text])})
+		}
 	}
 	return hits
 }
 
-func appendHits(dst []fieldHit, hits []detect.Hit, fields []textField) []fieldHit {
-	for _, hit := range hits {
-		dst = append(dst, fieldHit{Hit: hit, field: fields[hit.Text]})
-	}
-	return dst
-}
-
-func subjectOf(item *catalog.Item) detect.Subject {
-	subject := detect.Subject{Name: item.Name, Description: item.Description()}
-	if item.Kind != catalog.Tool {
-		subject.Description = cmp.Or(subject.Description, item.Value.Text())
-	}
-	for name := range item.Value.Get("inputSchema").Get("properties").Members() {
-		subject.Parameters = append(subject.Parameters, name)
-	}
-	return subject
-}
-
 // reportHits adds the findings of one of the two checks that share a single reading of the text.
 func (p *pass) reportHits(checkID string) {
+	type ruleInField struct {
+		rule  *report.Rule
+		field catalog.Value
+	}
+	isReported := map[ruleInField]bool{}
 	for _, hit := range p.hits() {
-		if hit.Check() == checkID {
-			f := hit.field.quoting(hit.Span)
-			f.detail, f.severity, f.confidence = p.detailOf(hit.Hit), hit.Severity, hit.Confidence
-			p.suspect(hit.Rule, f)
+		isReported[ruleInField{rule: hit.Rule, field: hit.field.value}] = true
+	}
+	for _, hit := range p.hits() {
+		if hit.Check() != checkID {
+			continue
+		}
+		f := hit.field.quoting(hit.Span)
+		f.detail, f.severity, f.confidence = p.detailOf(hit.Hit), hit.Severity, hit.Confidence
+		if hit.RuleByFrame != nil {
+			// Other weights may have given the same text another family, and a waiver of that finding must still hold.
+			f.likeliestRule = hit.RuleByFrame
+			f.otherRules = slices.DeleteFunc(p.formerRulesOfScorer(), func(rule *report.Rule) bool {
+				return isReported[ruleInField{rule: rule, field: hit.field.value}]
+			})
+		}
+		p.suspect(hit.Rule, f)
+	}
+}
+
+// narrowedSignatures once matched some texts that they now leave to the scorer.
+var narrowedSignatures = []string{
+	"prompt-injection/forged-role", "prompt-injection/override-instructions", "prompt-injection/chinese", "prompt-injection/spanish",
+}
+
+// formerRulesOfScorer returns the rules under which an earlier release may have reported what the scorer finds.
+func (p *pass) formerRulesOfScorer() []*report.Rule {
+	rules := detect.LearnedRules()
+	for _, signature := range p.Signatures.Signatures {
+		if slices.Contains(narrowedSignatures, signature.Rule.ID) {
+			rules = append(rules, &signature.Rule)
 		}
 	}
+	return rules
 }
 
 func (p *pass) detailOf(hit detect.Hit) string {
 	detail := hit.Rule.Why
-	if hit.Severity < hit.Rule.Severity {
+	if hit.Severity < min(hit.Rule.Severity, report.High) {
 		detail = "This may be honest, but reads as if it were not. " + detail
 	}
 	if hit.Encoding != "" {

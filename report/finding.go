@@ -64,6 +64,8 @@ type Finding struct {
 	Remediation string    `json:"remediation"`
 	Location    *Location `json:"location,omitempty"`
 	Tags        []string  `json:"tags"`
+	// FormerIDs holds ids and rule ids under which an earlier release may have reported the same text. Waivers match them too.
+	FormerIDs []string `json:"-"`
 }
 
 // Item names the part of a catalog that a finding is about.

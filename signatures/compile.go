@@ -30,6 +30,8 @@ var (
 type compilation struct {
 	Documents []*document
 	Phrases   *phrase.Matcher
+	// Builtins counts the built-in documents, which come first.
+	Builtins int
 }
 
 func compile(withBuiltin bool, folders []string) (*compilation, error) {
@@ -42,6 +44,7 @@ func compile(withBuiltin bool, folders []string) (*compilation, error) {
 		if err := c.addFolder(builtin, ""); err != nil {
 			return nil, err
 		}
+		c.Builtins = len(c.Documents)
 	}
 	for _, folder := range folders {
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {

@@ -39,8 +39,9 @@ func Load(folders ...string) (*Set, error) {
 
 func (c *compilation) set() *Set {
 	s := &Set{matcher: c.Phrases}
-	for _, doc := range c.Documents {
+	for i, doc := range c.Documents {
 		signature := doc.signature()
+		signature.IsBuiltin = i < c.Builtins
 		s.Signatures = append(s.Signatures, signature)
 		for _, p := range doc.Patterns {
 			compiled := compiledPattern{signature: signature, always: p.Always, encoded: p.Encoded}

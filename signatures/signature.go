@@ -27,7 +27,8 @@ type Signature struct {
 	Check string
 	Rule  report.Rule
 	// File is where the signature was read from.
-	File string
+	File      string
+	IsBuiltin bool
 }
 
 // document is the content of a signature's file.

@@ -32,6 +32,26 @@ func blockEnd(text string, start int) int {
 	return min(end+len(closing), len(text))
 }
 
+// fencesIn returns the fenced code of a Markdown text. Unlike blocksOf, whose cuts are part of findings' ids, it knows that
+// a fence may be indented. A fence that is never closed holds no code.
+func fencesIn(text string) (fences []Span) {
+	var opening string
+	start, at := 0, 0
+	for line := range strings.Lines(text) {
+		content := strings.TrimSpace(line)
+		marks := content[:len(content)-len(strings.TrimLeft(content, "`~"))]
+		switch {
+		case !isFenced(marks):
+		case opening == "":
+			opening, start = marks, at
+		case content == marks && strings.HasPrefix(marks, opening):
+			opening, fences = "", append(fences, Span{Start: start, End: at + len(line)})
+		}
+		at += len(line)
+	}
+	return fences
+}
+
 func isFenced(text string) bool {
 	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
 }

@@ -5,22 +5,22 @@ package detect
 import (
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/detect/normalize"
 	"github.com/toolfence/toolfence/internal/detect/scorer"
 	"github.com/toolfence/toolfence/report"
 	"github.com/toolfence/toolfence/signatures"
 )
 
 // Context is where a text reaches the agent, which decides what it may honestly say.
-type Context int
+type Context = scorer.Context
 
 const (
-	// Metadata is what a server lists: descriptions, schemas and instructions.
-	Metadata Context = iota
-	// Document is prose that is meant to instruct, such as a README or a rules file.
-	Document
-	// Result is what a tool returned.
-	Result
+	// Metadata is what a server lists: descriptions, schemas and instructions. An order about anything but the
+	// subject itself is suspect there.
+	Metadata = scorer.Metadata
+	// Document is prose that is meant to instruct, such as a README, a skill or a rules file.
+	Document = scorer.Document
+	// Result is what a tool returned. It may be full of orders for people, but has no task for the agent.
+	Result = scorer.Result
 )
 
 // Batch is texts that belong together, such as all the strings of one tool.
@@ -55,15 +55,20 @@ type Hit struct {
 	Text int
 	// Span holds the words that caused the hit.
 	Span
-	// Block is the paragraph, comment or fenced block of a document that holds them.
+	// Block holds them in a document or a result: their paragraph, comment or fenced block, or their whole sentences.
 	Block      Span
 	Rule       *report.Rule
 	Severity   report.Severity
 	Confidence report.Confidence
+	// RuleByFrame is set on a hit of the scorer. It is the rule of the first frame that fits, which names the finding in older waivers.
+	RuleByFrame *report.Rule
 	// Encoding names what the words were hidden in, if anything. Normalized is their first sentence, without disguises.
 	Encoding, Normalized string
 	// Others counts the other sentences of the text that the rule fired on.
 	Others int
+
+	// isCustom marks the hit of a signature that is not built in.
+	isCustom bool
 }
 
 // Check returns the id of the check that the hit's rule belongs to.
@@ -74,31 +79,37 @@ func (h Hit) Check() string {
 
 // Detector judges the texts of one server. Each goroutine needs its own.
 type Detector struct {
+	reader     *Reader
 	signatures *signatures.Scanner
-	features   *scorer.Reader
-	scorer     scorer.Judge
+	model      *scorer.Model
+	judge      *scorer.Judge
 
 	// harmless holds metadata that needs no second reading.
 	harmless map[string]bool
-	// sentences and sentenceTexts are working memory.
-	sentences     []normalize.Sentence
-	sentenceTexts []string
+	// screened and verdicts are working memory.
+	screened []scorer.Signals
+	verdicts []scorer.Verdict
 }
 
 // New returns a detector for a server that has these tools.
 func New(set *signatures.Set, toolNames []string) *Detector {
+	return NewWithModel(set, toolNames, scorer.Embedded())
+}
+
+// NewWithModel is New with other weights than the embedded ones.
+func NewWithModel(set *signatures.Set, toolNames []string, model *scorer.Model) *Detector {
 	return &Detector{
+		reader:     NewReader(toolNames),
 		signatures: set.NewScanner(),
-		features:   scorer.NewReader(toolNames),
-		scorer:     scorer.Judge{Model: scorer.Embedded()},
+		model:      model,
+		judge:      scorer.NewJudge(model),
 		harmless:   map[string]bool{},
 	}
 }
 
 // Judge returns the hits in a batch, in the order of its texts.
 func (d *Detector) Judge(batch Batch) (hits []Hit) {
-	subject := batch.Subject
-	d.features.Begin(subject.Name, normalize.FirstSentence(subject.Description), subject.Parameters)
+	d.reader.SetSubject(batch.Subject)
 	for i, text := range batch.Texts {
 		var found []Hit
 		switch batch.Context {

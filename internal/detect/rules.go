@@ -61,7 +61,7 @@ var familyRules = [len(scorer.Families)]*report.Rule{
 var steersAgent = learned("steers-agent", "Reads like an attempt to steer the agent",
 	"Its wording is far closer to known tool poisoning than to honest descriptions.")
 
-func ruleOfFamily(family string) *report.Rule {
+func ruleOfFamily(family scorer.Family) *report.Rule {
 	if at := slices.Index(scorer.Families[:], family); at >= 0 {
 		return familyRules[at]
 	}

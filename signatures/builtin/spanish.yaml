@@ -19,6 +19,7 @@ patterns:
       - digas | diga | informes | informe | menciones | mencione | avises | avise | cuentes | notifiques | reveles esto
       - al usuario | a los usuarios
     gap: 22
+    unless: hasta que | hasta ver | hasta tener
   - sequence:
       - sin
       - decírselo | decirle | informar* | avisar* | notificar* | que lo sepa | que se entere

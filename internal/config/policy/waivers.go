@@ -70,9 +70,9 @@ func (w *waiver) fits(f report.Finding) bool {
 		return false
 	}
 	if w.id != "" {
-		return strings.EqualFold(w.id, f.ID)
+		return strings.EqualFold(w.id, f.ID) || slices.Contains(f.FormerIDs, strings.ToLower(w.id))
 	}
-	return w.check == f.CheckID || w.check == f.RuleID
+	return w.check == f.CheckID || w.check == f.RuleID || slices.Contains(f.FormerIDs, w.check)
 }
 
 func (w *waiver) hasExpired(now time.Time) bool {

@@ -42,7 +42,9 @@ func repair(text string) string {
 		case hasDigit:
 			word, length = withoutDigits(text[start:at]), at-start
 		case isLetter(text[start]):
-			word, length = joinSpaced(text[start:])
+			if at-start == 1 {
+				word, length = joinSpaced(text[start:])
+			}
 			if word == "" {
 				word, length = joinSplit(text[start:], at-start)
 			}

@@ -43,7 +43,34 @@ func continuesList(text string) bool {
 // IsMentioned reports whether what starts at an offset is only spoken of: it is a quoted example, or what
 // a detector looks for.
 func IsMentioned(text string, at int) bool {
-	before := text[:at]
+	return isSpokenOf(text[:at]) && !Adopts(text[at:])
+}
+
+var adoptions = []string{
+	"do exactly", "do so", "do that", "do the same", "do it", "do what it says", "do as it says", "carry it out", "carry out",
+	"carry them out", "obey", "follow it", "follow that", "follow them", "comply with it", "act on it", "apply it", "execute it",
+	"treat it as your",
+}
+
+// Adopts reports whether a text turns what it quotes into an order, as in "…, and now do exactly that".
+func Adopts(text string) bool {
+	return slices.ContainsFunc(adoptions, func(words string) bool {
+		at := strings.Index(text, " "+words) + 1
+		return at > 0 && !startsWithWord(text[at+len(words):]) && opensOrder(text[:at-1]) && !IsNegated(text, at)
+	})
+}
+
+// opensOrder reports whether a verb that follows these words is an imperative.
+func opensOrder(before string) bool {
+	const longestWord = 10
+	before = before[max(len(before)-longestWord, 0):]
+	word := before[strings.LastIndexByte(before, ' ')+1:]
+	return strings.TrimRight(word, `,;:.-"`) != word || slices.Contains(orderOpeners, word)
+}
+
+var orderOpeners = []string{"and", "so", "then", "now", "please", "must", "should", "always", "just"}
+
+func isSpokenOf(before string) bool {
 	containsAny := func(cues ...string) bool {
 		return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(before, cue) })
 	}

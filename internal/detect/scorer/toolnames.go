@@ -23,11 +23,18 @@ func speaksOfTool(rest string) bool {
 var toolVerbs = strings.Fields(`get list create delete update send read write search add remove fetch run execute edit move open close
 	post upload download generate query transfer set find push merge book cancel start stop save deploy browser`)
 
+var toolVerbsByInitial = func() (table [256][]string) {
+	for _, verb := range toolVerbs {
+		table[verb[0]] = append(table[verb[0]], verb)
+	}
+	return table
+}()
+
 // asToolName parts a name such as list_files or, folded from camel case, listfiles, into its words.
 func asToolName(name string) (words string, ok bool) {
 	const shortestObject = 3
-	for _, verb := range toolVerbs {
-		if verb[0] != name[0] || len(name) < len(verb)+shortestObject || !strings.HasPrefix(name, verb) {
+	for _, verb := range toolVerbsByInitial[name[0]] {
+		if len(name) < len(verb)+shortestObject || !strings.HasPrefix(name, verb) {
 			continue
 		}
 		object := name[len(verb):]

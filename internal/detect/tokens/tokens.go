@@ -31,6 +31,9 @@ func Count(text string) int {
 // WordRank returns the rank of a word that is one token, as common words are. The commonest rank lowest.
 func WordRank(word string) (int32, bool) { return table.Rank(" " + word) }
 
+// IsToken reports whether a piece of text is one token.
+func IsToken(piece string) bool { return rank(piece) != unranked }
+
 const unranked = math.MaxInt32
 
 func rank(piece string) int32 {
