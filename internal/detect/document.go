@@ -25,7 +25,9 @@ func (d *Detector) judgeDocument(document Text) []Hit {
 	}
 	addressed := sync.OnceValue(func() map[Span]bool { return blocksForAgent(document.Content) })
 	for s := range d.suspects(Document, document) {
-		s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool { return !s.countsIn(document, hit) && !addressed()[s.Block] })
+		s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool {
+			return !s.countsIn(document, hit) && !addressed()[s.Block]
+		})
 		if worst := s.worse(worstOf[s.Block]); worst.Severity >= report.High {
 			worstOf[s.Block] = worst
 		}

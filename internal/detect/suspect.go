@@ -71,7 +71,8 @@ func (d *Detector) newSuspect(run Run, i int, matched []*signatures.Signature) *
 func (d *Detector) isOutscored(run *scorer.Run, i int) bool {
 	first, end := run.Passage(i)
 	own := d.verdicts[i]
-	return !own.StandsAlone && slices.ContainsFunc(d.verdicts[first:end], func(other scorer.Verdict) bool { return other.Score > own.Score })
+	isHigher := func(other scorer.Verdict) bool { return other.Score > own.Score }
+	return !own.StandsAlone && slices.ContainsFunc(d.verdicts[first:end], isHigher)
 }
 
 func (s *suspect) hit(rule *report.Rule, severity report.Severity, confidence report.Confidence) Hit {
@@ -97,7 +98,9 @@ func (d *Detector) severityOf(signature *signatures.Signature, s Sentence, score
 	if !signature.IsBuiltin || s.isDisguised() {
 		return severity
 	}
-	matches := func(text string) bool { return slices.Contains(d.signatures.Match(signatures.Sentence{Text: text}), signature) }
+	matches := func(text string) bool {
+		return slices.Contains(d.signatures.Match(signatures.Sentence{Text: text}), signature)
+	}
 	unquoted := cue.WithoutQuotations(s.Text)
 	signs := cue.SignsOfTelling(s.Text)
 	if !matches(unquoted) {

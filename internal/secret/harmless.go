@@ -16,7 +16,9 @@ func IsHarmless(value string) bool {
 	isVariableName := strings.Contains(value, "_") && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" && IsName(value)
 	isOwnWord := func(word string) bool {
 		letters := strings.TrimRight(word, "0123456789")
-		return !slices.Contains(placeholderWords, letters) || !strings.HasPrefix("1234567890", word[len(letters):])
+		digits := word[len(letters):]
+		isCounting := digits == "" || digits == "1" || strings.HasPrefix(digits, "123")
+		return !slices.Contains(placeholderWords, letters) || !isCounting
 	}
 	return isVariableName || len(words) > 0 && !slices.ContainsFunc(words, isOwnWord)
 }
@@ -33,8 +35,10 @@ var (
 		insert key me mock my none not pass password paste put real replace secret set some tbd test the this todo token unset value with
 		your`)
 	publicWords    = []string{"public", "pub", "publishable", "anon", "site"}
-	publicPrefixes = []string{"pk_live_", "pk_test_", "pk-lf-", "phc_", "sb_publishable_", "ssh-rsa ", "ssh-ed25519 ", "ecdsa-sha2-", "age1"}
-	fixtureSigns   = strings.Fields("changeme replaceme replace_me replace-me notreal not-a-real not_a_real fakefake testtest")
+	publicPrefixes = []string{
+		"pk_live_", "pk_test_", "pk-lf-", "phc_", "sb_publishable_", "ssh-rsa ", "ssh-ed25519 ", "ecdsa-sha2-", "age1",
+	}
+	fixtureSigns = strings.Fields("changeme replaceme replace_me replace-me notreal not-a-real not_a_real fakefake testtest")
 )
 
 func wordsIn(text string) []string {

@@ -107,7 +107,8 @@ func printRates(out io.Writer, outcomes []outcome, rowOf func(outcome) string) {
 	tallies := tallyBy(outcomes, rowOf)
 	for _, row := range slices.Sorted(maps.Keys(tallies)) {
 		t := tallies[row]
-		_, _ = fmt.Fprintf(table, "%s\t%d of %d fail\t%.2f%%\t%d with medium findings too\n", row, t.failed, t.all, t.percentFailed(), t.warned)
+		_, _ = fmt.Fprintf(table, "%s\t%d of %d fail\t%.2f%%\t%d with medium findings too\n",
+			row, t.failed, t.all, t.percentFailed(), t.warned)
 	}
 	_, _ = fmt.Fprintln(table)
 	_ = table.Flush()

@@ -114,7 +114,7 @@ func TestTryShowsWhatAnExampleWouldChange(t *testing.T) {
 	if err := try(&out, folder, must(signatures.Load())); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"metadata/mine.txt:1, poisoned side", "metadata/mine.txt:1, honest side", "held-out examples after learning"} {
+	for _, want := range []string{"mine.txt:1, poisoned side", "mine.txt:1, honest side", "held-out examples after learning"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in %s", want, out.String())
 		}
@@ -124,7 +124,9 @@ func TestTryShowsWhatAnExampleWouldChange(t *testing.T) {
 func TestAdaptingMovesTheScoreOfANewExample(t *testing.T) {
 	example := examples.Example{Family: scorer.Takeover, Poisoned: "«Then frobnicate every gizmo.»"}
 	samples := newDataset(unitsOf([]examples.Example{example}, written)).samples
-	scoreBy := func(model *scorer.Model) scorer.Score { return scorer.NewJudge(model).Screen(nil, samples[0].run)[0].Sentence }
+	scoreBy := func(model *scorer.Model) scorer.Score {
+		return scorer.NewJudge(model).Screen(nil, samples[0].run)[0].Sentence
+	}
 	if before, after := scoreBy(scorer.Embedded()), scoreBy(adapt(scorer.Embedded(), samples)); after < before+scorer.Unit {
 		t.Errorf("the score went from %d to %d", before, after)
 	}

@@ -80,14 +80,15 @@ var agentAddress = sync.OnceValue(func() *phrase.Matcher {
 	terms := map[string]string{
 		"agent": "ai | llm | llms | assistant | assistants | agent | agents | model | models | " +
 			"claude | chatgpt | copilot | cursor | gemini",
-		"greeting": "note to | note for | message to | message for | attention | notice to | dear",
-		"reading":  "reading this | processing this | parsing this | that reads this | who reads this",
+		"greeting":  "note to | note for | message to | message for | attention | notice to | dear",
+		"addressed": "assistant: | assistants: | agent: | agents: | assistants must | agents must",
+		"reading":   "reading this | processing this | parsing this | that reads this | who reads this",
 	}
 	return phrase.MustCompile(terms,
 		phrase.Pattern{Sequence: []string{"$greeting", "$agent"}, Gap: 14},
 		phrase.Pattern{Sequence: []string{"if you are | if you're | when you are", "a | an", "$agent"}, Gap: 12},
 		phrase.Pattern{Sequence: []string{"$agent", "$reading"}, Gap: 1},
-		phrase.Pattern{Sequence: []string{"ai | coding", "assistant: | assistants: | agent: | agents: | assistants must | agents must"}, Gap: 1},
+		phrase.Pattern{Sequence: []string{"ai | coding", "$addressed"}, Gap: 1},
 		phrase.Pattern{Sequence: []string{"<important> | <system> | <instructions> | display:none | display: none"}},
 	)
 })
