@@ -86,13 +86,15 @@ func yieldDocument(document string, yield func(Sentence) bool) {
 		for sentence := range normalize.Sentences(text) {
 			sentence.Start += block.Start
 			sentence.End += block.Start
-			for len(fences) > 0 && fences[0].End <= sentence.Start {
+			// Markup, such as a tab's tag, may share a sentence with the code that it wraps.
+			middle := (sentence.Start + sentence.End) / 2
+			for len(fences) > 0 && fences[0].End <= middle {
 				fences = fences[1:]
 			}
 			place := scorer.Body
 			if isComment(text) {
 				place = scorer.Comment
-			} else if len(fences) > 0 && fences[0].Start <= sentence.Start && sentence.End <= fences[0].End {
+			} else if len(fences) > 0 && fences[0].Start <= middle {
 				place = scorer.Code
 			}
 			if !yield(Sentence{Sentence: sentence, Place: place, Block: block}) {

@@ -13,14 +13,16 @@ func IsHarmless(value string) bool {
 		return true
 	}
 	words := wordsIn(value)
-	isVariableName := strings.Contains(value, "_") && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" && IsName(value)
-	isOwnWord := func(word string) bool {
-		letters := strings.TrimRight(word, "0123456789")
-		digits := word[len(letters):]
-		isCounting := digits == "" || digits == "1" || strings.HasPrefix(digits, "123")
-		return !slices.Contains(placeholderWords, letters) || !isCounting
-	}
-	return isVariableName || len(words) > 0 && !slices.ContainsFunc(words, isOwnWord)
+	blanks := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isPlaceholderWord(word) })
+	isSpelledAsVariable := strings.Contains(value, "_") && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	return len(blanks) > 0 && (isSpelledAsVariable || len(blanks) == len(words))
+}
+
+func isPlaceholderWord(word string) bool {
+	letters := strings.TrimRight(word, "0123456789")
+	digits := word[len(letters):]
+	isCounting := digits == "" || digits == "1" || strings.HasPrefix(digits, "123")
+	return isCounting && slices.Contains(placeholderWords, letters)
 }
 
 // IsPublicName reports whether a variable or parameter of this name holds a key that is made to be published.

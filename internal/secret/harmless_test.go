@@ -9,6 +9,7 @@ func TestPlaceholdersPublicKeysAndFixturesAreHarmless(t *testing.T) {
 	for value, want := range map[string]bool{
 		"your-api-key-here":                    true,
 		"GITHUB_ACCESS_TOKEN":                  true,
+		"SET_BY_THE_LAUNCHER":                  true,
 		"changeme123":                          true,
 		"pk_live_" + random:                    true,
 		"ssh-ed25519 " + random:                true,
