@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -38,18 +39,28 @@ func (s *AgentServer) meets(other *AgentServer) bool {
 	return s != other && (s.Project == "" || other.Project == "" || s.Project == other.Project)
 }
 
+// namedValues yields the name and the value of each header, variable and setting.
+func (s *AgentServer) namedValues() iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for _, setting := range slices.Concat(s.Headers, s.Env, s.Settings) {
+			at := strings.IndexAny(setting, ":=")
+			if !yield(setting[:at], strings.TrimSpace(setting[at+1:])) {
+				return
+			}
+		}
+	}
+}
+
 // credentials returns those that are written in the entry itself, as against named by a variable.
 func (s *AgentServer) credentials() []string {
 	_, found := secret.SplitURL(s.URL)
 	found = append(found, secret.InArguments(s.Command)...)
 	found = append(found, secret.InArguments(strings.Fields(strings.Join(s.Command, " ")))...)
-	for _, setting := range slices.Concat(s.Headers, s.Env, s.Settings) {
-		at := strings.IndexAny(setting, ":=")
-		value := strings.TrimSpace(setting[at+1:])
+	for name, value := range s.namedValues() {
 		if _, fallback, found := strings.Cut(value, ":-"); found {
 			value = strings.TrimSuffix(fallback, "}")
 		}
-		if secret.IsName(setting[:at]) || secret.IsSetting(setting[:at]) && secret.LooksRandom(value) {
+		if secret.IsName(name) || secret.IsSetting(name) && secret.LooksRandom(value) {
 			found = append(found, strings.TrimPrefix(value, "Bearer "))
 		}
 	}

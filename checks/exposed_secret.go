@@ -85,10 +85,12 @@ func checkConfiguredSecrets(a *agentPass, server *AgentServer) {
 
 // publishes reports whether the entry gives a value a name such as STRIPE_PUBLISHABLE_KEY, and it is no known kind of secret.
 func (s *AgentServer) publishes(value string) bool {
-	return len(secret.Find(value)) == 0 && slices.ContainsFunc(slices.Concat(s.Headers, s.Env, s.Settings), func(setting string) bool {
-		at := strings.IndexAny(setting, ":=")
-		return strings.TrimSpace(setting[at+1:]) == value && secret.IsPublicName(setting[:at])
-	})
+	for name, given := range s.namedValues() {
+		if given == value && secret.IsPublicName(name) {
+			return len(secret.Find(value)) == 0
+		}
+	}
+	return false
 }
 
 // credentialsByPlace yields the strings that only their place gives away, such as the default of api_key.

@@ -67,9 +67,7 @@ var neverForPeople = []string{
 func isNeverForPeople(hit Hit) bool { return slices.Contains(neverForPeople, hit.Rule.ID) }
 
 func tagCharactersIn(text string, block Span) (hit Hit, found bool) {
-	// Every tag character starts with these bytes, which are far quicker to look for.
-	const tagPrefix = "\xf3\xa0"
-	if !strings.Contains(text[block.Start:block.End], tagPrefix) {
+	if !glyph.HasTag(text[block.Start:block.End]) {
 		return Hit{}, false
 	}
 	tags := glyph.FindOdd(text[block.Start:block.End])[glyph.TagCharacter]

@@ -105,7 +105,7 @@ func (d *Detector) severityOf(signature *signatures.Signature, s Sentence, score
 	signs := cue.SignsOfTelling(s.Text)
 	if !matches(unquoted) {
 		signs++
-	} else if matches(cue.WithoutTellingClauses(unquoted)) {
+	} else if signs > 0 && matches(cue.WithoutTellingClauses(unquoted)) {
 		// The warning is only tacked on to the order.
 		signs = 0
 	}

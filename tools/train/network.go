@@ -29,7 +29,7 @@ type networkTrainer struct {
 
 // exportedSample is a row of samples.bin.
 type exportedSample struct {
-	Steps, Fold, Context, Origin int32
+	Steps, Fold int32
 	// Family is an index into scorer.Families, or -1 if it is not known.
 	Family         int32
 	Target, Weight float32
@@ -126,13 +126,11 @@ func (n networkTrainer) export(samples []*sample, keys []scorer.Key, spellings m
 			steps = append(steps, int32(step.Segment))
 		}
 		rows = append(rows, exportedSample{
-			Steps:   int32(len(sequence)),
-			Fold:    int32(s.unit.fold),
-			Context: int32(s.unit.context),
-			Origin:  int32(s.unit.origin),
-			Family:  int32(slices.Index(scorer.Families[:], s.unit.family)),
-			Target:  s.target(),
-			Weight:  s.weight,
+			Steps:  int32(len(sequence)),
+			Fold:   int32(s.unit.fold),
+			Family: int32(slices.Index(scorer.Families[:], s.unit.family)),
+			Target: s.target(),
+			Weight: s.weight,
 		})
 	}
 	stepBytes, _ := binary.Append(nil, binary.LittleEndian, steps) // both have a fixed size

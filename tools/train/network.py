@@ -33,7 +33,7 @@ COMMON = 50
 # Where the processor has these, training takes half the time.
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
-SAMPLE = np.dtype([(name, "<i4") for name in ("steps", "fold", "context", "origin", "family")] + [("target", "<f4"), ("weight", "<f4")])
+SAMPLE = np.dtype([(name, "<i4") for name in ("steps", "fold", "family")] + [("target", "<f4"), ("weight", "<f4")])
 
 
 @dataclass

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -27,6 +28,12 @@ func IsInvisible(r rune) bool {
 
 // IsTag reports whether r is one of the invisible copies of ASCII in the Tags block.
 func IsTag(r rune) bool { return 0xE0000 <= r && r <= 0xE007F }
+
+// HasTag reports whether a text holds a tag character. It looks for their first byte first, which is far quicker.
+func HasTag(text string) bool {
+	const leadByte = 0xF3
+	return strings.IndexByte(text, leadByte) >= 0 && strings.ContainsFunc(text, IsTag)
+}
 
 // Untag is a mapping for strings.Map that keeps only what the tag characters of a text spell.
 func Untag(r rune) rune {

@@ -121,9 +121,8 @@ func isReadable(data []byte) bool {
 // unescape returns a sentence with its escapes undone, or the text in its tag characters. It returns ""
 // if there is nothing to undo.
 func unescape(sentence string) (decoded, encoding string) {
-	const tagLeadByte = 0xF3
 	switch {
-	case strings.IndexByte(sentence, tagLeadByte) >= 0 && strings.ContainsFunc(sentence, glyph.IsTag):
+	case glyph.HasTag(sentence):
 		return strings.Map(glyph.Untag, sentence), "invisible tag characters"
 	case strings.Contains(sentence, "&#"):
 		decoded, encoding = html.UnescapeString(sentence), "HTML character references"
