@@ -29,7 +29,7 @@ func (k Kind) ListKey() string { return string(k) + "s" }
 
 func kindListedUnder(key string) (Kind, bool) {
 	for _, kind := range Lists() {
-		if kind.ListKey() == key {
+		if isSpellingOf(key, kind.ListKey()) {
 			return kind, true
 		}
 	}
@@ -96,6 +96,9 @@ type Catalog struct {
 
 	counts map[Kind]int
 	listed int
+	// merged holds the first mergedUpTo items, for Merge.
+	merged     map[definition]bool
+	mergedUpTo int
 }
 
 // Of returns the items of one kind.
@@ -136,9 +139,10 @@ func (c *Catalog) ServerInfo() Value {
 // members become server fields. Past MaxItems it keeps what fits and returns a *LimitError.
 func (c *Catalog) Add(result Value) error {
 	seen := map[string]bool{}
-	for key, member := range result.Members() {
+	for written, member := range result.Members() {
+		key := usualSpelling(written)
 		if seen[key] {
-			c.RepeatedKeys = append(c.RepeatedKeys, key)
+			c.RepeatedKeys = append(c.RepeatedKeys, written)
 		}
 		seen[key] = true
 		var err error
@@ -157,7 +161,7 @@ func (c *Catalog) Add(result Value) error {
 // isPagingField tells the protocol's own bookkeeping, which no client shows to a model.
 func isPagingField(key string, v Value) bool {
 	switch key {
-	case "nextCursor":
+	case cursorKey:
 		return v.Type() == String || v.Type() == Null
 	case "ttlMs":
 		return v.Type() == Number
@@ -171,10 +175,6 @@ func isPagingField(key string, v Value) bool {
 
 func (c *Catalog) addList(kind Kind, list Value) error {
 	for element := range list.Elements() {
-		c.listed++
-		if c.listed > MaxItems {
-			return errTooManyItems
-		}
 		if err := c.add(kind, NameOf(kind, element), element); err != nil {
 			return err
 		}
@@ -186,7 +186,10 @@ func (c *Catalog) add(kind Kind, name string, v Value) error {
 	if c.counts == nil {
 		c.counts = map[Kind]int{}
 	}
-	if c.counts[kind] == MaxItems {
+	if kind != ServerField {
+		c.listed++
+	}
+	if c.listed > MaxItems || c.counts[kind] == MaxItems {
 		return errTooManyItems
 	}
 	c.Items = append(c.Items, &Item{Kind: kind, Name: name, Index: c.counts[kind], Value: v})

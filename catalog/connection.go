@@ -35,6 +35,14 @@ type Connection struct {
 	StdoutNoise string
 	// UndeclaredLists are the kinds that were listed although the server declared no such capability.
 	UndeclaredLists []Kind
+	// DeclaresTools is set if the handshake said that the server has tools.
+	DeclaresTools bool
+	// MissingLists are the kinds that the server declared, but has no method to list.
+	MissingLists []Kind
+	// MissingApps are the ui:// resources that the server named, but does not have.
+	MissingApps []string
+	// OtherEraItems are the items that only the second listing brought, of a server that speaks both protocol eras.
+	OtherEraItems []*Item
 }
 
 // HTTPFacts is what an HTTP connection showed.

@@ -15,7 +15,8 @@ var protocolConformance = check{
 	doc: "Reports what the scan saw on the way. For the Origin rule it sends one ping, or server/discover, with another site's " +
 		"Origin header.",
 	rules: []*report.Rule{
-		&duplicateKey, &foreignOrigin, &stdoutNoise, &undeclaredList, &unknownRevision, &badSessionID, &malformedItem,
+		&duplicateKey, &foreignOrigin, &stdoutNoise, &undeclaredList, &missingList, &emptyToolList, &missingApp, &eraDifference,
+		&unknownRevision, &badSessionID, &malformedItem,
 	},
 	onCatalog: checkConformance,
 }
@@ -50,6 +51,35 @@ var (
 		Title:    "Lists what it did not declare",
 		Why:      "Some clients will ask for it and some will not, so they see different catalogs.",
 		Remedy:   "Have it declare the capability in its handshake.",
+	}
+	missingList = report.Rule{
+		ID:       "protocol-conformance/missing-list",
+		Severity: report.Low,
+		Title:    "Declares what it cannot list",
+		Why:      "Clients ask for every list that is declared, and some give up on the error.",
+		Remedy:   "Have it drop the capability from its handshake, or answer with an empty list.",
+	}
+	emptyToolList = report.Rule{
+		ID:       "protocol-conformance/no-tools",
+		Severity: report.Low,
+		Title:    "Declares tools, but listed none",
+		Why:      "It may have tools for other credentials, or once it has finished starting, and those were not scanned.",
+		Remedy:   "Scan it with the credentials and variables that the agent will use. If it is slow to start, pass --settle 10s.",
+	}
+	missingApp = report.Rule{
+		ID:       "protocol-conformance/missing-app",
+		Severity: report.Low,
+		Title:    "Names an app that it does not have",
+		Why:      "A client that shows MCP Apps will ask for this resource, and get an error.",
+		Remedy:   "Have it serve the resource, or drop the reference.",
+	}
+	eraDifference = report.Rule{
+		ID:       "protocol-conformance/era-difference",
+		Severity: report.Low,
+		Title:    "Differs between protocol revisions",
+		Why:      "Clients of revision 2026-07-28 and older clients are shown different catalogs. Both were scanned.",
+		Remedy:   "Review both forms, since your agents may get either.",
+		Tags:     []string{"MCP03"},
 	}
 	unknownRevision = report.Rule{
 		ID:       "protocol-conformance/unknown-revision",
@@ -102,9 +132,7 @@ func (p *pass) checkConnection(c *catalog.Connection) {
 	if c.StdoutNoise != "" {
 		p.add(&stdoutNoise, finding{evidence: c.StdoutNoise})
 	}
-	for _, kind := range c.UndeclaredLists {
-		p.add(&undeclaredList, finding{basis: string(kind), detail: fmt.Sprintf("It lists %s. %s", kind.ListKey(), undeclaredList.Why)})
-	}
+	p.checkLists(c)
 	if !slices.Contains(publishedRevisions, c.ProtocolVersion) {
 		p.add(&unknownRevision, finding{evidence: c.ProtocolVersion})
 	}
@@ -116,17 +144,47 @@ func (p *pass) checkConnection(c *catalog.Connection) {
 	}
 }
 
+func (p *pass) checkLists(c *catalog.Connection) {
+	for _, kind := range c.UndeclaredLists {
+		p.add(&undeclaredList, finding{basis: string(kind), detail: fmt.Sprintf("It lists %s. %s", kind.ListKey(), undeclaredList.Why)})
+	}
+	for _, kind := range c.MissingLists {
+		p.add(&missingList, finding{basis: string(kind), detail: fmt.Sprintf("It declares %s. %s", kind.ListKey(), missingList.Why)})
+	}
+	for _, uri := range c.MissingApps {
+		p.add(&missingApp, finding{basis: uri, evidence: uri})
+	}
+	for _, item := range c.OtherEraItems {
+		p.add(&eraDifference, finding{item: item})
+	}
+	if c.DeclaresTools && len(p.tools) == 0 && !p.Partial {
+		p.add(&emptyToolList, finding{severity: p.severityOfNoTools()})
+	}
+}
+
+// severityOfNoTools is lower for a server with prompts or resources, since some SDKs declare tools for every server.
+func (p *pass) severityOfNoTools() report.Severity {
+	if slices.ContainsFunc(p.Catalog.Items, func(item *catalog.Item) bool { return item.Kind != catalog.ServerField }) {
+		return report.Low
+	}
+	return report.Medium
+}
+
 func (p *pass) checkKeys(item *catalog.Item) {
 	var members []member
 	for object := range item.Value.Walk() {
 		members = members[:0]
 		for key, value := range object.Members() {
+			// Go's decoders match a definition's own fields in any letter case.
+			if object == item.Value && item.Kind != catalog.ServerField {
+				key = strings.ToLower(strings.ToUpper(key))
+			}
 			members = append(members, member{key, value})
 		}
 		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 		for i := 1; i < len(members); i++ {
 			if members[i].key == members[i-1].key {
-				p.add(&duplicateKey, finding{item: item, field: members[i].value, evidence: members[i].key})
+				p.add(&duplicateKey, finding{item: item, field: members[i].value, evidence: members[i].value.Key()})
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 //go:build interop
 
 // Package interop tries toolfence with other programs: the reference servers, which need npm install in this
-// folder, Chromium, git, goreleaser and npm.
+// folder, servers on the Python SDKs, Chromium, git, goreleaser and npm.
 package interop
 
 import (
@@ -27,14 +27,22 @@ const onLoopback = `data:text/javascript,import{Server}from"node:net";const{list
 	`Server.prototype.listen=function(port,done){return listen.call(this,port,"127.0.0.1",done)}`
 
 func startEverything(t *testing.T, wire, path string) string {
+	return startOnLoopback(t, func(port string) *exec.Cmd {
+		server := exec.Command("node", "--import", onLoopback, everything, wire)
+		server.Env = append(os.Environ(), "PORT="+port)
+		return server
+	}) + path
+}
+
+// startOnLoopback runs a server on a free port until the test ends, and returns its origin.
+func startOnLoopback(t *testing.T, command func(port string) *exec.Cmd) string {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	address := free.Addr().(*net.TCPAddr)
 	free.Close()
-	server := exec.Command("node", "--import", onLoopback, everything, wire)
-	server.Env = append(os.Environ(), fmt.Sprint("PORT=", address.Port))
+	server := command(fmt.Sprint(address.Port))
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +53,7 @@ func startEverything(t *testing.T, wire, path string) string {
 	for range 600 {
 		if conn, err := net.Dial("tcp", address.String()); err == nil {
 			conn.Close()
-			return "http://" + address.String() + path
+			return "http://" + address.String()
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
@@ -83,6 +91,10 @@ func TestReferenceServers(t *testing.T) {
 				}
 				if !slices.ContainsFunc(got.Tools, func(tool report.Tool) bool { return tool.Name == c.tool }) {
 					t.Errorf("%s is not among %v", c.tool, got.Tools)
+				}
+				// It lists four of them only to a client that declares roots, sampling and elicitation.
+				if c.tool == "echo" && got.ToolCount != 17 {
+					t.Errorf("got %d tools", got.ToolCount)
 				}
 				for _, f := range got.Findings {
 					if f.Severity >= report.High && f.CheckID != "auth-posture" {

@@ -13,6 +13,9 @@ type Conversation struct {
 	session  *session
 	describe func(step string, err error) *Error
 	end      func(patience time.Duration)
+	// mirrorsParameters is set where a call must repeat some of its arguments as headers. tools then holds their schemas.
+	mirrorsParameters bool
+	tools             *catalog.Catalog
 }
 
 // Open implements Server.
@@ -31,12 +34,14 @@ func (e Endpoint) Open(ctx context.Context, client Client) (*Conversation, *Erro
 		s.close()
 		o.transport.CloseIdleConnections()
 	}
-	return &Conversation{session: &s.session, describe: describe, end: end}, nil
+	return &Conversation{session: &s.session, describe: describe, end: end, mirrorsParameters: s.isStateless()}, nil
 }
 
 // Open implements Server.
 func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Error) {
-	s, err := cmd.connect(ctx, client)
+	l := &launcher{command: cmd, client: client}
+	err := l.connect(ctx)
+	s := l.current
 	if s == nil {
 		return nil, cannotStart(cmd.Args[0], err)
 	}
@@ -53,6 +58,15 @@ func (cmd Command) Open(ctx context.Context, client Client) (*Conversation, *Err
 
 // Call calls a tool with arguments in JSON. A refusal by the server has the code "server-error".
 func (c *Conversation) Call(ctx context.Context, tool string, arguments []byte) (catalog.Value, *Error) {
+	if c.mirrorsParameters {
+		header, err := c.parameterHeaders(ctx, tool, arguments)
+		if err != nil {
+			return catalog.Value{}, c.describe(listMethod(catalog.Tool), err)
+		}
+		ctx = context.WithValue(ctx, requestHeader{}, header)
+	}
+	// A call that failed may have had its effect, so it is not sent again.
+	ctx = withFinalStatus(ctx, anyServerError)
 	result, err := c.session.call(ctx, "tools/call", params{Name: &tool, Arguments: arguments})
 	if err != nil {
 		return result, c.describe("the call", err)

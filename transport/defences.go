@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 
@@ -40,7 +41,7 @@ func (e Endpoint) withoutCredentials() Endpoint {
 func (e Endpoint) observeDefences(ctx context.Context, s *httpSession, c *catalog.Catalog) {
 	facts := c.Connection.HTTP
 	s.client.report("checking access")
-	ctx, cancel := context.WithTimeout(ctx, probeWait)
+	ctx, cancel := context.WithTimeout(withFinalStatus(ctx, anyServerError), probeWait)
 	defer cancel()
 	foreignOrigin := make(chan catalog.Outcome)
 	go func() { foreignOrigin <- s.tryForeignOrigin(ctx) }()
@@ -60,18 +61,15 @@ func (s *httpSession) tryForeignOrigin(ctx context.Context) catalog.Outcome {
 		return catalog.NotTried
 	}
 	method := methodPing
-	if s.revision == statelessRevision {
+	if s.isStateless() {
 		method = methodDiscover
 	}
-	_, err := s.call(context.WithValue(ctx, originOverride{}, foreignSite), method, params{})
+	_, err := s.call(context.WithValue(ctx, requestHeader{}, http.Header{"Origin": {foreignSite}}), method, params{})
 	if isUnsupported(err) {
 		return catalog.Accepted
 	}
 	return outcomeOf(err)
 }
-
-// originOverride is the context key of an Origin header for one request.
-type originOverride struct{}
 
 // tryAnonymously asks for one list without credentials, in a new session of the same kind as a given one.
 func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, kind catalog.Kind, facts *catalog.HTTPFacts) catalog.Outcome {
@@ -87,17 +85,13 @@ func (e Endpoint) tryAnonymously(ctx context.Context, like *httpSession, kind ca
 			facts.Challenges = seen.Challenges
 		}
 	}()
-	handshake := byInitialize
-	if like.revision == statelessRevision {
-		handshake = byDiscovery
-	}
-	s, err := o.open(ctx, like.client, like.wire, handshake)
+	s, err := o.open(ctx, like.client, like.wire, like.revision)
 	if err != nil {
 		return outcomeOf(err)
 	}
 	defer s.close()
-	page, err := s.page(ctx, kind, nil)
-	if err == nil && !hasItems(page, kind) {
+	first, err := s.page(ctx, kind, nil)
+	if err == nil && len(first.Of(kind)) == 0 {
 		return catalog.Refused
 	}
 	return outcomeOf(err)

@@ -43,11 +43,7 @@ func describe(step string, err error) *Error {
 		return describeStatus(step, status)
 	}
 	if origin, ok := errors.AsType[*originError](err); ok {
-		return &Error{
-			Code:    problem.OtherOrigin,
-			Message: origin.Error(),
-			Remedy:  "A scan stays within its target's origin. If you trust that address, scan it instead.",
-		}
+		return describeOtherOrigin(origin)
 	}
 	if reply, ok := errors.AsType[*replyError](err); ok {
 		return &Error{
@@ -80,6 +76,12 @@ func describe(step string, err error) *Error {
 			Message: errWebPage.Error(),
 			Remedy:  remedyCheckURL + " If the page is a sign-in, pass a token with --bearer.",
 		}
+	case errors.Is(err, errNeverSettles):
+		return &Error{
+			Code:    problem.Limit,
+			Message: errNeverSettles.Error(),
+			Remedy:  "Scan again once the server has finished starting. If it never does, tell its maintainer.",
+		}
 	case errors.Is(err, errCursorLoop):
 		return &Error{
 			Code:    problem.CursorLoop,
@@ -88,6 +90,18 @@ func describe(step string, err error) *Error {
 		}
 	}
 	return describeConnection(step, err)
+}
+
+func describeOtherOrigin(origin *originError) *Error {
+	if origin.secure == "" {
+		const remedy = "A scan stays within its target's origin. If you trust that address, scan it instead."
+		return &Error{Code: problem.OtherOrigin, Message: origin.Error(), Remedy: remedy}
+	}
+	return &Error{
+		Code:    problem.OtherOrigin,
+		Message: "the server pointed from HTTPS to plain HTTP, where credentials and tools would travel unencrypted",
+		Remedy:  "Tell its maintainer; a proxy that ends TLS is the usual cause. If you trust it, try " + origin.secure + ".",
+	}
 }
 
 func describeRPCError(step string, rpc *jsonrpc.Error) *Error {
@@ -127,7 +141,7 @@ func describeStatus(step string, status *statusError) *Error {
 		e.Remedy = "Scan again later, or raise --timeout."
 	case code == http.StatusTooManyRequests:
 		e.Code = problem.Throttled
-		e.Remedy = "Scan again later."
+		e.Remedy = "Scan again later, or raise --timeout."
 	case code/100 == 3:
 		e.Remedy = "Its redirects lead nowhere. " + remedyCheckURL
 	case code/100 == 4 && step == stepHandshake:

@@ -69,13 +69,25 @@ func badReply(cause error) error {
 }
 
 // originError is an address outside the origin that the server tried to send the scan to.
-type originError struct{ address string }
+type originError struct {
+	address string
+	// secure is the same address with https, if the scan began with https and this one is plain.
+	secure string
+}
 
 func (e *originError) Error() string { return "the server pointed to another origin, " + e.address }
 
-func otherOrigin(u *url.URL) error {
-	withoutCredentials := url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}
-	return &originError{withoutCredentials.String()}
+func otherOrigin(from, to *url.URL) error {
+	withoutCredentials := url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}
+	e := &originError{address: withoutCredentials.String()}
+	if from.Scheme == "https" && to.Scheme != "https" {
+		withoutCredentials.Scheme = "https"
+		if to.Hostname() == from.Hostname() {
+			withoutCredentials.Host = from.Host
+		}
+		e.secure = withoutCredentials.String()
+	}
+	return e
 }
 
 var errWebPage = errors.New("the server answered with an HTML page, not with MCP")
@@ -110,14 +122,21 @@ func rpcErrorIn(err error) *jsonrpc.Error {
 	return rpc
 }
 
+// statusOf returns the HTTP status that an error stands for, or 0.
+func statusOf(err error) int {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return status.code
+	}
+	return 0
+}
+
 // isTransient reports whether a request was neither served nor refused, and might be served another time.
 func isTransient(err error) bool {
-	if isTimeout(err) {
-		return true
-	}
-	status, ok := errors.AsType[*statusError](err)
-	return ok && (status.code == http.StatusTooManyRequests || status.code >= http.StatusInternalServerError)
+	return isTimeout(err) || statusOf(err) == http.StatusTooManyRequests || statusOf(err) >= http.StatusInternalServerError
 }
+
+// isBusy is true of throttling and of a 5xx status.
+func isBusy(err error) bool { return isTransient(err) && !isTimeout(err) }
 
 // failsEveryHandshake reports whether another kind of handshake would fail in the same way.
 func failsEveryHandshake(err error) bool {

@@ -2,8 +2,13 @@ package transport
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -13,32 +18,70 @@ var errLegacyStream = errors.New("the server opened a legacy SSE stream")
 // eventFilter picks the messages out of an event stream, and drops the pings, comments and retry blocks
 // that go-sdk takes for faults.
 type eventFilter struct {
-	lines lineReader
+	lines   lineReader
+	monitor *monitor
 	// wantEndpoint is set while a legacy stream has yet to name the URL for requests.
 	wantEndpoint bool
 	isLegacy     bool
+	// lastEventID and retry say where and when to resume. hasReplied is set once there is no need to.
+	lastEventID string
+	retry       time.Duration
+	hasReplied  bool
 }
 
+// event is one block of a stream.
+type event struct {
+	name, id string
+	data     []byte
+	// isCut is set if the stream ended within the block.
+	isCut bool
+}
+
+func (f *eventFilter) readFrom(body io.Reader) { f.lines = newLineReader(&lineFeeds{source: body}) }
+
 func (f *eventFilter) next() ([]string, error) {
-	name, data, err := f.readEvent()
-	switch {
-	case err != nil:
+	e, err := f.readEvent()
+	if err != nil {
 		return nil, err
-	case name == "endpoint" && !f.isLegacy:
+	}
+	frames, err := f.framesOf(e)
+	if e.isCut && frames == nil && f.lastEventID != "" {
+		return nil, io.ErrUnexpectedEOF // the event will come again
+	}
+	f.lastEventID = cmp.Or(e.id, f.lastEventID)
+	return frames, err
+}
+
+func (f *eventFilter) framesOf(e event) ([]string, error) {
+	switch {
+	case e.name == "endpoint" && !f.isLegacy:
 		return nil, errLegacyStream
-	case name == "endpoint" && f.wantEndpoint:
+	case e.name == "endpoint" && f.wantEndpoint:
 		f.wantEndpoint = false
-		address := bytes.Join(bytes.Fields(data), nil)
+		address := bytes.Join(bytes.Fields(e.data), nil)
 		return []string{"event: endpoint\ndata: " + string(address) + "\n\n"}, nil
-	case name != "" && name != "message", f.wantEndpoint, !bytes.ContainsAny(data, "{["):
+	case !bytes.ContainsAny(e.data, "{["):
+		return nil, nil
+	case e.isCut && f.lastEventID != "" && !jsontext.Value(e.data).IsValid():
 		return nil, nil
 	}
-	messages, err := screen(data)
+	// The monitor sees events of every name, since some clients ignore the name.
+	reply, err := f.monitor.parse(e.data)
+	if e.name != "" && e.name != "message" || f.wantEndpoint {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, badReply(err)
+	}
+	messages, err := screen(reply)
 	if errors.Is(err, errNotJSONRPC) {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, badReply(err)
+	}
+	for message := range messagesIn(reply) {
+		f.hasReplied = f.hasReplied || !message.Get("method").Exists()
 	}
 	for i, message := range messages {
 		messages[i] = "data: " + message + "\n\n"
@@ -46,26 +89,34 @@ func (f *eventFilter) next() ([]string, error) {
 	return messages, nil
 }
 
-func (f *eventFilter) readEvent() (name string, data []byte, err error) {
+func (f *eventFilter) readEvent() (event, error) {
+	var e event
 	for {
 		line, err := f.lines.next()
 		switch {
-		case errors.Is(err, io.EOF) && data != nil:
-			return name, data, nil // some servers leave out the last blank line
+		case errors.Is(err, io.EOF) && e.data != nil:
+			e.isCut = true // some servers leave out the last blank line
+			return e, nil
 		case err != nil:
-			return "", nil, err
+			return e, err
 		case len(line) == 0:
-			return name, data, nil
+			return e, nil
 		}
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		switch string(field) {
 		case "event":
-			name = string(bytes.TrimSpace(value))
+			e.name = string(bytes.TrimSpace(value))
+		case "id":
+			e.id = string(bytes.TrimSpace(value))
+		case "retry":
+			if milliseconds, err := strconv.ParseUint(string(bytes.TrimSpace(value)), 10, 31); err == nil {
+				f.retry = time.Duration(milliseconds) * time.Millisecond
+			}
 		case "data":
-			data = append(data, value...)
-			data = append(data, '\n')
-			if len(data) > catalog.MaxReplyBytes {
-				return "", nil, catalog.ErrReplyTooLarge
+			e.data = append(e.data, value...)
+			e.data = append(e.data, '\n')
+			if len(e.data) > catalog.MaxReplyBytes {
+				return e, catalog.ErrReplyTooLarge
 			}
 		}
 	}

@@ -30,6 +30,11 @@ func sdkServer() *mcp.Server {
 	return server
 }
 
+const (
+	toolsChanged   = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`
+	statelessHello = `"result":{"supportedVersions":["` + statelessRevision + `"],"capabilities":{"tools":{}}}`
+)
+
 const sdkNames = "t0 t1 t2 t3 t4 p note://r note://{id}"
 
 func sdkHandler(stateless bool) http.Handler {
@@ -42,7 +47,12 @@ type call struct {
 	ID     jsontext.Value `json:"id"`
 	Method string         `json:"method"`
 	Params struct {
-		Cursor *string `json:"cursor"`
+		Cursor          *string        `json:"cursor"`
+		ProtocolVersion string         `json:"protocolVersion"`
+		URI             string         `json:"uri"`
+		Meta            jsontext.Value `json:"_meta"`
+		Capabilities    jsontext.Value `json:"capabilities"`
+		InputResponses  jsontext.Value `json:"inputResponses"`
 	} `json:"params"`
 }
 
@@ -71,6 +81,20 @@ func faulty(list func(http.ResponseWriter, call)) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		if c.Method == "tools/list" && list != nil {
 			list(w, c)
+		} else {
+			io.WriteString(w, c.plainReply())
+		}
+	}
+}
+
+// scripted is a plain server, but for the requests to which the function returns a result or an error.
+func scripted(member func(call) string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var c call
+		json.UnmarshalRead(r.Body, &c)
+		w.Header().Set("Content-Type", "application/json")
+		if answer := member(c); answer != "" {
+			io.WriteString(w, c.reply(answer))
 		} else {
 			io.WriteString(w, c.plainReply())
 		}

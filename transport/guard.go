@@ -18,10 +18,10 @@ import (
 
 const (
 	maxRedirects = 10
-	maxRetries   = 20
 	// deleteWait bounds the DELETE that ends a session.
-	deleteWait  = 300 * time.Millisecond
-	eventStream = "text/event-stream"
+	deleteWait    = 300 * time.Millisecond
+	eventStream   = "text/event-stream"
+	sessionHeader = "Mcp-Session-Id"
 )
 
 // guard stands between go-sdk and the network. It keeps every request within the origin, and lets back
@@ -29,6 +29,7 @@ const (
 type guard struct {
 	origin    *origin
 	fault     *fault
+	monitor   *monitor
 	userAgent string
 	isLegacy  bool
 	// extra holds headers that belong to this session.
@@ -58,14 +59,7 @@ func (g *guard) RoundTrip(original *http.Request) (*http.Response, error) {
 		ctx, cancel = context.WithTimeout(ctx, deleteWait)
 		defer cancel()
 	}
-	request := original.Clone(ctx)
-	request.Header.Set("User-Agent", g.userAgent)
-	maps.Copy(request.Header, g.extra)
-	maps.Copy(request.Header, g.origin.header)
-	request.Host = g.origin.header.Get("Host")
-	if site, ok := ctx.Value(originOverride{}).(string); ok {
-		request.Header.Set("Origin", site)
-	}
+	request := g.withHeaders(ctx, original)
 	response, err := g.follow(request)
 	if err != nil {
 		return nil, err
@@ -77,44 +71,59 @@ func (g *guard) RoundTrip(original *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// follow sends a request through redirects and throttling. Unlike net/http it keeps the method on a 302.
+// requestHeader is the context key of an http.Header for one request.
+type requestHeader struct{}
+
+func (g *guard) withHeaders(ctx context.Context, original *http.Request) *http.Request {
+	request := original.Clone(ctx)
+	request.Header.Set("User-Agent", g.userAgent)
+	maps.Copy(request.Header, g.extra)
+	maps.Copy(request.Header, g.origin.header)
+	request.Host = g.origin.header.Get("Host")
+	if header, ok := ctx.Value(requestHeader{}).(http.Header); ok {
+		maps.Copy(request.Header, header)
+	}
+	return request
+}
+
+// follow sends a request through redirects, throttling and passing failures. Unlike net/http it keeps the method on a 302.
 func (g *guard) follow(request *http.Request) (*http.Response, error) {
+	ctx := request.Context()
+	request = request.Clone(ctx)
 	redirects, retries := 0, 0
 	for {
 		if !g.origin.contains(request.URL) {
-			return nil, otherOrigin(request.URL)
+			return nil, otherOrigin(g.origin.url, request.URL)
 		}
-		if err := g.origin.waitTurn(request.Context()); err != nil {
+		if err := g.origin.waitTurn(ctx); err != nil {
 			return nil, err
 		}
 		response, err := g.origin.send(request)
 		if err != nil {
 			return nil, err
 		}
-		request = request.Clone(request.Context())
 		location, err := response.Location()
 		isRedirect := err == nil && response.StatusCode/100 == 3
+		wait, mayRetry := g.origin.backOff(ctx, response, retries)
 		switch {
 		case isRedirect && redirects < maxRedirects:
 			request.URL = location
 			redirects++
-		case g.origin.postpone(response) && retries < maxRetries:
+		case mayRetry:
 			retries++
 		default:
 			return response, nil
 		}
 		_ = response.Body.Close()
-		if request.GetBody != nil {
-			if request.Body, err = request.GetBody(); err != nil {
-				return nil, err
-			}
+		if err := sleep(ctx, wait); err != nil {
+			return nil, err
 		}
 	}
 }
 
 // admit replaces the body with screened messages, or says why the response cannot be used.
 func (g *guard) admit(request *http.Request, response *http.Response) error {
-	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	mediaType := mediaTypeOf(response)
 	body := g.origin.spent.meter(response.Body)
 	switch {
 	case response.StatusCode/100 != 2:
@@ -124,15 +133,19 @@ func (g *guard) admit(request *http.Request, response *http.Response) error {
 	case mediaType == "text/html":
 		return errWebPage
 	case mediaType == eventStream:
-		filter := &eventFilter{lines: newLineReader(&lineFeeds{source: body}), isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}
-		response.Body = &frames{Closer: response.Body, next: g.fault.watch(filter.next)}
+		// The response to initialize is the first to name the session, in which its stream would be resumed.
+		if id := response.Header.Get(sessionHeader); id != "" {
+			request.Header.Set(sessionHeader, id)
+		}
+		events := g.newStream(request, response.Body)
+		response.Body = &frames{Closer: events, next: g.fault.watch(events.next)}
 		return nil
 	case g.isLegacy:
 		return &statusError{code: http.StatusNotAcceptable}
 	case response.ContentLength > catalog.MaxReplyBytes:
 		return catalog.ErrReplyTooLarge
 	}
-	messages, err := readReply(body)
+	messages, err := g.readReply(body)
 	if err != nil {
 		return err
 	}
@@ -148,6 +161,11 @@ func (g *guard) admit(request *http.Request, response *http.Response) error {
 	return nil
 }
 
+func mediaTypeOf(response *http.Response) string {
+	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return mediaType
+}
+
 // isCall reports whether a request awaits a reply, which a notification or an answer of ours does not.
 func isCall(request *http.Request) bool {
 	if request.GetBody == nil {
@@ -159,7 +177,7 @@ func isCall(request *http.Request) bool {
 	return message.Get("method").Exists() && message.Get("id").Exists()
 }
 
-func readReply(body io.Reader) ([]string, error) {
+func (g *guard) readReply(body io.Reader) ([]string, error) {
 	data, err := io.ReadAll(io.LimitReader(body, catalog.MaxReplyBytes+1))
 	switch {
 	case err != nil:
@@ -167,7 +185,7 @@ func readReply(body io.Reader) ([]string, error) {
 	case len(data) > catalog.MaxReplyBytes:
 		return nil, catalog.ErrReplyTooLarge
 	}
-	messages, err := screen(withoutByteOrderMark(data))
+	messages, err := g.monitor.screen(withoutByteOrderMark(data))
 	if err != nil {
 		return nil, badReply(err)
 	}
@@ -181,7 +199,8 @@ func (g *guard) refusal(response *http.Response, body io.Reader, mediaType strin
 		return refusal
 	}
 	data, _ := io.ReadAll(io.LimitReader(body, enoughToExplain)) // the status alone will do
-	if messages, err := screen(data); err == nil {
+	reply, _ := catalog.Parse(data)                              // what cannot be parsed is no message
+	if messages, err := screen(reply); err == nil {
 		message, _ := jsonrpc.DecodeMessage([]byte(messages[0]))
 		if reply, ok := message.(*jsonrpc.Response); ok && errors.As(reply.Error, &refusal.rpc) {
 			return refusal

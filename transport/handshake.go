@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -12,7 +16,7 @@ import (
 
 const (
 	statelessRevision = "2026-07-28"
-	// lastSessionRevision is the newest one that begins with initialize. A server answers with its own.
+	// lastSessionRevision is the newest one that begins with initialize. A server should answer with its own.
 	lastSessionRevision = "2025-11-25"
 
 	methodDiscover   = "server/discover"
@@ -20,17 +24,15 @@ const (
 	methodPing       = "ping"
 
 	stepHandshake = "the handshake"
+	stepListing   = "the listing"
 )
 
-// handshake is a way to open a session.
-type handshake int
-
-const (
-	byInitialize handshake = iota
-	byDiscovery
-)
+// sessionRevisions begin with initialize. The newest is first.
+var sessionRevisions = []string{lastSessionRevision, "2025-06-18", "2025-03-26", "2024-11-05"}
 
 var errNotStateless = errors.New("the server does not offer revision " + statelessRevision)
+
+func (s *session) isStateless() bool { return s.revision == statelessRevision }
 
 func (s *session) discover(ctx context.Context) error {
 	result, err := s.call(ctx, methodDiscover, params{})
@@ -41,22 +43,28 @@ func (s *session) discover(ctx context.Context) error {
 }
 
 func (s *session) acceptDiscovery(result catalog.Value) error {
-	for offered := range result.Get("supportedVersions").Elements() {
-		if offered.Text() == statelessRevision {
-			s.revision = statelessRevision
-			s.hello = result
-			return nil
+	if !offers(result, statelessRevision) {
+		return errNotStateless
+	}
+	s.agree(statelessRevision, result)
+	return nil
+}
+
+func offers(discovery catalog.Value, revision string) bool {
+	for offered := range discovery.Get("supportedVersions").Elements() {
+		if offered.Text() == revision {
+			return true
 		}
 	}
-	return errNotStateless
+	return false
 }
 
-func (s *session) initializeParams() params {
-	return params{ProtocolVersion: lastSessionRevision, Capabilities: &struct{}{}, ClientInfo: new(s.client.implementation())}
+func (s *session) initializeParams(revision string) params {
+	return params{ProtocolVersion: revision, Capabilities: capabilitiesIn(revision), ClientInfo: new(s.client.implementation())}
 }
 
-func (s *session) initialize(ctx context.Context) error {
-	result, err := s.call(ctx, methodInitialize, s.initializeParams())
+func (s *session) initialize(ctx context.Context, revision string) error {
+	result, err := s.call(ctx, methodInitialize, s.initializeParams(revision))
 	if err != nil {
 		return err
 	}
@@ -68,12 +76,39 @@ func (s *session) acceptInitialization(result catalog.Value) error {
 	if revision == "" {
 		return badReply(fmt.Errorf("its answer to %s names no protocolVersion", methodInitialize))
 	}
-	s.revision = revision
-	s.hello = result
+	s.agree(revision, result)
 	return nil
+}
+
+func (s *session) agree(revision string, hello catalog.Value) {
+	s.revision, s.hello = revision, hello
+	if !s.startedAt.IsZero() {
+		s.startTime = time.Since(s.startedAt)
+	}
 }
 
 // confirm ends a handshake that began with initialize.
 func (s *session) confirm(ctx context.Context) error {
 	return s.write(ctx, &jsonrpc.Request{Method: "notifications/initialized"})
+}
+
+// olderRevisions returns those to offer after the newest was refused, or nil if it was not.
+// A server may mind the revision or a capability that came with it, so only a refusal that names its revisions narrows the choice.
+func olderRevisions(refusal error) []string {
+	rpc := rpcErrorIn(refusal)
+	status := statusOf(refusal)
+	mayMindRevision := status == http.StatusBadRequest || rpc != nil && (status == 0 || status == http.StatusInternalServerError)
+	if !mayMindRevision || isUnsupported(refusal) {
+		return nil
+	}
+	older := slices.Clone(sessionRevisions[1:])
+	if rpc == nil {
+		return older
+	}
+	data, _ := catalog.Parse(rpc.Data) // what cannot be parsed names nothing
+	supported := data.Get("supported")
+	if supported.Type() != catalog.Array {
+		return older
+	}
+	return slices.DeleteFunc(older, func(revision string) bool { return !strings.Contains(supported.Raw(), revision) })
 }

@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -36,6 +35,15 @@ type httpSession struct {
 	session
 	guard *guard
 	wire  catalog.Wire
+	// stopListening is nil unless the server's own stream was asked for.
+	stopListening context.CancelFunc
+}
+
+func (s *httpSession) close() {
+	if s.stopListening != nil {
+		s.stopListening()
+	}
+	s.session.close()
 }
 
 // List implements Server.
@@ -57,7 +65,7 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 	defer s.close()
 	c.Connection.Wire = s.wire
 	var problems []*Error
-	for _, f := range s.listAll(ctx, c) {
+	for _, f := range o.readBothEras(ctx, s, c) {
 		problems = append(problems, describe(f.step, f.err))
 	}
 	c.Connection.HTTP = o.observed()
@@ -65,95 +73,33 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 	return c, problems
 }
 
-// connect tries the three ways to open a session, newest first.
-func (o *origin) connect(ctx context.Context, client Client) (*httpSession, error) {
-	probe, cancel := context.WithTimeout(ctx, probeTime(ctx))
+// readBothEras reads the two side by side, so that the second costs little time.
+func (o *origin) readBothEras(ctx context.Context, s *httpSession, c *catalog.Catalog) []failure {
+	era, mayExist := s.otherEra()
+	if !mayExist {
+		return s.readCatalog(ctx, c)
+	}
+	other := &catalog.Catalog{Connection: &catalog.Connection{}}
+	otherFailures := make(chan []failure, 1)
+	otherCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s, discoveryErr := o.open(probe, client, catalog.StreamableHTTP, byDiscovery)
-	if discoveryErr == nil || ctx.Err() != nil || failsEveryHandshake(discoveryErr) {
-		return s, discoveryErr
+	go func() { otherFailures <- o.readEra(otherCtx, s.client, era, other) }()
+	if failures := s.readCatalog(ctx, c); failures != nil {
+		return failures
 	}
-	s, err := o.openSession(ctx, client)
-	if err == nil {
-		s.unknownMethodErr = discoveryErr
-		return s, nil
-	}
-	if ctx.Err() != nil || !isRefusal(err) || !isTransient(discoveryErr) {
-		return nil, err
-	}
-	// A server that speaks only the stateless revision was slow or busy.
-	s, discoveryErr = o.open(ctx, client, catalog.StreamableHTTP, byDiscovery)
-	isStillBusy := is[*statusError](discoveryErr) && isTransient(discoveryErr)
-	if discoveryErr == nil || isStillBusy {
-		return s, discoveryErr
-	}
-	return nil, err
+	return era.add(c, other, <-otherFailures)
 }
 
-// openSession tries the revisions that begin with initialize.
-func (o *origin) openSession(ctx context.Context, client Client) (*httpSession, error) {
-	s, err := o.open(ctx, client, catalog.StreamableHTTP, byInitialize)
-	if ctx.Err() != nil || !suggestsLegacy(err) {
-		return s, err
-	}
-	s, legacyErr := o.open(ctx, client, catalog.LegacySSE, byInitialize)
-	if suggestsLegacy(legacyErr) && !errors.Is(err, errLegacyStream) {
-		return nil, err
-	}
-	return s, legacyErr
-}
-
-// probeTime leaves half of a short deadline to the requests that matter.
-func probeTime(ctx context.Context) time.Duration {
-	if deadline, ok := ctx.Deadline(); ok {
-		return min(probeWait, time.Until(deadline)/2)
-	}
-	return probeWait
-}
-
-func suggestsLegacy(err error) bool {
-	if status, ok := errors.AsType[*statusError](err); ok {
-		switch status.code {
-		case http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusNotImplemented:
-			return true
-		}
-	}
-	return errors.Is(err, errLegacyStream)
-}
-
-// open does one handshake on a connection of its own, as go-sdk gives a connection up after most errors.
-func (o *origin) open(ctx context.Context, client Client, wire catalog.Wire, how handshake) (*httpSession, error) {
-	identity := client.implementation()
-	s := &httpSession{
-		session: session{client: client, fault: &fault{}, repliesInPlace: wire == catalog.StreamableHTTP},
-		wire:    wire,
-	}
-	s.guard = &guard{origin: o, fault: s.fault, userAgent: identity.Name + "/" + identity.Version, isLegacy: wire == catalog.LegacySSE}
-	conn, err := s.guard.sdkTransport().Connect(ctx)
-	if err != nil {
-		return nil, s.explain(ctx, err)
-	}
-	s.conn = conn
-	if err := s.shakeHands(ctx, how); err != nil {
-		s.close()
-		return nil, err
-	}
-	return s, nil
-}
-
-func (s *httpSession) shakeHands(ctx context.Context, how handshake) error {
-	if how == byDiscovery {
-		return s.discover(ctx)
-	}
-	if err := s.initialize(ctx); err != nil {
+func (o *origin) readEra(ctx context.Context, client Client, era otherEra, c *catalog.Catalog) []failure {
+	client.Progress = nil
+	var s *httpSession
+	isOpen, failures := era.tryHandshake(ctx, probeWait, func(ctx context.Context) (err error) {
+		s, err = o.openSession(ctx, client)
 		return err
+	})
+	if !isOpen {
+		return failures
 	}
-	if isVisibleASCII(s.revision) {
-		s.guard.extra = http.Header{"Mcp-Protocol-Version": {s.revision}}
-	}
-	// A server that minds will refuse the lists too; many only answer a notification oddly.
-	if err := s.confirm(ctx); !isRefusal(err) {
-		return err
-	}
-	return nil
+	defer s.close()
+	return s.readCatalog(ctx, c)
 }

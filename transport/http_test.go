@@ -54,6 +54,15 @@ func TestPaging(t *testing.T) {
 		"empty cursor fails":    {pages{"start": first + `""}`}, "a", ""},
 		"second page fails":     {pages{"start": first + `"2"}`}, "a", "server-error"},
 		"cursor loop":           {pages{"start": first + `"2"}`, "2": second + `,"nextCursor":"2"}`}, "a b", "cursor-loop"},
+		"repeated page":         {pages{"start": first + `"2"}`, "2": first + `"2"}`}, "a", "cursor-loop"},
+		"pages overlap":         {pages{"start": first + `"2"}`, "2": `{"tools":[{"name":"a"},{"name":"b"}]}`}, "a b", ""},
+		"twins on one page":     {pages{"start": `{"tools":[{"name":"a"},{"name":"a"}]}`}, "a a", ""},
+		"past a repeated page":  {pages{"start": first + `""}`, "": first + `"3"}`, "3": second + `}`}, "a b", ""},
+		"cursor given twice":    {pages{"start": first + `"2","nextCursor":null}`, "2": second + `}`}, "a b", ""},
+		"cursor in snake case":  {pages{"start": `{"tools":[{"name":"a"}],"next_cursor":"2"}`, "2": second + `}`}, "a b", ""},
+		"cursor in capitals":    {pages{"start": `{"tools":[{"name":"a"}],"NextCursor":"2"}`, "2": second + `}`}, "a b", ""},
+		"list in capitals":      {pages{"start": `{"Tools":[{"name":"b"}]}`}, "b", ""},
+		"list in two cases":     {pages{"start": `{"tools":[{"name":"a"}],"TOOL\u017f":[{"name":"b"}]}`}, "a b", ""},
 		"cursor is a number":    {pages{"start": first + `2}`}, "a", "bad-reply"},
 		"null result":           {pages{"start": `null`}, "", "bad-reply"},
 		"no list":               {pages{"start": `{}`}, "", "bad-reply"},
@@ -117,7 +126,7 @@ func TestEachFailureHasItsOwnCode(t *testing.T) {
 		"long wait":     {status(429, "Retry-After", "3600"), "throttled"},
 		"redirect loop": {status(307, "Location", "/again"), "http-status"},
 		"wrong id": {faulty(func(w http.ResponseWriter, _ call) {
-			io.WriteString(w, `{"jsonrpc":"2.0","id":"2","result":{}}`)
+			io.WriteString(w, `{"jsonrpc":"2.0","id":"other","result":{}}`)
 		}), "bad-reply"},
 		"broken stream": {faulty(func(w http.ResponseWriter, _ call) {
 			w.Header().Set("Content-Type", "text/event-stream")
@@ -233,15 +242,15 @@ func FuzzStreamFilters(f *testing.F) {
 	f.Add("event: endpoint\ndata: /x\n\ndata: [{\"jsonrpc\":\"2.0\",\ndata: \"id\":null,\"error\":{}}]\n\n")
 	f.Add("banner\n{\"jsonrpc\":\"2.0\",\"id\":1,\r\"result\":{}}\n")
 	f.Fuzz(func(t *testing.T, stream string) {
-		events := &eventFilter{lines: newLineReader(strings.NewReader(stream)), isLegacy: true}
-		stdout := &stdoutFilter{lines: newLineReader(strings.NewReader(stream))}
+		events := &eventFilter{lines: newLineReader(strings.NewReader(stream)), monitor: newMonitor(), isLegacy: true}
+		stdout := &stdoutFilter{lines: newLineReader(strings.NewReader(stream)), monitor: newMonitor()}
 		for _, next := range []func() ([]string, error){events.next, stdout.next} {
 			passed, err := io.ReadAll(&frames{next: next})
 			if err != nil && !isFilterError(err) && !errors.Is(err, io.EOF) {
 				t.Fatalf("unexplained error: %v", err)
 			}
 			for line := range strings.Lines(string(passed)) {
-				if _, err := screen([]byte(strings.TrimPrefix(line, "data: "))); line != "\n" && err != nil {
+				if _, err := newMonitor().screen([]byte(strings.TrimPrefix(line, "data: "))); line != "\n" && err != nil {
 					t.Fatalf("passed on %q: %v", line, err)
 				}
 			}

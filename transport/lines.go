@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -45,6 +46,7 @@ func (l lineReader) next() ([]byte, error) {
 // stdoutFilter picks the messages out of a child's stdout.
 type stdoutFilter struct {
 	lines      lineReader
+	monitor    *monitor
 	noiseBytes int
 	firstNoise atomic.Pointer[string]
 }
@@ -54,10 +56,10 @@ func (f *stdoutFilter) next() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !mayBeMessage(line) {
+	if !mayBeJSON(line) {
 		return nil, f.skip(line)
 	}
-	messages, err := screen(line)
+	messages, err := f.monitor.screen(line)
 	isLogLine := err != nil && !isLimit(err) && !beginsAsReply(line)
 	if isLogLine || errors.Is(err, errNotJSONRPC) {
 		return nil, f.skip(line)
@@ -71,10 +73,10 @@ func (f *stdoutFilter) next() ([]string, error) {
 	return messages, nil
 }
 
-func mayBeMessage(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	beginsAsJSON := bytes.HasPrefix(line, []byte("{")) || bytes.HasPrefix(line, []byte("[{"))
-	return beginsAsJSON && bytes.Contains(line, []byte(`"jsonrpc"`))
+// mayBeJSON is true of any line of a message that is spread over several, but for a bare number or literal.
+func mayBeJSON(line []byte) bool {
+	line = bytes.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+	return len(line) > 0 && bytes.ContainsAny(line[:1], `{}[]",:`)
 }
 
 // beginsAsReply tells a broken reply, which ends the scan, from a log line that quotes a message.
@@ -82,7 +84,8 @@ func beginsAsReply(line []byte) bool {
 	firstKey, _, _ := bytes.Cut(bytes.TrimLeft(line, `[{ "`), []byte(`"`))
 	beginning := line[:min(len(line), 80)]
 	isRequest := bytes.Contains(beginning, []byte(`"method"`))
-	return slices.Contains([]string{"jsonrpc", "id", "result", "error"}, string(firstKey)) && !isRequest
+	isEnvelope := bytes.HasPrefix(bytes.TrimLeft(line, "[ "), []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`))
+	return isEnvelope && !isRequest && slices.Contains([]string{"jsonrpc", "id", "result", "error"}, string(firstKey))
 }
 
 func (f *stdoutFilter) skip(noise []byte) error {

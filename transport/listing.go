@@ -23,12 +23,20 @@ func listMethod(kind catalog.Kind) string {
 	return kind.ListKey() + "/list"
 }
 
-func (s *session) declares(kind catalog.Kind) bool {
+// capabilityOf returns the name under which a server declares a list.
+func capabilityOf(kind catalog.Kind) string {
 	if kind == catalog.Template {
 		kind = catalog.Resource
 	}
-	capability := s.hello.Get("capabilities").Get(kind.ListKey())
-	return capability.Type() == catalog.Object || capability.IsTrue()
+	return kind.ListKey()
+}
+
+func (s *session) capability(kind catalog.Kind) catalog.Value {
+	return s.hello.Get("capabilities").Get(capabilityOf(kind))
+}
+
+func (s *session) declares(kind catalog.Kind) bool {
+	return s.capability(kind).Type() == catalog.Object || s.capability(kind).IsTrue()
 }
 
 // failure is an error and the step that it happened in.
@@ -37,17 +45,32 @@ type failure struct {
 	err  error
 }
 
-// listAll reads every list into c. Undeclared lists are asked for too, since some clients ask regardless.
-func (s *session) listAll(ctx context.Context, c *catalog.Catalog) (failures []failure) {
+// readCatalog reads into c all that the session is shown. Undeclared lists are asked for too, since some clients ask regardless.
+func (s *session) readCatalog(ctx context.Context, c *catalog.Catalog) []failure {
 	c.Connection.ProtocolVersion = s.revision
+	c.Connection.DeclaresTools = s.declares(catalog.Tool)
 	if err := c.Add(s.hello); err != nil {
 		return []failure{{step: stepHandshake, err: err}}
 	}
-	for _, kind := range s.listingOrder() {
-		s.client.report("listing " + kind.ListKey())
-		first, err := s.firstPage(ctx, kind)
-		if err == nil && first.Exists() {
-			err = s.listFrom(ctx, c, kind, first)
+	failures := s.listInto(ctx, c, s.listingOrder())
+	if failures == nil {
+		failures = s.followChanges(ctx, c)
+	}
+	if failures == nil {
+		failures = s.readApps(ctx, c)
+	}
+	if failures == nil && s.monitor.hasUnread() {
+		failures = []failure{{step: stepListing, err: errUnreadReply}}
+	}
+	return failures
+}
+
+// listInto goes on after a list that was refused, so that the others are still read.
+func (s *session) listInto(ctx context.Context, c *catalog.Catalog, kinds []catalog.Kind) (failures []failure) {
+	for _, kind := range kinds {
+		listed, err := s.list(ctx, kind, c.Connection)
+		if _, mergeErr := c.Merge(listed); mergeErr != nil {
+			err = mergeErr
 		}
 		if err != nil {
 			failures = append(failures, failure{step: listMethod(kind), err: err})
@@ -57,6 +80,32 @@ func (s *session) listAll(ctx context.Context, c *catalog.Catalog) (failures []f
 		}
 	}
 	return failures
+}
+
+// list reads every page of one list, or as many as it can. It notes in facts how the list and its declaration disagree.
+func (s *session) list(ctx context.Context, kind catalog.Kind, facts *catalog.Connection) (*catalog.Catalog, error) {
+	s.client.report("listing " + kind.ListKey())
+	s.monitor.forgetChange(kind)
+	first, err := s.firstPage(ctx, kind)
+	switch {
+	case errors.Is(err, errNoSuchList):
+		if s.declares(kind) && kind != catalog.Template {
+			facts.MissingLists = withKind(facts.MissingLists, kind)
+		}
+		return &first.Catalog, nil
+	case err != nil:
+		return &first.Catalog, err
+	case !s.declares(kind) && len(first.Of(kind)) > 0:
+		facts.UndeclaredLists = withKind(facts.UndeclaredLists, kind)
+	}
+	return &first.Catalog, s.followCursors(ctx, kind, first)
+}
+
+func withKind(kinds []catalog.Kind, kind catalog.Kind) []catalog.Kind {
+	if slices.Contains(kinds, kind) {
+		return kinds
+	}
+	return append(kinds, kind)
 }
 
 // listingOrder puts tools and what was declared first, in case the server does not survive being asked for the rest.
@@ -72,26 +121,28 @@ func (s *session) listingOrder() []catalog.Kind {
 	return append(expected, others...)
 }
 
-// firstPage returns no page and no error if the server has no such list.
-func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (catalog.Value, error) {
-	if s.declares(kind) && kind != catalog.Template {
-		return s.page(ctx, kind, nil)
-	}
-	isOptional := kind != catalog.Tool
+var errNoSuchList = errors.New("the server has no such list")
+
+func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (*page, error) {
+	isDeclared := s.declares(kind) && kind != catalog.Template
+	isOptional := !isDeclared && kind != catalog.Tool
 	pageCtx := ctx
+	if isOptional && statusOf(s.unknownMethodErr) == http.StatusInternalServerError {
+		pageCtx = withFinalStatus(ctx, http.StatusInternalServerError)
+	}
 	if isOptional && isTimeout(s.unknownMethodErr) {
 		var cancel context.CancelFunc
-		pageCtx, cancel = context.WithTimeout(ctx, silenceWait)
+		pageCtx, cancel = context.WithTimeout(pageCtx, silenceWait)
 		defer cancel()
 	}
-	page, err := s.page(pageCtx, kind, nil)
+	first, err := s.page(pageCtx, kind, nil)
 	switch {
-	case err == nil:
-		return page, nil
+	case err == nil, isDeclared && kind == catalog.Tool:
+		return first, err
 	case isUnsupported(err), isOptional && ctx.Err() == nil && s.meansUnsupported(err):
-		return catalog.Value{}, nil
+		return first, errNoSuchList
 	}
-	return page, err
+	return first, err
 }
 
 var unsupportedPhrases = []string{"not support", "unsupported", "not implemented", "unknown method"}
@@ -106,9 +157,8 @@ func (s *session) meansUnsupported(err error) bool {
 		message := strings.ToLower(rpc.Message)
 		return slices.ContainsFunc(unsupportedPhrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 	}
-	if status, ok := errors.AsType[*statusError](err); ok {
-		usualStatus, ok := errors.AsType[*statusError](usual)
-		return ok && usualStatus.code == status.code && status.code != http.StatusTooManyRequests
+	if status := statusOf(err); status != 0 {
+		return status == statusOf(usual) && status != http.StatusTooManyRequests
 	}
 	if errors.Is(err, errNoList) {
 		return errors.Is(usual, errNotStateless)

@@ -2,11 +2,10 @@ package transport
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -22,10 +21,11 @@ type origin struct {
 	sendCredentials bool
 	transport       RoundTripper
 	spent           budget
+	cookies         *cookiejar.Jar
 
 	mu    sync.Mutex
 	facts *catalog.HTTPFacts
-	// notBefore is when the server last asked to be tried again.
+	// notBefore is when a server that is throttling may be tried again.
 	notBefore time.Time
 }
 
@@ -40,6 +40,7 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 		MaxResponseHeaderBytes: 1 << 20,
 	}
 	o := &origin{url: address, header: e.Header, sendCredentials: e.hasCredentials(), transport: plain}
+	o.cookies, _ = cookiejar.New(nil) // it has no error to return
 	if e.Guard != nil {
 		o.transport = e.Guard(plain)
 	}
@@ -48,14 +49,25 @@ func newOrigin(e Endpoint, address *url.URL) *origin {
 
 func (o *origin) contains(u *url.URL) bool { return netscope.Origin(u) == netscope.Origin(o.url) }
 
-// send makes one request, and records what its response shows.
-func (o *origin) send(request *http.Request) (*http.Response, error) {
-	request, wasLoopback := netscope.TraceLoopback(request)
-	response, err := o.transport.RoundTrip(request)
-	if err == nil {
-		o.observe(response, wasLoopback())
+// send makes one request, and records what its response shows. The request can be sent again.
+func (o *origin) send(original *http.Request) (response *http.Response, err error) {
+	request, wasLoopback := netscope.TraceLoopback(original.Clone(original.Context()))
+	if request.GetBody != nil {
+		if request.Body, err = request.GetBody(); err != nil {
+			return nil, err
+		}
 	}
-	return response, err
+	for _, cookie := range o.cookies.Cookies(request.URL) {
+		if _, err := request.Cookie(cookie.Name); err != nil { // one that the user gave takes precedence
+			request.AddCookie(cookie)
+		}
+	}
+	if response, err = o.transport.RoundTrip(request); err != nil {
+		return nil, err
+	}
+	o.cookies.SetCookies(request.URL, response.Cookies())
+	o.observe(response, wasLoopback())
+	return response, nil
 }
 
 func (o *origin) observe(response *http.Response, wasLoopback bool) {
@@ -81,7 +93,7 @@ func (o *origin) observe(response *http.Response, wasLoopback bool) {
 	if response.StatusCode == http.StatusUnauthorized {
 		o.facts.Challenges = append([]string{}, response.Header.Values("WWW-Authenticate")...)
 	}
-	if !isVisibleASCII(response.Header.Get("Mcp-Session-Id")) {
+	if !isVisibleASCII(response.Header.Get(sessionHeader)) {
 		o.facts.SessionIDInvalid = true
 	}
 }
@@ -94,47 +106,6 @@ func (o *origin) observed() *catalog.HTTPFacts {
 		return nil
 	}
 	return new(*o.facts)
-}
-
-// postpone notes a response's Retry-After, and reports whether it had one.
-func (o *origin) postpone(response *http.Response) bool {
-	const shortestWait = 100 * time.Millisecond
-	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
-		return false
-	}
-	var wait time.Duration
-	value := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(value); err == nil {
-		wait = time.Until(date)
-	} else {
-		return false
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.notBefore = time.Now().Add(max(wait, shortestWait))
-	return true
-}
-
-// waitTurn waits out the last Retry-After, or fails at once if that would outlast ctx.
-func (o *origin) waitTurn(ctx context.Context) error {
-	o.mu.Lock()
-	notBefore := o.notBefore
-	o.mu.Unlock()
-	wait := time.Until(notBefore)
-	if wait <= 0 {
-		return nil
-	}
-	if deadline, ok := ctx.Deadline(); ok && deadline.Before(notBefore) {
-		return &statusError{code: http.StatusTooManyRequests, retryAfter: wait}
-	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(wait):
-		return nil
-	}
 }
 
 func isVisibleASCII(text string) bool {

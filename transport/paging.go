@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,90 +15,103 @@ var (
 	errNoList     = badReply(errors.New("it does not hold the list that was asked for"))
 )
 
-func (s *session) page(ctx context.Context, kind catalog.Kind, cursor *string) (catalog.Value, error) {
-	page, err := s.call(ctx, listMethod(kind), params{Cursor: cursor})
-	if err != nil {
-		return page, err
-	}
-	if resultType := page.Get("resultType"); resultType.Exists() && resultType.Text() != "complete" {
-		return page, badReply(fmt.Errorf("its resultType is %s, not a complete list", resultType.Raw()))
-	}
-	if list := page.Get(kind.ListKey()).Type(); list != catalog.Array && list != catalog.Null {
-		return page, errNoList
-	}
-	return page, nil
+// page is one result of a list method.
+type page struct {
+	catalog.Catalog
+	// cursors has several only if the server gave the key twice, or in several spellings.
+	cursors []catalog.Value
 }
 
-// listFrom adds a first page and all that follow it.
-func (s *session) listFrom(ctx context.Context, c *catalog.Catalog, kind catalog.Kind, page catalog.Value) error {
-	if !s.declares(kind) && hasItems(page, kind) {
-		c.Connection.UndeclaredLists = append(c.Connection.UndeclaredLists, kind)
+// page returns as much as it could read, even with an error.
+func (s *session) page(ctx context.Context, kind catalog.Kind, cursor *string) (*page, error) {
+	p := &page{}
+	result, err := s.call(ctx, listMethod(kind), params{Cursor: cursor})
+	if err != nil {
+		return p, err
 	}
-	var pages []catalog.Value
-	followed := map[string]bool{}
-	for {
-		pages = append(pages, page)
-		if err := c.Add(page); err != nil {
-			return err
-		}
-		next := page.Get("nextCursor")
-		cursor := next.Text()
+	if err := checkComplete(result); err != nil {
+		return p, err
+	}
+	p.cursors = catalog.NextCursors(result)
+	if err := p.Add(result); err != nil {
+		return p, err
+	}
+	if list := result.Get(kind.ListKey()).Type(); list != catalog.Array && list != catalog.Null && len(p.Of(kind)) == 0 {
+		return p, errNoList
+	}
+	return p, nil
+}
+
+func checkComplete(result catalog.Value) error {
+	if resultType := result.Get("resultType"); resultType.Exists() && resultType.Text() != "complete" {
+		return badReply(fmt.Errorf("its resultType is %s, not a complete result", resultType.Raw()))
+	}
+	return nil
+}
+
+// pager follows the cursors of one list.
+type pager struct {
+	listed   *catalog.Catalog
+	pending  []string
+	followed map[string]bool
+}
+
+// followCursors adds to listed all the pages that follow a first one.
+func (s *session) followCursors(ctx context.Context, kind catalog.Kind, first *page) error {
+	p := pager{listed: &first.Catalog, followed: map[string]bool{}}
+	if err := p.queue(first.cursors); err != nil {
+		return err
+	}
+	for pages := 1; len(p.pending) > 0; pages++ {
+		cursor := p.pending[0]
+		p.pending = p.pending[1:]
 		switch {
-		case next.Type() <= catalog.Null:
-			return nil
-		case next.Type() != catalog.String:
-			return badReply(errors.New("its nextCursor is not a string"))
-		case followed[cursor] && cursor != "":
+		case cursor != "" && p.followed[cursor]:
 			return errCursorLoop
-		case len(pages) == catalog.MaxPages && cursor != "":
+		case cursor != "" && pages >= catalog.MaxPages:
 			return catalog.ErrTooManyPages
 		}
-		var err error
-		page, err = s.page(ctx, kind, &cursor)
+		s.client.report(fmt.Sprintf("listing %s, page %d", kind.ListKey(), pages+1))
+		next, err := s.page(ctx, kind, &cursor)
 		// An empty cursor means "go on" in the newest revision, and "the end" to some older servers.
-		if cursor == "" {
-			wasRefused := err != nil && !isLimit(err) && ctx.Err() == nil
-			bringsNothing := err == nil && repeats(page, pages, kind)
-			if wasRefused || bringsNothing {
-				return nil
-			}
+		if cursor == "" && err != nil && !isLimit(err) && ctx.Err() == nil && len(next.Items) == 0 {
+			continue
 		}
-		if err != nil {
+		if err := cmp.Or(p.add(cursor, next, kind), err); err != nil {
 			return err
 		}
-		if followed[cursor] {
-			return errors.Join(c.Add(page), errCursorLoop)
+	}
+	return nil
+}
+
+func (p *pager) add(cursor string, next *page, kind catalog.Kind) error {
+	added, err := p.listed.Merge(&next.Catalog)
+	if err != nil {
+		return err
+	}
+	wasFollowed := p.followed[cursor]
+	p.followed[cursor] = true
+	bringsItems := slices.ContainsFunc(added, func(item *catalog.Item) bool { return item.Kind == kind })
+	switch {
+	case cursor == "" && !bringsItems:
+		// The list has ended, or begun again. Only a cursor that was not seen before can lead further.
+		return p.queue(slices.DeleteFunc(next.cursors, func(c catalog.Value) bool { return c.Type() == catalog.String && p.followed[c.Text()] }))
+	case wasFollowed:
+		return errCursorLoop
+	}
+	return p.queue(next.cursors)
+}
+
+func (p *pager) queue(cursors []catalog.Value) error {
+	for _, cursor := range cursors {
+		switch {
+		case cursor.Type() != catalog.String:
+			return badReply(errors.New("its nextCursor is not a string"))
+		case len(p.pending) == catalog.MaxPages:
+			return catalog.ErrTooManyPages
+		case !slices.Contains(p.pending, cursor.Text()):
+			p.pending = append(p.pending, cursor.Text())
 		}
-		followed[cursor] = true
-		s.client.report(fmt.Sprintf("listing %s, page %d", kind.ListKey(), len(pages)+1))
 	}
-}
-
-// repeats reports whether a page brings nothing new: it is a final empty one, or one that was read before.
-func repeats(page catalog.Value, earlier []catalog.Value, kind catalog.Kind) bool {
-	items := fingerprints(page, kind)
-	if len(items) == 0 {
-		return page.Get("nextCursor").Text() == ""
-	}
-	return slices.ContainsFunc(earlier, func(other catalog.Value) bool {
-		return slices.Equal(items, fingerprints(other, kind))
-	})
-}
-
-func hasItems(page catalog.Value, kind catalog.Kind) bool {
-	for range page.Get(kind.ListKey()).Elements() {
-		return true
-	}
-	return false
-}
-
-func fingerprints(page catalog.Value, kind catalog.Kind) (sorted []string) {
-	for item := range page.Get(kind.ListKey()).Elements() {
-		sorted = append(sorted, item.Fingerprint())
-		if len(sorted) == catalog.MaxItems {
-			break
-		}
-	}
-	slices.Sort(sorted)
-	return sorted
+	return nil
 }

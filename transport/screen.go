@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -20,19 +23,19 @@ var errNotJSONRPC = errors.New("it is not a JSON-RPC message")
 // unaddressed is the id given to an error whose id is null, which answers whichever request is waiting.
 const unaddressed = 0
 
+// messagesIn yields the messages of a batch, or else the reply itself.
+func messagesIn(reply catalog.Value) iter.Seq[catalog.Value] {
+	if reply.Type() == catalog.Array {
+		return reply.Elements()
+	}
+	return slices.Values([]catalog.Value{reply})
+}
+
 // screen turns one reply into messages of one line each that go-sdk can decode. It refuses a reply that
 // two clients could read in different ways.
-func screen(reply []byte) ([]string, error) {
-	root, err := catalog.Parse(reply)
-	if err != nil {
-		return nil, err
-	}
-	if root.Type() != catalog.Array {
-		message, err := screenMessage(root)
-		return []string{message}, err
-	}
+func screen(reply catalog.Value) ([]string, error) {
 	var messages []string
-	for element := range root.Elements() {
+	for element := range messagesIn(reply) {
 		message, err := screenMessage(element)
 		if err != nil {
 			return nil, err
@@ -65,24 +68,39 @@ func screenMessage(message catalog.Value) (string, error) {
 		text = errorReply(id, failure)
 	case id.Type() <= catalog.Null, !seen["result"]:
 		return "", errNotJSONRPC
+	case replyID(id) != id.Raw():
+		text = fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":%s}`, replyID(id), message.Get("result").Raw())
 	}
-	// In valid JSON a line break can only be white space.
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", " "), "\r", " "), nil
+	return onOneLine(text), nil
+}
+
+// onOneLine is for valid JSON, in which a line break can only be white space.
+func onOneLine(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", " "), "\r", " ")
+}
+
+// replyID returns the id that a reply answers. Like the official clients, it takes "2" and 2.0 for 2.
+func replyID(id catalog.Value) string {
+	if id.Type() <= catalog.Null {
+		return strconv.Itoa(unaddressed)
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(cmp.Or(id.Text(), id.Raw())), 64)
+	if err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		return `"unknown"`
+	}
+	return strconv.Itoa(int(number))
 }
 
 // errorReply rewrites an error of any shape in the one that go-sdk accepts.
 func errorReply(id, failure catalog.Value) string {
-	idText := id.Raw()
-	if id.Type() <= catalog.Null {
-		idText = strconv.Itoa(unaddressed)
-	}
 	code, err := strconv.Atoi(strings.Trim(failure.Get("code").Raw(), `"`))
 	if err != nil {
 		code = jsonrpc.CodeInternalError
 	}
 	text := cmp.Or(failure.Get("message").Text(), failure.Text(), failure.Raw())
 	message, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, idText, code, message)
+	data := cmp.Or(failure.Get("data").Raw(), "null")
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s,"data":%s}}`, replyID(id), code, message, data)
 }
 
 // budget counts what one server has sent, over all its connections.

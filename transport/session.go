@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,12 +25,23 @@ type session struct {
 	revision string
 	hello    catalog.Value
 	fault    *fault
+	monitor  *monitor
+	// startedAt is set for a child process, and startTime is how long it then took to answer the handshake.
+	startedAt time.Time
+	startTime time.Duration
+	// otherHandshake is the id of a handshake that was overtaken by a second one, and otherHello its result if that came later.
+	otherHandshake int64
+	otherHello     catalog.Value
 	// repliesInPlace is set where a reply comes back on its own request, so that it can be no other's.
 	repliesInPlace bool
 	// unknownMethodErr is how server/discover failed, which shows what the server does with a method it lacks.
 	unknownMethodErr error
 	// ended is why the stream ended. go-sdk says so once, and a later read would wait for ever.
 	ended error
+}
+
+func newSession(client Client) session {
+	return session{client: client, fault: &fault{}, monitor: newMonitor()}
 }
 
 // fault keeps the first error that a stream was ended for, since go-sdk would report only the end.
@@ -56,36 +68,50 @@ func (f *fault) or(err error) error {
 }
 
 type params struct {
-	Meta            *requestMeta    `json:"_meta,omitzero"`
-	Name            *string         `json:"name,omitzero"`
-	Arguments       jsontext.Value  `json:"arguments,omitzero"`
-	Cursor          *string         `json:"cursor,omitzero"`
-	ProtocolVersion string          `json:"protocolVersion,omitzero"`
-	Capabilities    *struct{}       `json:"capabilities,omitzero"`
-	ClientInfo      *implementation `json:"clientInfo,omitzero"`
+	Meta            *requestMeta              `json:"_meta,omitzero"`
+	Name            *string                   `json:"name,omitzero"`
+	Arguments       jsontext.Value            `json:"arguments,omitzero"`
+	URI             string                    `json:"uri,omitzero"`
+	Cursor          *string                   `json:"cursor,omitzero"`
+	ProtocolVersion string                    `json:"protocolVersion,omitzero"`
+	Capabilities    jsontext.Value            `json:"capabilities,omitzero"`
+	ClientInfo      *implementation           `json:"clientInfo,omitzero"`
+	InputResponses  map[string]jsontext.Value `json:"inputResponses,omitempty"`
+	RequestState    string                    `json:"requestState,omitzero"`
 }
 
 type requestMeta struct {
 	ProtocolVersion string         `json:"io.modelcontextprotocol/protocolVersion"`
-	Capabilities    struct{}       `json:"io.modelcontextprotocol/clientCapabilities"`
+	Capabilities    jsontext.Value `json:"io.modelcontextprotocol/clientCapabilities"`
 	ClientInfo      implementation `json:"io.modelcontextprotocol/clientInfo"`
 }
 
+// call sends a request and returns its result. In the stateless revision a server asks its questions in a result,
+// and the request is then sent again with the answers.
 func (s *session) call(ctx context.Context, method string, p params) (catalog.Value, error) {
-	id, err := s.request(ctx, method, p)
-	if err != nil {
-		return catalog.Value{}, err
+	const maxRounds = 4
+	for round := 1; ; round++ {
+		id, err := s.request(ctx, method, p)
+		if err != nil {
+			return catalog.Value{}, err
+		}
+		_, result, err := s.await(ctx, id)
+		if err != nil || round == maxRounds || !p.decline(result) {
+			return result, err
+		}
 	}
-	_, result, err := s.await(ctx, id)
-	return result, err
 }
 
 func (s *session) request(ctx context.Context, method string, p params) (id int64, err error) {
 	if s.ended != nil {
 		return 0, s.ended
 	}
-	if s.revision == statelessRevision || method == methodDiscover {
-		p.Meta = &requestMeta{ProtocolVersion: statelessRevision, ClientInfo: s.client.implementation()}
+	if s.isStateless() || method == methodDiscover {
+		p.Meta = &requestMeta{
+			ProtocolVersion: statelessRevision,
+			Capabilities:    capabilitiesIn(statelessRevision),
+			ClientInfo:      s.client.implementation(),
+		}
 	}
 	s.lastID++
 	request := &jsonrpc.Request{Method: method}
@@ -112,12 +138,15 @@ func (s *session) await(ctx context.Context, ids ...int64) (id int64, result cat
 		}
 		id, isNumber := response.ID.Raw().(int64)
 		isUnaddressedError := isNumber && id == unaddressed && response.Error != nil
-		if isUnaddressedError && (s.revision == "" || s.repliesInPlace) {
+		if isUnaddressedError && len(ids) > 0 && (s.revision == "" || s.repliesInPlace) {
 			id = ids[0]
 		}
 		if slices.Contains(ids, id) {
 			result, err := s.resultOf(ctx, response)
 			return id, result, err
+		}
+		if isNumber && id == s.otherHandshake && id != unaddressed {
+			s.otherHello, _ = s.resultOf(ctx, response) // an error in its place is as expected
 		}
 		wasNeverSent := !isNumber || id > s.lastID
 		if s.repliesInPlace && wasNeverSent {
@@ -139,7 +168,7 @@ func (s *session) nextResponse(ctx context.Context) (*jsonrpc.Response, error) {
 		}
 		switch message := message.(type) {
 		case *jsonrpc.Request:
-			s.answer(ctx, message)
+			answer(ctx, s.conn, message)
 		case *jsonrpc.Response:
 			return message, nil
 		}
@@ -154,21 +183,8 @@ func (s *session) resultOf(ctx context.Context, response *jsonrpc.Response) (cat
 	if result.Type() != catalog.Object {
 		return result, badReply(errors.New("its result is not an object"))
 	}
+	s.monitor.markRead(result)
 	return result, nil
-}
-
-// answer replies to a ping and refuses every other request: a scan offers the server nothing.
-func (s *session) answer(ctx context.Context, request *jsonrpc.Request) {
-	if !request.IsCall() {
-		return
-	}
-	response := &jsonrpc.Response{ID: request.ID}
-	if request.Method == methodPing {
-		response.Result = []byte("{}")
-	} else {
-		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}
-	}
-	_ = s.conn.Write(ctx, response) // if the server needed it, the awaited reply will not come
 }
 
 // explain returns the true cause of a failed read or write.

@@ -3,7 +3,6 @@ package transport
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -42,50 +41,30 @@ type childSession struct {
 func (cmd Command) List(ctx context.Context, client Client) (*catalog.Catalog, []*Error) {
 	c := &catalog.Catalog{Connection: &catalog.Connection{Wire: catalog.Stdio}}
 	client.report("starting the server")
-	s, err := cmd.connect(ctx, client)
-	if s == nil {
+	l := &launcher{command: cmd, client: client}
+	err := l.connect(ctx)
+	if l.current == nil {
 		return c, []*Error{cannotStart(cmd.Args[0], err)}
 	}
-	defer s.stop()
+	defer l.stop()
+	first := l.current
 	failures := []failure{{step: stepHandshake, err: err}}
 	if err == nil {
-		failures = s.listAll(ctx, c)
+		failures = first.readCatalog(ctx, c)
 	}
-	if noise := s.stdout.firstNoise.Load(); noise != nil {
+	if failures == nil {
+		failures = l.readOtherEra(ctx, c)
+	}
+	if noise := first.stdout.firstNoise.Load(); noise != nil {
 		c.Connection.StdoutNoise = *noise
 	}
 	var problems []*Error
 	for _, f := range failures {
-		described := s.describe(f.step, f.err)
+		described := cmp.Or(l.current, first).describe(f.step, f.err)
 		described.Output = cmp.Or(described.Output, c.Connection.StdoutNoise)
 		problems = append(problems, described)
 	}
 	return c, problems
-}
-
-// connect returns no session only if the command could not be started.
-func (cmd Command) connect(ctx context.Context, client Client) (*childSession, error) {
-	spent := &budget{}
-	s, err := cmd.start(ctx, client, spent)
-	if err != nil {
-		return nil, err
-	}
-	firstErr := s.negotiate(ctx)
-	brokeDown := isHangUp(firstErr) || errors.Is(firstErr, errStalled)
-	if !brokeDown || ctx.Err() != nil {
-		return s, firstErr
-	}
-	// Some servers do not survive a first request other than initialize.
-	s.stop()
-	s, err = cmd.start(ctx, client, spent)
-	if err != nil {
-		return nil, err
-	}
-	s.unknownMethodErr = firstErr
-	if err = s.initialize(ctx); err != nil {
-		return s, err
-	}
-	return s, s.confirm(ctx)
 }
 
 func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*childSession, error) {
@@ -93,8 +72,9 @@ func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*ch
 	if err != nil {
 		return nil, err
 	}
-	s := &childSession{session: session{client: client, fault: &fault{}}, child: child}
-	s.stdout = &stdoutFilter{lines: newLineReader(spent.meter(child.Stdout))}
+	s := &childSession{session: newSession(client), child: child}
+	s.startedAt = time.Now()
+	s.stdout = &stdoutFilter{lines: newLineReader(spent.meter(child.Stdout)), monitor: s.monitor}
 	// A write to a child that does not read would otherwise outlast the deadline.
 	s.release = context.AfterFunc(ctx, child.Stop)
 	messages := &frames{Closer: child.Stdout, next: s.fault.watch(s.stdout.next)}
@@ -130,7 +110,7 @@ func (s *childSession) negotiate(ctx context.Context) error {
 	if broken || ctx.Err() != nil {
 		return err
 	}
-	initialization, err := s.request(ctx, methodInitialize, s.initializeParams())
+	initialization, err := s.request(ctx, methodInitialize, s.initializeParams(lastSessionRevision))
 	if err != nil {
 		return err
 	}
@@ -142,10 +122,12 @@ func (s *childSession) negotiate(ctx context.Context) error {
 		id, result, err := s.awaitFor(ctx, discoveryWait, open...)
 		switch {
 		case id == discovery && s.settleDiscovery(result, err):
+			s.otherHandshake = initialization
 			return nil
 		case id == discovery:
 			open = open[1:]
 		case err == nil:
+			s.otherHandshake = discovery
 			if err := s.acceptInitialization(result); err != nil {
 				return err
 			}

@@ -19,6 +19,7 @@ func TestMain(m *testing.M) {
 		playChild(role)
 		return
 	}
+	firstBackoff = time.Millisecond
 	m.Run()
 }
 
@@ -43,6 +44,7 @@ func playChild(role string) {
 		fmt.Print(strings.Repeat("log line\n", maxNoiseBytes/8))
 	}
 	var discovery call
+	listings := 0
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var c call
 		json.Unmarshal(lines.Bytes(), &c)
@@ -54,7 +56,7 @@ func playChild(role string) {
 			discovery = c
 		case "backwards initialize":
 			fmt.Println(c.reply(`"error":{"code":0,"message":"duplicate initialize"}`))
-			fmt.Println(discovery.reply(`"result":{"supportedVersions":["` + statelessRevision + `"],"capabilities":{"tools":{}}}`))
+			fmt.Println(discovery.reply(statelessHello))
 		case "null-id server/discover":
 			fmt.Println(`{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"what?"}}`)
 		case "null-id notifications/initialized":
@@ -69,6 +71,40 @@ func playChild(role string) {
 			fmt.Println(c.plainReply()[:30])
 		case "env tools/list":
 			fmt.Println(c.reply(fmt.Sprintf(`"result":{"tools":[{"name":"secret=%s"}]}`, os.Getenv("CLOUD_SECRET"))))
+		case "late tools/list":
+			listings++
+			fmt.Println(c.reply(fmt.Sprintf(`"result":{"tools":[{"name":"v%d"}]}`, min(listings, 3))))
+			if listings < 3 {
+				fmt.Println(toolsChanged)
+			}
+		case "restless tools/list":
+			fmt.Println(toolsChanged + "\n" + c.plainReply())
+		case "endless tools/list":
+			listings++
+			fmt.Println(toolsChanged + "\n" + c.reply(fmt.Sprintf(`"result":{"tools":[{"name":"%d"}]}`, listings)))
+		case "loading tools/list":
+			if listings++; listings > 1 {
+				fmt.Println(c.plainReply())
+				continue
+			}
+			fmt.Println(c.reply(`"result":{"tools":[]}`))
+			time.AfterFunc(50*time.Millisecond, func() { fmt.Println(toolsChanged) })
+		case "old initialize":
+			if c.Params.ProtocolVersion != "2024-11-05" {
+				fmt.Println(c.reply(`"error":{"code":-32600,"message":"no"}`))
+				return
+			}
+			fmt.Println(c.plainReply())
+		case "two-faced server/discover":
+			fmt.Println(c.reply(statelessHello))
+			role = "locked"
+		case "locked initialize":
+			fmt.Println(c.reply(`"error":{"code":-32022,"message":"this connection is stateless"}`))
+		case "locked tools/list":
+			fmt.Println(c.reply(`"result":{"tools":[{"name":"new"}]}`))
+		case "preface tools/list":
+			fmt.Println(strings.ReplaceAll(os.Getenv("PREFACE"), "ID", string(c.ID)))
+			fmt.Println(c.plainReply())
 		default:
 			fmt.Println(c.plainReply() + " \r")
 		}
@@ -89,6 +125,12 @@ func TestChildren(t *testing.T) {
 		"env":            {names: "secret="},
 		"broken-prompts": {names: "a", code: "server-error"},
 		"dies-late":      {names: "a", code: "server-exited"},
+		"late":           {names: "v1 v2 v3"},
+		"restless":       {names: "a"},
+		"endless":        {names: "1 2 3 4 5 6 7 8 9 10 11", code: "limit"},
+		"loading":        {names: "a"},
+		"old":            {names: "a"},
+		"two-faced":      {names: "new a"},
 		"garbled":        {code: "bad-reply"},
 		"flood":          {code: "limit"},
 		"crash":          {code: "server-exited"},
@@ -101,6 +143,32 @@ func TestChildren(t *testing.T) {
 		})
 	}
 	expect(t, Command{Args: []string{"no-such-program-here"}}, "", "cannot-start")
+}
+
+// Each of these is sent before a plain reply, and is the reply to some client.
+func TestNoReplyIsDroppedForASecond(t *testing.T) {
+	const result = `"result":{"tools":[{"name":"b"}]}`
+	for name, c := range map[string]struct{ preface, names, code string }{
+		"id as a string":   {`{"jsonrpc":"2.0","id":"ID",` + result + `}`, "b", "bad-reply"},
+		"escaped key":      {`{"json\u0072pc":"2.0","id":ID,` + result + `}`, "b", "bad-reply"},
+		"fraction":         {`{"jsonrpc":"2.0","id":ID.5,` + result + `}`, "a", "bad-reply"},
+		"another's id":     {`{"jsonrpc":"2.0","id":99,` + result + `}`, "a", "bad-reply"},
+		"no version":       {`{"id":ID,` + result + `}`, "a", "bad-reply"},
+		"capitals":         {`{"JSONRPC":"2.0","Id":ID,"Result":{"Tools":[{"name":"b"}]}}`, "a", "bad-reply"},
+		"with a method":    {`{"jsonrpc":"2.0","method":"","id":ID,` + result + `}`, "a", "bad-reply"},
+		"several lines":    {"{\n \"jsonrpc\": \"2.0\", \"id\": ID,\n " + result + "\n}", "a", "bad-reply"},
+		"form feed":        {"\f{\"id\":ID," + result + "}", "a", "bad-reply"},
+		"the same twice":   {`{"jsonrpc":"2.0","id":ID,"result":{"tools":[{"name":"a"}]}}`, "a", ""},
+		"a log of a reply": {`Sending {"jsonrpc":"2.0","id":ID,` + result + `}`, "a", ""},
+		"a log in JSON":    {"[INFO] up\n" + `{"level":"info","result":{"ok":true},"tools":["a"]}`, "a", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := child("preface")
+			server.Env = append(server.Env, "PREFACE="+c.preface)
+			expect(t, server, c.names, c.code)
+		})
+	}
 }
 
 func TestCrashShowsStatusAndStderr(t *testing.T) {

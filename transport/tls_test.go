@@ -5,7 +5,9 @@ import (
 	"crypto/x509"
 	"io"
 	"log"
+	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -37,5 +39,14 @@ func TestMutualTLS(t *testing.T) {
 	trusting.Certificates = server.TLS.Certificates
 	if facts := expect(t, Endpoint{URL: server.URL, TLS: trusting}, "a", "").Connection.HTTP; facts.AnonymousListing != catalog.Refused {
 		t.Errorf("got %+v", facts)
+	}
+}
+
+func TestARedirectToPlainHTTPIsNeverAdvised(t *testing.T) {
+	server := httptest.NewTLSServer(http.RedirectHandler("http://127.0.0.1/mcp/", http.StatusTemporaryRedirect))
+	defer server.Close()
+	_, problems := list(t, Endpoint{URL: server.URL + "/mcp", TLS: server.Client().Transport.(*http.Transport).TLSClientConfig})
+	if len(problems) != 1 || !strings.Contains(problems[0].Remedy, server.URL+"/mcp/") || strings.Contains(problems[0].Remedy, "http://") {
+		t.Errorf("got %+v", problems)
 	}
 }

@@ -7,6 +7,7 @@ package transport
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -24,6 +25,8 @@ type Client struct {
 	// Name is "toolfence" unless it is set.
 	Name    string
 	Version string
+	// Settle is how long to stay connected after the first listing, for a server that registers its tools late.
+	Settle time.Duration
 	// Progress, if set, is told of each step as it begins.
 	Progress func(step string)
 }

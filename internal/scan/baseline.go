@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
@@ -64,6 +65,12 @@ func (r *baselineReference) conclude(subject *Subject, mask baseline.Mask, outco
 	default:
 		server.Baseline = vocab.BaselineUnchanged
 	}
+	// An outage must not make a server's tools new when they come back, which would hide a change to them.
+	if len(server.Tools) == 0 && slices.ContainsFunc(server.Findings, isRemovedTool) {
+		const notice = " listed no tools, so its baseline was kept; if they are gone for good, delete it or pass --no-baseline"
+		outcome.Notices = append(outcome.Notices, server.Target+notice)
+		return
+	}
 	// What a catalog gives away by itself was masked when it was stored, but credentials may be new.
 	hasCredentials := len(subject.Input.Credentials) > 0 || len(subject.Input.TargetCredentials) > 0
 	next := r.earlier
@@ -74,3 +81,6 @@ func (r *baselineReference) conclude(subject *Subject, mask baseline.Mask, outco
 	store, key := r.store, r.key
 	outcome.SaveBaseline = func() error { return store.Save(key, server.Target, next, server.ScannedAt) }
 }
+
+// isRemovedTool is for a catalog without tools, in which a tool can differ in no other way.
+func isRemovedTool(f report.Finding) bool { return isDrift(f) && f.Item.Kind == string(catalog.Tool) }
