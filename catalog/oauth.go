@@ -9,9 +9,11 @@ import (
 // OAuthFacts is a server's OAuth metadata, as it was sent.
 type OAuthFacts struct {
 	// Resource is the URL that was scanned, Scope what its challenge asks for, and Issuer the first that it names.
+	// A server of revision 2025-03-26 has no ResourceMetadata.
 	Resource, Scope, Issuer          string
 	ResourceMetadata, IssuerMetadata Value
-	// Fault says why discovery stopped short. PointsInward is set if the issuer's address was not to be asked.
+	// Fault says why discovery stopped short. If PointsInward is set, it names an address that was not to be asked,
+	// and the metadata may have been found elsewhere.
 	Fault        string
 	PointsInward bool
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"net/netip"
 	"net/url"
+	"strings"
 
 	"github.com/toolfence/toolfence/report"
 )
@@ -12,7 +13,7 @@ var oauthPosture = check{
 	summary: "Faults in OAuth resource and issuer metadata",
 	doc: "Reads the metadata of a server that answers 401, also when the scan stops there. A server that shows no sign of OAuth " +
 		"is not judged. Whether it checks a token's audience cannot be seen.",
-	rules:     []*report.Rule{&inwardIssuer, &mismatchedMetadata, &plainEndpoint, &noPKCE, &brokenDiscovery, &obsoleteGrant},
+	rules:     []*report.Rule{&inwardIssuer, &mismatchedMetadata, &plainEndpoint, &noPKCE, &brokenDiscovery, &obsoleteGrant, &issuerSlash},
 	onCatalog: checkOAuth,
 }
 
@@ -24,7 +25,7 @@ func oauthRule(name string, severity report.Severity, title, why, remedy string)
 var (
 	inwardIssuer = oauthRule("inward-issuer", report.High, "Points clients at an address inside their network",
 		"A client that follows it makes requests on the server's behalf. toolfence did not.",
-		"Do not connect until its issuer is a public address.")
+		"Do not connect until its issuer and its metadata are at public addresses.")
 	mismatchedMetadata = oauthRule("mismatch", report.High, "OAuth metadata is about another resource or issuer",
 		"A client may obtain a token that is meant for someone else, and hand it to this server.",
 		"Have resource and issuer name exactly their own URLs.")
@@ -40,6 +41,9 @@ var (
 	obsoleteGrant = oauthRule("obsolete-grant", report.Low, "Issuer offers the implicit or password grant",
 		"OAuth 2.1 drops both, since they expose tokens and passwords.",
 		"Have them turned off.")
+	issuerSlash = oauthRule("issuer-slash", report.Low, "The issuer's name differs by a final slash",
+		"Both names lead to the same metadata, but a client that compares them exactly refuses to sign in.",
+		"Have authorization_servers spell the issuer as its own metadata does.")
 )
 
 func checkOAuth(p *pass) {
@@ -62,11 +66,16 @@ func checkOAuth(p *pass) {
 	}
 	switch {
 	case facts.PointsInward:
-		p.add(&inwardIssuer, finding{evidence: facts.Issuer})
+		p.add(&inwardIssuer, finding{evidence: facts.Fault})
 	case facts.Fault != "":
 		p.add(&brokenDiscovery, finding{evidence: facts.Fault})
-	case issuer.Get("issuer").Text() != facts.Issuer:
-		p.add(&mismatchedMetadata, finding{basis: "issuer", evidence: "issuer: " + issuer.Get("issuer").Text()})
+	}
+	switch name := issuer.Get("issuer").Text(); {
+	case !issuer.Exists(), name == facts.Issuer:
+	case strings.TrimSuffix(name, "/") == strings.TrimSuffix(facts.Issuer, "/"):
+		p.add(&issuerSlash, finding{evidence: "named as " + facts.Issuer + ", and calls itself " + name})
+	default:
+		p.add(&mismatchedMetadata, finding{basis: "issuer", evidence: "issuer: " + name})
 	}
 	if issuer.Get("authorization_endpoint").Exists() && !facts.IssuerOffers("code_challenge_methods_supported", "S256") {
 		p.add(&noPKCE, finding{})

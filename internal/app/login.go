@@ -14,8 +14,8 @@ const loginTimeout = 5 * time.Minute
 
 var errNoTokenStore = errors.New("there is no home folder for tokens; set HOME")
 
-// Login signs in to a server by OAuth, and keeps the token. show is given the address for the user to open.
-func Login(ctx context.Context, address, clientID string, credentials target.Credentials, show func(page string)) error {
+// Login signs in to a server by OAuth, and keeps the token.
+func Login(ctx context.Context, address string, credentials target.Credentials, options oauth.LoginOptions) error {
 	tokens := tokenStore()
 	if tokens == nil {
 		return errNoTokenStore
@@ -30,17 +30,17 @@ func Login(ctx context.Context, address, clientID string, credentials target.Cre
 	if err != nil {
 		return err
 	}
-	if err := server.Login(ctx, *tokens, clientID, show); err != nil {
+	if err := server.Login(ctx, *tokens, options); err != nil {
 		return fmt.Errorf("not signed in: %w", err)
 	}
 	return nil
 }
 
 // Logout forgets a server's token, and reports whether there was one.
-func Logout(address string) (found bool, err error) {
+func Logout(ctx context.Context, address string) (found bool, err error) {
 	tokens := tokenStore()
 	if tokens == nil {
 		return false, errNoTokenStore
 	}
-	return tokens.Forget(address)
+	return tokens.Forget(ctx, address)
 }

@@ -2,34 +2,31 @@ package oauth
 
 import (
 	"context"
-	"fmt"
 	"net/url"
-
-	"golang.org/x/oauth2/clientcredentials"
+	"strings"
 )
 
-// ClientCredentials sign a client in without a person. The secret goes only to Issuer, whichever one a server names.
+// ClientCredentials are those of a registered client. The secret goes only to Issuer, whichever one a server names.
 type ClientCredentials struct{ ID, Secret, Issuer string }
 
-// ClientCredentialsToken returns an access token by the client credentials grant.
-func (s *Server) ClientCredentialsToken(ctx context.Context, client ClientCredentials) (string, error) {
-	facts, err := s.trustedMetadata(ctx)
+// ClientCredentialsToken returns an access token by the client credentials grant, which needs no person.
+func (s *Server) ClientCredentialsToken(ctx context.Context, credentials ClientCredentials) (string, error) {
+	at, err := s.trustedIssuer(ctx)
 	if err != nil {
 		return "", err
 	}
-	if facts.Issuer != client.Issuer {
-		return "", fmt.Errorf("the server names the issuer %s, and TOOLFENCE_ISSUER is %q", facts.Issuer, client.Issuer)
+	if err := at.mustBe(credentials.Issuer); err != nil {
+		return "", err
 	}
-	config := &clientcredentials.Config{
-		ClientID:       client.ID,
-		ClientSecret:   client.Secret,
-		TokenURL:       facts.IssuerMetadata.Get("token_endpoint").Text(),
-		Scopes:         scopesOf(facts),
-		EndpointParams: url.Values{"resource": {facts.ResourceMetadata.Get("resource").Text()}},
+	// Issuers list their methods loosely, and this grant spends nothing that a second try would lack.
+	machine := client{ID: credentials.ID, Secret: credentials.Secret, AuthMethod: authEither}
+	params := url.Values{"grant_type": {"client_credentials"}, "resource": {at.resource}}
+	if len(at.resourceScopes) > 0 {
+		params.Set("scope", strings.Join(at.resourceScopes, " "))
 	}
-	token, err := config.Token(s.withClient(ctx))
+	token, err := s.requestToken(ctx, at.tokenURL, machine, params)
 	if err != nil {
-		return "", tokenError(err)
+		return "", err
 	}
 	return token.AccessToken, nil
 }

@@ -2,6 +2,7 @@ package oauth
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -29,13 +30,32 @@ func newGuard(serverHost string, serverScope netscope.Scope, config *tls.Config)
 	}
 }
 
+// inwardError names an address that was refused because it lies further inside the network than the server.
+type inwardError struct{ address string }
+
+func (e *inwardError) Error() string {
+	return e.address + " lies further inside the network than the server"
+}
+
 // RoundTrip implements http.RoundTripper.
 func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := g.send(request)
+	if errors.Is(err, netscope.ErrInternalAddress) {
+		return nil, &inwardError{address: request.URL.Redacted()}
+	}
+	return response, err
+}
+
+func (g *guard) send(request *http.Request) (*http.Response, error) {
 	host := request.URL.Hostname()
 	outermost := netscope.Public
 	switch {
 	case request.URL.Scheme != "https":
-		if g.serverScope != netscope.Loopback || !netscope.IsLoopback(request.Context(), host) {
+		scope := netscope.OfHost(request.Context(), host)
+		if scope > g.serverScope {
+			return nil, netscope.ErrInternalAddress
+		}
+		if scope != netscope.Loopback {
 			return nil, fmt.Errorf("%s is not an https URL", request.URL.Redacted())
 		}
 		outermost = netscope.Loopback

@@ -64,10 +64,10 @@ func TestAPlainSignInPageMustResolveToLoopback(t *testing.T) {
 		ctx, cancel := context.WithCancel(withNames(t, map[string][]string{"x.localhost": {answer}}))
 		server, _ := NewServer(ctx, address, nil)
 		shown := false
-		err := server.Login(ctx, Store{Dir: t.TempDir()}, "id", func(string) {
+		err := server.Login(ctx, Store{Dir: t.TempDir()}, LoginOptions{Client: ClientCredentials{ID: "id"}, Show: func(Page) {
 			shown = true
 			cancel()
-		})
+		}})
 		cancel()
 		if shown != wantShown {
 			t.Errorf("at %s: shown is %v: %v", answer, shown, err)
@@ -82,7 +82,7 @@ func TestAServerCannotPassForLocalAtTheFirstLookup(t *testing.T) {
 	// httptest's certificate is for this name.
 	ctx := withNames(t, map[string][]string{"example.com": {"127.0.0.1", publicAddress}})
 	server, _ := NewServer(ctx, strings.Replace(remote.URL, "127.0.0.1", "example.com", 1), trusting)
-	if _, err := server.Challenges(ctx); !errors.Is(err, netscope.ErrExternalAddress) {
+	if _, _, err := server.challenge(ctx); !errors.Is(err, netscope.ErrExternalAddress) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -85,11 +85,12 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 		t.Fatalf("got %+v", r)
 	}
 	server, _ := oauth.NewServer(t.Context(), base+"/mcp", nil)
-	if err := server.Login(t.Context(), *scanner.Tokens, "", func(address string) {
-		if response, err := http.Get(address); err == nil {
+	browse := func(page oauth.Page) {
+		if response, err := http.Get(page.URL); err == nil {
 			response.Body.Close()
 		}
-	}); err != nil {
+	}
+	if err := server.Login(t.Context(), *scanner.Tokens, oauth.LoginOptions{Show: browse}); err != nil {
 		t.Fatal(err)
 	}
 	paths, _ := filepath.Glob(filepath.Join(scanner.Tokens.Dir, "*.json"))
@@ -103,11 +104,12 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 			t.Fatalf("got %+v", r)
 		}
 	}
-	if found, _ := scanner.Tokens.Forget(base + "/mcp"); !found || scan(nil).Complete {
+	if found, _ := scanner.Tokens.Forget(t.Context(), base+"/mcp"); !found || scan(nil).Complete {
 		t.Error("still signed in")
 	}
 	for machine, works := range map[oauth.ClientCredentials]bool{
 		{ID: "ci", Secret: "ci-secret", Issuer: base}:                 true,
+		{ID: "ci", Secret: "ci-secret", Issuer: base + "/"}:           true,
 		{ID: "ci", Secret: "wrong", Issuer: base}:                     false,
 		{ID: "ci", Secret: "ci-secret", Issuer: "https://other.test"}: false,
 	} {
@@ -119,10 +121,11 @@ func TestSignInRefreshAndSignOut(t *testing.T) {
 
 func TestMetadataIsJudgedAtALoginWall(t *testing.T) {
 	for rule, edit := range map[string][]string{
-		"mismatch":   {`"BASE/mcp"`, `"https://other.test/mcp"`},
-		"no-pkce":    {"S256", "plain"},
-		"plain-http": {"BASE/token", "http://other.test/token"},
-		"discovery":  {`["BASE"]`, "[]"},
+		"mismatch":     {`"BASE/mcp"`, `"https://other.test/mcp"`},
+		"no-pkce":      {"S256", "plain"},
+		"plain-http":   {"BASE/token", "http://other.test/token"},
+		"discovery":    {`["BASE"]`, "[]"},
+		"issuer-slash": {`["BASE"]`, `["BASE/"]`},
 	} {
 		address := protectedServer(t, edit...) + "/mcp"
 		text, _ := json.Marshal(newScanner().ScanTarget(t.Context(), remote(address)).Report.Findings)

@@ -101,11 +101,19 @@ func trustedRoots(path string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
+// RegisteredClient returns the client of an id, with the environment's secret unless that belongs to another client.
+func RegisteredClient(id string) oauth.ClientCredentials {
+	if owner := os.Getenv("TOOLFENCE_CLIENT_ID"); owner != "" && owner != id {
+		return oauth.ClientCredentials{ID: id}
+	}
+	return oauth.ClientCredentials{ID: id, Secret: os.Getenv("TOOLFENCE_CLIENT_SECRET"), Issuer: os.Getenv("TOOLFENCE_ISSUER")}
+}
+
 // clientCredentialsFromEnvironment returns nil if there are none.
 func clientCredentialsFromEnvironment() *oauth.ClientCredentials {
 	id := os.Getenv("TOOLFENCE_CLIENT_ID")
 	if id == "" {
 		return nil
 	}
-	return &oauth.ClientCredentials{ID: id, Secret: os.Getenv("TOOLFENCE_CLIENT_SECRET"), Issuer: os.Getenv("TOOLFENCE_ISSUER")}
+	return new(RegisteredClient(id))
 }
