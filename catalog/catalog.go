@@ -162,7 +162,7 @@ func (c *Catalog) Add(result Value) error {
 func isPagingField(key string, v Value) bool {
 	switch key {
 	case cursorKey:
-		return v.Type() == String || v.Type() == Null
+		return v.Type() < Array
 	case "ttlMs":
 		return v.Type() == Number
 	case "resultType":

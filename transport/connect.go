@@ -23,6 +23,10 @@ func (o *origin) connect(ctx context.Context, client Client) (*httpSession, erro
 		s.unknownMethodErr = discoveryErr
 		return o.rediscover(once, s)
 	}
+	// A server of the stateless revision alone turns initialize away before it looks at the credentials.
+	if isLoginWall(discoveryErr) && isRefusal(err) && !isLoginWall(err) {
+		return nil, discoveryErr
+	}
 	if ctx.Err() != nil || !isRefusal(err) || isTransient(err) || !isTransient(discoveryErr) {
 		return nil, err
 	}

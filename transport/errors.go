@@ -135,6 +135,10 @@ func isTransient(err error) bool {
 	return isTimeout(err) || statusOf(err) == http.StatusTooManyRequests || statusOf(err) >= http.StatusInternalServerError
 }
 
+func isLoginWall(err error) bool {
+	return statusOf(err) == http.StatusUnauthorized || statusOf(err) == http.StatusForbidden
+}
+
 // isBusy is true of throttling and of a 5xx status.
 func isBusy(err error) bool { return isTransient(err) && !isTimeout(err) }
 

@@ -77,6 +77,10 @@ type requestHeader struct{}
 func (g *guard) withHeaders(ctx context.Context, original *http.Request) *http.Request {
 	request := original.Clone(ctx)
 	request.Header.Set("User-Agent", g.userAgent)
+	// A gateway before a server of both eras may route by this header, which go-sdk sets only in the stateless one.
+	if method := messageOf(request).Get("method").Text(); method != "" {
+		request.Header.Set("Mcp-Method", method)
+	}
 	maps.Copy(request.Header, g.extra)
 	maps.Copy(request.Header, g.origin.header)
 	request.Host = g.origin.header.Get("Host")
@@ -168,13 +172,18 @@ func mediaTypeOf(response *http.Response) string {
 
 // isCall reports whether a request awaits a reply, which a notification or an answer of ours does not.
 func isCall(request *http.Request) bool {
+	message := messageOf(request)
+	return request.GetBody == nil || message.Get("method").Exists() && message.Get("id").Exists()
+}
+
+func messageOf(request *http.Request) catalog.Value {
 	if request.GetBody == nil {
-		return true
+		return catalog.Value{}
 	}
 	body, _ := request.GetBody() // it reads from memory
 	data, _ := io.ReadAll(body)
 	message, _ := catalog.Parse(data)
-	return message.Get("method").Exists() && message.Get("id").Exists()
+	return message
 }
 
 func (g *guard) readReply(body io.Reader) ([]string, error) {

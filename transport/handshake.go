@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -36,6 +35,10 @@ func (s *session) isStateless() bool { return s.revision == statelessRevision }
 
 func (s *session) discover(ctx context.Context) error {
 	result, err := s.call(ctx, methodDiscover, params{})
+	// During a roll-out, one instance may refuse the revision that the next one speaks.
+	if supported, _ := supportedIn(err); slices.Contains(supported, statelessRevision) {
+		result, err = s.call(ctx, methodDiscover, params{})
+	}
 	if err != nil {
 		return err
 	}
@@ -101,14 +104,20 @@ func olderRevisions(refusal error) []string {
 	if !mayMindRevision || isUnsupported(refusal) {
 		return nil
 	}
+	supported, areNamed := supportedIn(refusal)
 	older := slices.Clone(sessionRevisions[1:])
+	return slices.DeleteFunc(older, func(revision string) bool { return areNamed && !slices.Contains(supported, revision) })
+}
+
+// supportedIn returns the revisions that a refusal names.
+func supportedIn(refusal error) (revisions []string, areNamed bool) {
+	rpc := rpcErrorIn(refusal)
 	if rpc == nil {
-		return older
+		return nil, false
 	}
 	data, _ := catalog.Parse(rpc.Data) // what cannot be parsed names nothing
-	supported := data.Get("supported")
-	if supported.Type() != catalog.Array {
-		return older
+	for revision := range data.Get("supported").Elements() {
+		revisions = append(revisions, revision.Text())
 	}
-	return slices.DeleteFunc(older, func(revision string) bool { return !strings.Contains(supported.Raw(), revision) })
+	return revisions, revisions != nil
 }

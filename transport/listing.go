@@ -139,6 +139,8 @@ func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (*page, erro
 	switch {
 	case err == nil, isDeclared && kind == catalog.Tool:
 		return first, err
+	case isOptional && errors.Is(err, errNoList) && len(first.cursors) == 0:
+		return first, errNoSuchList // some servers answer every method that they lack with an empty result
 	case isUnsupported(err), isOptional && ctx.Err() == nil && s.meansUnsupported(err):
 		return first, errNoSuchList
 	}
@@ -159,9 +161,6 @@ func (s *session) meansUnsupported(err error) bool {
 	}
 	if status := statusOf(err); status != 0 {
 		return status == statusOf(usual) && status != http.StatusTooManyRequests
-	}
-	if errors.Is(err, errNoList) {
-		return errors.Is(usual, errNotStateless)
 	}
 	return (isHangUp(err) && isHangUp(usual)) || (isTimeout(err) && isTimeout(usual))
 }
