@@ -12,6 +12,9 @@ import (
 type family windows.Handle
 
 func startFamily(cmd *exec.Cmd) (family, error) {
+	if err := escapeForBatch(cmd); err != nil {
+		return 0, err
+	}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return 0, err
