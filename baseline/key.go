@@ -14,6 +14,8 @@ import (
 // Key says which baseline belongs to a server.
 type Key struct {
 	target string
+	// formerTarget is the name under which an earlier release may have kept it.
+	formerTarget string
 	// nodeTargets are the names under which the Node program may have kept it.
 	nodeTargets []string
 }
@@ -37,6 +39,12 @@ func CommandKey(args []string, folder string) Key {
 		key.target += " in " + folder
 	}
 	return key
+}
+
+// Formerly returns a key that also finds a baseline that was stored under an earlier key, until it has one of its own.
+func (k Key) Formerly(earlier Key) Key {
+	k.formerTarget = earlier.target
+	return k
 }
 
 func isRelativePath(arg, folder string) bool {

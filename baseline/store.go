@@ -41,7 +41,11 @@ type storedFile struct {
 
 // Load returns the baseline of a server, or nil if it has none. An error names the file.
 func (s Store) Load(key Key) (*Baseline, error) {
-	for i, target := range append([]string{key.target}, key.nodeTargets...) {
+	ownTargets := []string{key.target}
+	if key.formerTarget != "" {
+		ownTargets = append(ownTargets, key.formerTarget)
+	}
+	for i, target := range slices.Concat(ownTargets, key.nodeTargets) {
 		path := filepath.Join(s.Dir, fileName(target))
 		b, err := read(path)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -51,7 +55,7 @@ func (s Store) Load(key Key) (*Baseline, error) {
 			return nil, fmt.Errorf("the baseline %s cannot be used: %w", path, err)
 		}
 		// A file of our own under one of Node's names belongs to another server.
-		if i == 0 || b.nodeHashes != nil {
+		if i < len(ownTargets) || b.nodeHashes != nil {
 			return b, nil
 		}
 	}

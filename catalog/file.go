@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -48,7 +49,7 @@ func resultsIn(root Value) []Value {
 		results = append(results, root)
 	}
 	for key, member := range root.Members() {
-		if key == "result" && hasList(member) {
+		if isSpellingOf(key, "result") && hasList(member) {
 			results = append(results, member)
 		}
 	}
@@ -65,13 +66,14 @@ func hasList(object Value) bool {
 }
 
 func whyPartial(results []Value) error {
+	leadsOn := func(cursor Value) bool { return cursor.Raw() != `""` && cursor.Raw() != "false" }
 	for _, result := range results {
-		for _, kind := range Lists() {
-			if list := result.Get(kind.ListKey()); list.Type() != Array && list.Type() > Null {
-				return fmt.Errorf("%q on line %d is not an array", kind.ListKey(), list.Line())
+		for key, list := range result.Members() {
+			if _, ok := kindListedUnder(key); ok && list.Type() != Array && list.Type() != Null {
+				return fmt.Errorf("%q on line %d is not an array", key, list.Line())
 			}
 		}
-		if result.Get("nextCursor").Text() != "" {
+		if slices.ContainsFunc(NextCursors(result), leadsOn) {
 			return ErrMorePages
 		}
 	}

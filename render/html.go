@@ -67,6 +67,9 @@ func HTML(run *report.Run, o Options) []byte {
 	for _, server := range sections(run) {
 		p.server(server, run, everything)
 	}
+	for _, file := range run.Files {
+		p.put("<p class=\"soft\">Read: <code>%s</code></p>\n", file)
+	}
 	for _, notice := range run.Notices {
 		p.put("<p class=\"soft\">Note: %s</p>\n", notice)
 	}

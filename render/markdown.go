@@ -83,6 +83,10 @@ func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 	for i, server := range servers {
 		m.server(server, groups[i])
 	}
+	if len(m.run.Files) > 0 {
+		asCode := func(file string) string { return codeSpan(Visible(file)) }
+		m.add(m.list(words.Count(len(m.run.Files), "configuration file")+" read", m.run.Files, asCode))
+	}
 	if len(m.run.Notices) > 0 {
 		m.add(m.list(words.Count(len(m.run.Notices), "notice"), m.run.Notices, markdownProse))
 	}

@@ -44,6 +44,7 @@ func Terminal(run *report.Run, o Options) []byte {
 		t.problem(problem)
 		t.blank()
 	}
+	t.filesRead(run.Files)
 	t.advice(run.Notices, waivable(run, o))
 	closing := closingOf(run, o)
 	t.line(verdictInks[closing.Verdict].of(closing.Word), plain.of("  "+Visible(closing.Rest)))
@@ -65,6 +66,15 @@ func Problems(run *report.Run, o Options) []byte {
 		}
 	}
 	return t.out
+}
+
+func (t terminal) filesRead(files []string) {
+	for _, file := range files {
+		t.line(faint.of("READ  " + Visible(file)))
+	}
+	if len(files) > 0 {
+		t.blank()
+	}
 }
 
 func (t terminal) advice(notices []string, waivableID string) {

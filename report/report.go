@@ -116,6 +116,8 @@ type Run struct {
 	Findings []Finding `json:"findings"`
 	Waived   []Finding `json:"waived"`
 	Servers  []*Server `json:"servers"`
+	// Files are the client configurations that were read, whether or not they list a server.
+	Files []string `json:"files,omitempty"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.

@@ -24,6 +24,7 @@ func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcom
 	}
 	// Findings on the client files belong to no server, but the policy applies to them too.
 	ofFiles := &report.Server{Transport: vocab.TransportFile}
+	notices = slices.Clone(selection.Notices)
 	for _, file := range selection.ClientFiles {
 		findings, remarks := scan.JudgeClient(file, outcomes)
 		ofFiles.Findings = append(ofFiles.Findings, findings...)
@@ -35,6 +36,7 @@ func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcom
 		notices = append(notices, idleWaivers...)
 	}
 	run = report.NewRun(servers, s.FailOn)
+	run.Files = selection.FilesRead
 	run.Add(ofFiles.Findings, ofFiles.Waived, selection.Problems)
 	return run, notices
 }

@@ -69,10 +69,7 @@ func Prepare(settings Settings, request target.Request) (*Job, error) {
 func (j *Job) OnProgress(progress func(target, step string)) { j.scanner.Progress = progress }
 
 func pathsOf(selection target.Selection) []string {
-	var paths []string
-	for _, file := range selection.ClientFiles {
-		paths = append(paths, file.Path)
-	}
+	paths := slices.Clone(selection.FilesRead)
 	for _, t := range selection.Targets {
 		if !t.IsLive() {
 			paths = append(paths, t.LockName())

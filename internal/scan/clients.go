@@ -35,6 +35,10 @@ func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Find
 			notices = append(notices, fmt.Sprintf("%s:%d: %s is %s, and was not scanned", agent.File, entry.Line, name, entry.Skipped))
 			continue
 		}
+		if entry.OtherSystem != "" {
+			const remark = "%s:%d: the command for %s was judged, but not started"
+			notices = append(notices, fmt.Sprintf(remark, agent.File, entry.Line, entry.OtherSystem))
+		}
 		agent.Servers = append(agent.Servers, checks.AgentServer{
 			Name:        entry.Name,
 			Line:        entry.Line,

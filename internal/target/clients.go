@@ -2,10 +2,9 @@ package target
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"runtime"
+	"slices"
 
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
@@ -14,24 +13,12 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// addInstalled adds the servers of every client on this machine and in the current folder.
+// addInstalled adds the servers of every client on this machine, and of the projects that are known here.
 func (r *resolver) addInstalled() {
-	home, _ := os.UserHomeDir() // without one, the folder's files are still found
-	for _, place := range clients.Find(runtime.GOOS, home, os.Getenv) {
-		allowed := r.consent
-		if place.IsUsersOwn {
-			allowed = allowed.withWholeEnvironment()
-		}
-		file, err := readClientFile(place.Path)
-		switch {
-		case errors.Is(err, clients.ErrNotConfiguration):
-		case err != nil:
-			r.addFaultyFile(place.Path, err)
-		case len(file.Entries) > 0:
-			r.addClientFile(file, allowed)
-		}
+	for _, file := range clients.ThisMachine().Installed() {
+		r.addClientFile(file, r.consent, nil)
 	}
-	if !r.HasClientFiles() {
+	if len(r.ClientFiles) == 0 && len(r.Targets) == 0 && len(r.Problems) == 0 {
 		r.Problems = append(r.Problems, report.Problem{
 			Code:        problem.NoServers,
 			Message:     "no client configuration with a server was found",
@@ -40,43 +27,63 @@ func (r *resolver) addInstalled() {
 	}
 }
 
-// addPath adds the servers of a client configuration, or else the path itself as a catalog or a folder.
-func (r *resolver) addPath(path string) {
-	file, err := readClientFile(path)
-	switch {
-	case errors.Is(err, clients.ErrNotConfiguration), errors.Is(err, clients.ErrUnreadable):
+// addPath adds the servers of a client configuration, the file as a catalog, or both. Any other path is left to the scan.
+func (r *resolver) addPath(path string, allowed consent) {
+	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular()) {
 		r.Targets = append(r.Targets, AtPath(path))
-	case err != nil:
-		r.addFaultyFile(path, err)
-	case len(file.Entries) == 0:
+		return
+	}
+	text, err := readText(path)
+	asCatalog := &File{common: common{name: path}, wereServersSought: err == nil}
+	if path == Stdin {
+		asCatalog.piped = &content{text: text, err: err}
+	}
+	if err != nil {
+		r.Targets = append(r.Targets, asCatalog)
+		return
+	}
+	files := clients.ThisMachine().Named(path, text)
+	if len(files) == 0 || len(files) == 1 && files[0].IsCatalogToo && len(files[0].Entries) == 0 {
+		r.Targets = append(r.Targets, asCatalog)
+		return
+	}
+	for _, file := range files {
+		r.addClientFile(file, allowed, asCatalog.piped)
+	}
+	if !slices.ContainsFunc(files, func(f *clients.File) bool { return len(f.Entries) > 0 || f.Fault != nil }) {
 		r.Problems = append(r.Problems, report.Problem{
 			Code:        problem.NoServers,
 			Message:     path + " lists no server",
 			Remediation: "Check that this is the file that your client reads.",
 		})
-	default:
-		r.addClientFile(file, r.consent)
 	}
 }
 
-func readClientFile(path string) (*clients.File, error) {
-	// A pipe could not be read again as a catalog.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, clients.ErrNotConfiguration
+// addClientFile adds all that a file holds. piped is its text, if it came from standard input.
+func (r *resolver) addClientFile(file *clients.File, allowed consent, piped *content) {
+	switch {
+	case file.IsOrphaned:
+		r.Notices = append(r.Notices, PortablePath(file.Path)+" is of a plugin version that is no longer installed, and was not read")
+		return
+	case file.Fault != nil:
+		r.Problems = append(r.Problems, report.Problem{
+			Code:        problem.Configuration,
+			Message:     fmt.Sprintf("cannot scan %s: %.200s", file.Path, secret.Masker{}.Mask(file.Fault.Error())),
+			Remediation: "Correct the file.",
+		})
+		return
 	}
-	return clients.Read(path)
+	r.FilesRead = append(r.FilesRead, PortablePath(file.Path))
+	if len(file.Entries) > 0 {
+		r.addEntries(file, allowed.forFile(file))
+	}
+	if file.IsCatalogToo {
+		r.Targets = append(r.Targets, &File{common: common{name: file.Path}, wereServersSought: true, piped: piped})
+	}
 }
 
-func (r *resolver) addFaultyFile(path string, err error) {
-	r.Problems = append(r.Problems, report.Problem{
-		Code:        problem.Configuration,
-		Message:     fmt.Sprintf("cannot scan %s: %.200s", path, secret.Masker{}.Mask(err.Error())),
-		Remediation: "Correct the file.",
-	})
-}
-
-// addClientFile asks before starting the file's commands. The answer holds for this file alone.
-func (r *resolver) addClientFile(file *clients.File, allowed consent) {
+// addEntries asks before starting the file's commands. The answer holds for this file alone.
+func (r *resolver) addEntries(file *clients.File, allowed consent) {
 	targets := targetsOfClient(file, allowed, r.request.Offline)
 	commands := awaitingConsent(targets)
 	if len(commands) > 0 && r.request.AskToStart != nil && r.request.AskToStart(file.Path, commands) {
@@ -85,19 +92,16 @@ func (r *resolver) addClientFile(file *clients.File, allowed consent) {
 	}
 	r.ClientFiles = append(r.ClientFiles, file)
 	r.Targets = append(r.Targets, targets...)
-	if file.IsCatalogToo {
-		r.Targets = append(r.Targets, AtPath(file.Path))
-	}
 }
 
 // targetsOfClient returns a target for each entry that is in use. Offline, it returns only those that are at fault.
 func targetsOfClient(file *clients.File, allowed consent, offline bool) []Target {
 	var targets []Target
 	for i, written := range file.Entries {
-		if written.Skipped != "" || offline && written.Fault == "" {
+		if written.Skipped != "" || written.OtherSystem != "" || offline && written.Fault == "" {
 			continue
 		}
-		server, err := written.Unwrapped().Normalised(allowed.isGranted)
+		server, err := file.Launch(written, allowed.valueOf)
 		if err != nil {
 			server.Fault = cmp.Or(server.Fault, err.Error())
 		}
@@ -107,9 +111,16 @@ func targetsOfClient(file *clients.File, allowed consent, offline bool) []Target
 			continue
 		}
 		e := entry{
-			Target:  policy.Target{Line: server.Line, URL: server.URL, Command: server.Command, Headers: server.Headers, Env: server.Env},
+			Target: policy.Target{
+				Line:    server.Line,
+				URL:     server.URL,
+				Command: server.Command,
+				Folder:  server.Folder,
+				Headers: server.Headers,
+				Env:     server.Env,
+			},
 			path:    file.Path,
-			folder:  server.Folder,
+			start:   file.StartFolder(written),
 			listing: listing,
 		}
 		targets = append(targets, e.target(allowed))
@@ -122,11 +133,11 @@ func faultyEntry(server clients.Entry, listing Listing) Target {
 	path := listing.Client.Path
 	listing.Location = &report.Location{File: PortablePath(path), Line: server.Line}
 	return &Refused{
-		Target: &File{common{name: PortablePath(path) + ": " + server.Name, listing: listing}},
+		Target: &File{common: common{name: PortablePath(path) + ": " + server.Name, listing: listing}},
 		Reason: report.Problem{
 			Code:        problem.Configuration,
 			Message:     fmt.Sprintf("the entry at %s:%d cannot be scanned: %s", path, server.Line, server.Fault),
-			Remediation: "Correct the entry, or disable it.",
+			Remediation: cmp.Or(server.Remedy, "Correct the entry, or disable it."),
 		},
 	}
 }

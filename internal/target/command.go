@@ -3,6 +3,7 @@ package target
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func isConfidential(name, value string) bool {
 		return true
 	}
 	isPlainWord := len(value) <= longestWord && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == ""
-	return len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/")
+	return len(value) > longestSetting && !isPlainWord && !strings.HasPrefix(value, "/") && !filepath.IsAbs(value)
 }
 
 // In returns the command running in another folder.

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/secret"
@@ -20,17 +24,23 @@ type entry struct {
 	policy.Target
 	// path is the file that holds the entry.
 	path string
-	// folder is where a command runs.
-	folder string
+	// start is the folder in which a client starts a command, unless the entry gives its own.
+	start string
 	// listing needs no Location, which follows from the path and the line.
 	listing Listing
 }
 
-// target returns the entry's target, which is refused if it needs more than the user consented to.
-func (e entry) target(allowed consent) Target {
+// addEntry adds what an entry of toolfence.yaml or of a list of targets names.
+func (r *resolver) addEntry(e entry, allowed consent) {
 	if e.File != "" {
-		return AtPath(e.File)
+		r.addPath(e.File, allowed)
+		return
 	}
+	r.Targets = append(r.Targets, e.target(allowed))
+}
+
+// target returns the entry's server, which is refused if it needs more than the user consented to.
+func (e entry) target(allowed consent) Target {
 	expanded, used, err := e.Expand(allowed.grants)
 	var t Target
 	if e.URL != "" {
@@ -45,7 +55,10 @@ func (e entry) target(allowed consent) Target {
 		e.label(&remote.common, written, slices.Concat(inWritten, confidentialValues(used)))
 		t = remote
 	} else {
-		command := NewCommand(expanded.Command, expanded.Env).In(e.folder)
+		command := NewCommand(expanded.Command, expanded.Env).In(e.folder(expanded.Folder))
+		if err == nil && allowed.runStdio {
+			err = e.settle(command, expanded.Folder)
+		}
 		e.label(&command.common, commandLine(e.Command), slices.Concat(secret.InArguments(e.Command), confidentialValues(used)))
 		t = command
 	}
@@ -67,6 +80,33 @@ func (e entry) target(allowed consent) Target {
 		}}
 	}
 	return t
+}
+
+// folder returns where the command runs, given the entry's own cwd. It is empty for the current folder.
+func (e entry) folder(cwd string) string {
+	if folder := clients.From(e.start, cwd); !clients.IsCurrentFolder(folder) {
+		return folder
+	}
+	return ""
+}
+
+// settle checks the folder in which a command is to run, and gives it the baseline of the server that lies there.
+func (e entry) settle(command *Command, cwd string) error {
+	folder := command.launch.Dir
+	if folder == "" {
+		return nil
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		cause := fmt.Errorf("it starts in %s, which is no folder here", folder)
+		return problem.WithRemedy(cause, "restore that folder, or remove the entry")
+	}
+	key := baseline.CommandKey(command.launch.Args, folder)
+	if filepath.IsAbs(cwd) || clients.IsCurrentFolder(e.start) {
+		// Earlier releases ran such an entry in the same folder, but stored its baseline under the current one.
+		key = key.Formerly(command.baselineKey)
+	}
+	command.baselineKey = key
+	return nil
 }
 
 // label names a target as it is written, so that its name is the same on every machine and holds no variable's value.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
@@ -20,17 +21,36 @@ type consent struct {
 	tls *tls.Config
 }
 
-func (c consent) isGranted(name string) bool {
-	return slices.ContainsFunc(c.grants, func(grant policy.Grant) bool { return grant.Name == name })
+func (c consent) valueOf(name string) (value string, isGranted bool) {
+	if at := slices.IndexFunc(c.grants, func(grant policy.Grant) bool { return grant.Name == name }); at >= 0 {
+		return c.grants[at].Value, true
+	}
+	return "", false
 }
 
-// withWholeEnvironment grants every variable, as a client does to its user's own configuration.
-func (c consent) withWholeEnvironment() consent {
-	c.grants = slices.Clone(c.grants)
-	for _, pair := range os.Environ() {
-		name, value, _ := strings.Cut(pair, "=")
-		c.grants = append(c.grants, policy.Grant{Name: name, Value: value})
+// forFile adds what a client would give a file: the credentials that it keeps for it, and to the user's own every variable.
+func (c consent) forFile(file *clients.File) consent {
+	pairs := file.Secrets
+	if file.IsUsersOwn {
+		pairs = slices.Concat(pairs, os.Environ())
 	}
+	// toolfence may itself be running within another plugin or project.
+	fromPlace := file.PlaceVariables(clients.Entry{})
+	c.grants = slices.Clone(c.grants)
+	for _, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); fromPlace[name] == "" {
+			c.grants = append(c.grants, policy.Grant{Name: name, Value: value})
+		}
+	}
+	return c
+}
+
+// forListed narrows the consent for a line of a list, which anyone may have edited. A URL there is granted no variable.
+// A configuration gets those that are bound to a host, and the others only if it may run commands anyway.
+func (c consent) forListed(e entry) consent {
+	c.grants = slices.DeleteFunc(slices.Clone(c.grants), func(grant policy.Grant) bool {
+		return e.File == "" || grant.Host == "" && !c.runStdio
+	})
 	return c
 }
 

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/clients"
+	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
@@ -24,14 +26,27 @@ const Stdin = "-"
 var sourceExtensions = []string{".py", ".ts", ".js", ".mjs", ".cjs"}
 
 // File is a saved catalog.
-type File struct{ common }
+type File struct {
+	common
+	// wereServersSought is set if the file has been read as a client's configuration too.
+	wereServersSought bool
+	// piped is what standard input held, if that has been read already.
+	piped *content
+}
+
+type content struct {
+	text []byte
+	err  error
+}
+
+var errListsServers = errors.New("it lists servers as a client's configuration does, and they were not scanned")
 
 // AtPath returns the target for a source folder, or else for a catalog file.
 func AtPath(path string) Target {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != Stdin {
 		return &Folder{common{name: PortablePath(path)}}
 	}
-	return &File{common{name: path}}
+	return &File{common: common{name: path}}
 }
 
 // LockName implements Target.
@@ -53,14 +68,57 @@ func (f *File) Observe(context.Context, Options) Observation {
 		seen.File = PortablePath(f.name)
 		seen.Source = &report.Location{File: seen.File}
 	}
-	text, err := readText(f.name)
+	text, err := f.take()
 	if err == nil {
-		seen.Catalog, err = catalog.Read(text)
+		hasUnreadServers := !f.wereServersSought && listsServers(f.name, text)
+		seen.Catalog, err = readCatalog(text)
+		if hasUnreadServers {
+			err = errListsServers
+		}
 	}
 	if err != nil {
 		seen.Problems = []report.Problem{fileProblem(f.name, err)}
 	}
 	return seen
+}
+
+// take lets go of what was piped, so that the catalog is not kept twice.
+func (f *File) take() ([]byte, error) {
+	if f.piped == nil {
+		return readText(f.name)
+	}
+	text := f.piped.text
+	f.piped.text = nil
+	return text, f.piped.err
+}
+
+func listsServers(path string, text []byte) bool {
+	file, err := clients.Parse(path, text)
+	if err != nil {
+		return !errors.Is(err, clients.ErrNotConfiguration)
+	}
+	return file.HasServers()
+}
+
+// readCatalog allows comments and trailing commas. Only a file that is no plain JSON pays for that.
+func readCatalog(text []byte) (*catalog.Catalog, error) {
+	listed, strictErr := catalog.Read(text)
+	var notJSON interface{ Line() int }
+	if !errors.As(strictErr, &notJSON) {
+		return listed, strictErr
+	}
+	standard, err := datum.Standardize(text)
+	if err == nil {
+		return catalog.Read(standard)
+	}
+	fault, isSyntax := errors.AsType[*datum.SyntaxError](err)
+	switch {
+	case !isSyntax:
+		return listed, fmt.Errorf("%w; comments and trailing commas are not accepted here, since %w", strictErr, err)
+	case fault.Line > notJSON.Line():
+		return listed, err // the first complaint was only of a comment or a comma
+	}
+	return listed, strictErr
 }
 
 func readText(path string) ([]byte, error) {
@@ -87,10 +145,12 @@ func fileProblem(path string, err error) report.Problem {
 	case errors.Is(err, catalog.ErrMorePages):
 		p.Code = problem.PartialCatalog
 		p.Remediation = "Scan the server itself, or save all its pages with --save-catalog."
+	case errors.Is(err, errListsServers):
+		p.Code = problem.Configuration
+		p.Remediation = "Give toolfence scan the path of a regular file, to have it read as a configuration too."
 	default:
 		p.Code = problem.NotCatalog
-		p.Remediation = "Give a tools/list result, its JSON-RPC envelope, an array of tools or a file from --save-catalog, " +
-			"as plain JSON without comments."
+		p.Remediation = "Give a tools/list result, its JSON-RPC envelope, an array of tools or a file from --save-catalog."
 	}
 	if !isUnreadable && slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(path))) {
 		err = errors.New("it is source code")

@@ -46,13 +46,16 @@ type Request struct {
 // Selection is what a request comes to.
 type Selection struct {
 	Targets []Target
-	// ClientFiles are the client configurations that were read, and Problems what was wrong with any other.
+	// FilesRead are the paths of all client configurations that were read, and ClientFiles are those that list a server.
+	FilesRead   []string
 	ClientFiles []*clients.File
-	Problems    []report.Problem
+	// Problems say what was wrong with any other, and Notices which were passed over.
+	Problems []report.Problem
+	Notices  []string
 }
 
 // HasClientFiles reports whether a client configuration was named or looked for, whether or not it could be read.
-func (s Selection) HasClientFiles() bool { return len(s.ClientFiles) > 0 || len(s.Problems) > 0 }
+func (s Selection) HasClientFiles() bool { return len(s.FilesRead) > 0 || len(s.Problems) > 0 }
 
 // HasLive reports whether any target is a live server.
 func (s Selection) HasLive() bool { return slices.ContainsFunc(s.Targets, Target.IsLive) }
@@ -120,7 +123,7 @@ func (r *resolver) addConfigured(config *policy.Config) error {
 			"or targets in toolfence.yaml; see toolfence --help")
 	}
 	for _, written := range config.Targets {
-		r.Targets = append(r.Targets, entry{Target: written, path: config.Path}.target(r.consent))
+		r.addEntry(entry{Target: written, path: config.Path}, r.consent)
 	}
 	return nil
 }
@@ -135,8 +138,7 @@ func (r *resolver) addNamed() error {
 			return err
 		}
 		for _, e := range entries {
-			// Anyone may have edited the list, so it is granted no variable.
-			r.Targets = append(r.Targets, e.target(consent{tls: r.consent.tls}))
+			r.addEntry(e, r.consent.forListed(e))
 		}
 	}
 	if r.request.Command != nil {
@@ -159,7 +161,7 @@ func (r *resolver) addArguments() error {
 			if err := r.checkPath(arg, r.request.Args[:i]); err != nil {
 				return err
 			}
-			r.addPath(arg)
+			r.addPath(arg, r.consent)
 		}
 	}
 	hasCredentials := len(r.header) > 0 || r.request.Credentials.ClientCert != "" || clientCredentials != nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/toolfence/toolfence/internal/host/textfile"
 )
 
 func save(t *testing.T, path, text string) string {
@@ -18,8 +20,14 @@ func save(t *testing.T, path, text string) string {
 }
 
 func read(t *testing.T, text string) (*File, error) {
-	return Read(save(t, filepath.Join(t.TempDir(), "any"), text))
+	decoded, err := textfile.ReadFrom(strings.NewReader(text), len(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Parse("any", decoded)
 }
+
+func noVariables(string) (string, bool) { return "", false }
 
 // dialects holds configurations under the entry that each must come to.
 var dialects = map[string][]string{
@@ -30,6 +38,9 @@ var dialects = map[string][]string{
 		`{"projects": {"/p": {"mcpServers": {"s": {"serverUrl": "https://${H:-h}/mcp", "headers": {"A": "Bearer ${K}"}}}}}}`,
 		`{"mcpServers": {"s": {"command": "npx", "args": ["mcp-remote@1", "https://h/mcp", "--header", "A:${T}"],
 			"env": {"T": "Bearer ${K}"}}}}`,
+		`{"mcpServers": {"s": {"transport": {"type": "streamableHttp", "url": "https://h/mcp", "headers": {"A": "Bearer ${K}"}}}}}`,
+		`{"powers": {"mcpServers": {"s": {"url": "https://h/mcp", "headers": {"A": "Bearer ${user_config.K}"}}}}}`,
+		"// ours\r" + `{"mcp\u0053ervers": {"s": {"url": "https://h/mcp", "headers": {"A": "Bearer ${K}"}}}}`,
 		"model = 'x'\n[mcp_servers.s]\nurl = 'https://h/mcp'\nhttp_headers = {A = 'Bearer ${K}'}\n",
 		"mcpServers:\n- name: s\n  url: https://h/mcp\n  requestOptions: {headers: {A: 'Bearer ${{ secrets.K }}'}}\n",
 	},
@@ -37,6 +48,8 @@ var dialects = map[string][]string{
 		`{"mcp": {"allowed": []}, "mcpServers": {"s": {"httpUrl": "https://h/mcp", "headers": {"A": "Bearer $K_"}}}}`,
 	},
 	`s  [npx -y two words] [] [K=${K}]`: {
+		`{"mcpServers": {"s": {"type": "stdio", "env": {"K": "${K}"},
+			"transport": {"type": "stdio", "command": "npx", "args": ["-y", "two words"]}}}}`,
 		"extensions:\n  s: {type: stdio, cmd: npx, args: [-y, two words], env_keys: [K]}\n",
 		`{"mcp": {"s": {"type": "local", "command": ["npx", "-y", "two words"], "environment": {"K": "{env:K}"}}}}`,
 		`{"context_servers": {"s": {"command": {"path": "npx", "args": ["-y", "two words"], "env": {"K": "${K}"}}}}}`,
@@ -50,7 +63,7 @@ func TestEveryDialectHoweverItIsSaved(t *testing.T) {
 		if err != nil || len(file.Entries) != 1 || file.Entries[0].Line == 0 {
 			t.Fatalf("%s: got %+v, %v", text, file, err)
 		}
-		e, _ := file.Entries[0].Unwrapped().Normalised(func(string) bool { return false })
+		e, _ := file.Launch(file.Entries[0], noVariables)
 		if got := fmt.Sprint(e.Name, " ", e.URL, " ", e.Command, " ", e.Headers, " ", e.Env, e.Fault); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
@@ -77,19 +90,47 @@ func TestEachEntryHasItsOwnFate(t *testing.T) {
 	}
 }
 
-func TestFindOnEachSystem(t *testing.T) {
-	home := t.TempDir()
-	t.Chdir(t.TempDir())
-	save(t, ".cursor/mcp.json", "")
-	for system, folder := range map[string]string{"linux": ".config", "darwin": "Library/Application Support", "windows": "Roaming"} {
-		path := save(t, filepath.Join(home, folder, "Code - Insiders", "User", "mcp.json"), "")
-		env := map[string]string{"APPDATA": filepath.Join(home, "Roaming")}
-		places := Find(system, home, func(name string) string { return env[name] })
-		users := Place{Path: path, IsUsersOwn: true}
-		projects := Place{Path: filepath.Join(".cursor", "mcp.json")}
-		if !slices.Contains(places, users) || !slices.Contains(places, projects) {
-			t.Errorf("%s: got %v", system, places)
+func TestWhatCannotBeJudgedIsAFault(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"context_servers": {"s": {"source": "extension", "settings": {}}}}`:          "Zed extension",
+		`{"context_servers": {"s": {}}}`:                                               "Zed extension",
+		`{"mcpServers": {"s": {"source": "custom"}}}`:                                  "neither a command nor a URL",
+		`{"mcpServers": {"s": {"command": "a", "transport": {"command": "b"}}}}`:       "two spellings",
+		`{"manifest_version": "0.4", "server": {"type": "uv", "entry_point": "s.py"}}`: "neither a command nor a URL",
+	} {
+		file, err := read(t, text)
+		if err != nil || len(file.Entries) != 1 || !strings.Contains(file.Entries[0].Fault, want) {
+			t.Errorf("%s: got %+v, %v", text, file, err)
 		}
+	}
+}
+
+func TestACatalogBesideTheServersIsNoticed(t *testing.T) {
+	const servers = `"mcpServers": {"s": {"command": "c"}}`
+	for text, want := range map[string]bool{
+		`{"tools": [{"name": "t"}], "nextCursor": "2", ` + servers + `}`:       true,
+		`{"Result": {"TOOLS": [{"name": "t"}]}, ` + servers + `}`:              true,
+		`{"result": {"prompts": [], ` + servers + `}}`:                         true,
+		`{/* ours */ "resource-templates": [{"name": "t"},], ` + servers + `}`: true,
+		"tools: [{name: t}]\nmcpServers: {s: {command: c}}":                    true,
+		"prompts: [{name: t}]\nmcpServers: {s: {command: c}}":                  false,
+		`{"tools": {"sandbox": true}, ` + servers + `}`:                        false,
+	} {
+		if file, err := read(t, text); err != nil || len(file.Entries) != 1 || file.IsCatalogToo != want {
+			t.Errorf("%s: got %+v, %v", text, file, err)
+		}
+	}
+	file, err := Parse(".mcp.json", []byte(`{"tools": [{"name": "t"}], "serverInfo": {"name": "n"}, "s": {"command": "c"}}`))
+	if err != nil || len(file.Entries) != 1 || !file.IsCatalogToo {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
+func TestOptionsCannotGrowWithoutEnd(t *testing.T) {
+	text := fmt.Sprintf(`{"user_config": {"a": {"default": %q}}, "mcpServers": {"s": {"command": %q}}}`,
+		strings.Repeat("x", 10_000), strings.Repeat("${user_config.a}", 10_000))
+	if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), "1 MiB") {
+		t.Errorf("got %v", err)
 	}
 }
 

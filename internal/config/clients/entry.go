@@ -14,10 +14,14 @@ type Entry struct {
 	Line int
 	// Project is set if the entry is loaded only in that project.
 	Project string
+	// OtherSystem is set if the entry is loaded only on that operating system, which is not this one.
+	OtherSystem string
 	// Settings hold "key=value" for its other values, which are only searched for credentials.
 	Settings []string
 	// Skipped says why it is not to be contacted, and Fault why it cannot be.
 	Skipped, Fault string
+	// Remedy is set if correcting the entry is not what mends its fault.
+	Remedy string
 
 	URL     string
 	Command []string
@@ -26,7 +30,12 @@ type Entry struct {
 	Headers, Env []string
 	// ApprovesAll is set if the client calls any of its tools without asking.
 	ApprovesAll bool
+
+	// unsplit is set if Command was split from this one line, in which a space may be part of the program's path.
+	unsplit string
 }
+
+const disabled = "disabled"
 
 // Clients differ in what they call a setting. The keys are spelled as datum compares them.
 var (
@@ -36,7 +45,9 @@ var (
 	builtInTypes = []string{"builtin", "platform", "frontend", "inline_python"}
 )
 
-func readEntry(n *datum.Node, name string) Entry {
+// readEntry is told whether an entry without a command or a URL stands for an extension's server, as it does in Zed.
+func readEntry(n *datum.Node, name string, mayBeExtension bool) Entry {
+	n = withTransport(n)
 	launch := n
 	if nested := n.Get("command"); nested.Is(datum.Map) {
 		launch = nested
@@ -44,35 +55,48 @@ func readEntry(n *datum.Node, name string) Entry {
 	e := Entry{
 		Name:        name,
 		Line:        n.Line,
-		Settings:    slices.Concat(assignments(n), assignments(n.Get("oauth", "auth"))),
+		Settings:    slices.Concat(assignments(n), assignments(n.Get("oauth", "auth")), assignments(n.Get("settings"))),
 		URL:         strings.TrimSpace(n.Get(urlKeys...).Value()),
 		Command:     commandOf(launch),
 		Folder:      n.Get("cwd").Value(),
 		Headers:     headersOf(n),
 		Env:         assignments(launch.Get(envKeys...)),
 		ApprovesAll: approvesAll(n),
+		unsplit:     commandLineOf(launch),
 	}
 	for _, variable := range n.Get("envvars", "envkeys").Values() {
 		e.Env = append(e.Env, variable+"=${"+variable+"}")
 	}
-	e.classify(n)
+	e.classify(n, mayBeExtension)
 	return e
 }
 
+// withTransport lifts the settings that Cline nests under "transport" to the entry itself.
+func withTransport(n *datum.Node) *datum.Node {
+	flat := *n
+	flat.Children = slices.Clone(n.Children)
+	for _, transport := range n.Every("transport") {
+		flat.Children = append(flat.Children, membersOf(transport)...)
+	}
+	return &flat
+}
+
 // classify marks an entry as skipped or faulty, or else leaves it with either a URL or a command.
-func (e *Entry) classify(n *datum.Node) {
+func (e *Entry) classify(n *datum.Node, mayBeExtension bool) {
 	kind := strings.ToLower(n.Get("type", "transporttype").Value())
 	hasURL := e.URL != ""
 	hasCommand := e.Command != nil
-	isBuiltIn := slices.Contains(builtInTypes, kind) || n.Get("settings", "source") != nil
 	switch {
 	case !n.Is(datum.Map):
 		e.Fault = "it is not an object"
 	case isAmbiguous(n):
 		e.Fault = "it gives one setting under two spellings, so clients may differ on which they use"
-	case isTrue(n.Get("disabled")) || strings.EqualFold(n.Get("enabled").Value(), "false"):
-		e.Skipped = "disabled"
-	case !hasURL && !hasCommand && isBuiltIn:
+	case isTrue(n.Get("disabled")) || isFalse(n.Get("enabled")):
+		e.Skipped = disabled
+	case !hasURL && !hasCommand && mayBeExtension:
+		e.Fault = "a Zed extension decides what it starts, and the file does not say"
+		e.Remedy = "Scan the extension's server with toolfence --stdio CMD, and give the entry that command or disable it."
+	case !hasURL && !hasCommand && slices.Contains(builtInTypes, kind):
 		e.Skipped = "built in"
 	case !hasURL && !hasCommand:
 		e.Fault = "it has neither a command nor a URL"
@@ -85,7 +109,7 @@ func (e *Entry) classify(n *datum.Node) {
 	case !mayBeHTTP(e.URL):
 		e.Fault = "its URL is not an http or https URL"
 	default:
-		e.Command = nil
+		e.Command, e.unsplit = nil, ""
 	}
 }
 
@@ -115,19 +139,22 @@ func approvesAll(n *datum.Node) bool {
 }
 
 func isAmbiguous(n *datum.Node) bool {
-	urls := n.Every(urlKeys...)
-	for _, other := range urls {
-		if other.Text != urls[0].Text {
-			return true
-		}
-	}
-	for _, spellings := range [][]string{{"command", "cmd"}, {"args"}, envKeys, {"disabled"}, {"enabled"}, {"type"}} {
-		if len(n.Every(spellings...)) > 1 {
+	for _, spellings := range [][]string{urlKeys, {"command", "cmd"}, {"args"}, envKeys, {"cwd"}, {"disabled"}, {"enabled"}, {"type"}} {
+		given := n.Every(spellings...)
+		differs := func(other *datum.Node) bool { return !isSame(other, given[0]) }
+		if len(given) > 1 && slices.ContainsFunc(given[1:], differs) {
 			return true
 		}
 	}
 	return false
 }
+
+func isSame(a, b *datum.Node) bool {
+	isSameMember := func(x, y *datum.Node) bool { return x.Key == y.Key && isSame(x, y) }
+	return a.Text == b.Text && slices.EqualFunc(a.Children, b.Children, isSameMember)
+}
+
+func isFalse(n *datum.Node) bool { return strings.EqualFold(n.Value(), "false") }
 
 func isTrue(n *datum.Node) bool { return strings.EqualFold(n.Value(), "true") }
 
@@ -144,39 +171,4 @@ func assignments(n *datum.Node) (lines []string) {
 		lines = append(lines, member.Key+"="+member.Text)
 	}
 	return lines
-}
-
-func commandOf(n *datum.Node) []string {
-	program, args := n.Get("command", "cmd", "path"), n.Get("args")
-	words := append(program.Values(), args.Values()...)
-	switch text := strings.TrimSpace(program.Value()); {
-	case text == "" && program.All() == nil:
-		return nil
-	case text == "":
-		return words
-	case words == nil && !strings.HasSuffix(strings.ToLower(text), ".exe"):
-		return splitWords(text + " " + args.Value())
-	default:
-		return append([]string{text}, words...)
-	}
-}
-
-// splitWords parts a whole command line at its spaces, except within quotes.
-func splitWords(line string) (words []string) {
-	var quote rune
-	isSeparator := func(r rune) bool {
-		if r == quote {
-			quote = 0
-		} else if quote == 0 && (r == '"' || r == '\'') {
-			quote = r
-		}
-		return quote == 0 && r == ' '
-	}
-	for word := range strings.FieldsFuncSeq(line, isSeparator) {
-		if len(word) > 1 && word[0] == word[len(word)-1] && strings.ContainsAny(word[:1], `"'`) {
-			word = word[1 : len(word)-1]
-		}
-		words = append(words, word)
-	}
-	return words
 }

@@ -1,154 +1,98 @@
-// Package clients reads the files in which MCP clients keep their servers. It runs nothing, and follows no
-// reference to another file.
+// Package clients finds and reads the files in which MCP clients keep their servers. It runs nothing.
 package clients
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
-	"github.com/toolfence/toolfence/internal/host/textfile"
 )
 
 // ErrNotConfiguration reports a file that has no section for servers.
 var ErrNotConfiguration = errors.New("it is no client configuration")
 
-// ErrUnreadable reports a file that may be one, but could not be read.
-var ErrUnreadable = errors.New("it cannot be read")
-
 // File is one client's configuration.
 type File struct {
-	Path    string
+	Place
 	Entries []Entry
 	// IsCatalogToo is set if the file also lists tools, which must not go unread.
 	IsCatalogToo bool
+	// Fault says why the file could not be read. One entry's fault is kept with that entry.
+	Fault error
+	// Secrets hold "NAME=value" for the credentials that the client keeps for this file's servers.
+	Secrets []string
+
+	// includes are the paths at which a plugin's manifest lists more servers.
+	includes []*datum.Node
+	// projects are those that the file has settings for, each under its folder.
+	projects []*datum.Node
 }
 
-// The keys at the top of a file under which sectionsOf looks further.
-const (
-	settingsKey       = "settings"
-	customizationsKey = "customizations"
-	projectsKey       = "projects"
-	mcpKey            = "mcp"
-	extensionsKey     = "extensions"
-)
+// Parse returns the servers in a text. It looks at no other file.
+func Parse(path string, text []byte) (*File, error) { return parseFile(Place{Path: path}, text, nil) }
 
-var holderKeys = []string{settingsKey, customizationsKey, projectsKey, mcpKey, extensionsKey}
-
-// serverKeys are spelled as datum compares them, and sectionNames as they stand in text that is no plain JSON.
-var serverKeys = []string{"mcpservers", "servers", "mcp.servers", "contextservers"}
-var sectionNames = []string{"mcpservers", "mcp_servers", "context_servers", `"servers"`, `"mcp"`, `"mcp.servers"`, "extensions:"}
-
-// Read returns the servers in a file. One entry's fault is kept with that entry.
-func Read(path string) (*File, error) {
-	text, err := textfile.Read(path, catalog.MaxServerBytes)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
-	}
-	return Parse(path, text)
-}
-
-// Parse is Read for a file whose text is at hand.
-func Parse(path string, text []byte) (*File, error) {
-	isPluginFile := filepath.Base(path) == ".mcp.json"
-	if !isPluginFile && !mayHaveSections(text) {
+// parseFile is given the settings that the user stored for an extension, if there are any.
+func parseFile(place Place, text []byte, stored *datum.Node) (*File, error) {
+	if !mayBeConfiguration(place, text) {
 		return nil, ErrNotConfiguration
 	}
-	_, err := catalog.Read(text)
-	isCatalog := err == nil
 	root, err := parse(text)
-	switch {
-	case err != nil && isCatalog:
-		return nil, ErrNotConfiguration
-	case err != nil:
+	if err != nil {
 		return nil, err
 	}
+	file := &File{Place: place, IsCatalogToo: isCatalog(root, text, place), projects: root.Get(projectsKey).All()}
 	sections := sectionsOf(root)
-	if sections == nil && isPluginFile && !isCatalog {
-		sections = []section{{Node: root}} // a plugin may list its servers at the top
+	if sections == nil && place.mayBeBareMap() {
+		sections = []section{bareMap(root, file.IsCatalogToo)}
 	}
-	file := &File{Path: path, IsCatalogToo: isCatalog}
-	for _, section := range sections {
-		file.Entries = append(file.Entries, section.entries()...)
-	}
-	if sections == nil || (isCatalog && file.Entries == nil) {
+	if sections == nil && file.projects == nil {
 		return nil, ErrNotConfiguration
+	}
+	if folder := root.Get("folders").All(); len(folder) > 0 && filepath.Ext(place.Path) == ".code-workspace" {
+		file.Project = From(place.Project, folder[0].Get("path").Value())
+	}
+	options := newUserOptions(root, stored)
+	file.Secrets = options.secrets
+	for _, s := range sections {
+		if err := options.fill(s.Node); err != nil {
+			return nil, err
+		}
+		if strings.EqualFold(filepath.Base(place.Path), pluginManifest) && !place.isIncluded {
+			file.includes = append(file.includes, s.takePaths()...)
+		}
+		file.Entries = append(file.Entries, s.entries()...)
+	}
+	if isFalse(stored.Get("isenabled")) {
+		for i := range file.Entries {
+			file.Entries[i].Skipped = disabled
+		}
 	}
 	return file, nil
 }
 
-// mayHaveSections spares a large catalog the slow, lenient parsers.
-func mayHaveSections(text []byte) bool {
-	root, err := catalog.Parse(text)
-	if err != nil {
-		lower := bytes.ToLower(text)
-		return slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) })
+// isCatalog is generous, since the catalog's own reader says what is wrong with one that it cannot take.
+func isCatalog(root *datum.Node, text []byte, place Place) bool {
+	kinds := catalog.Lists()
+	if !isJSON(text) {
+		kinds = []catalog.Kind{catalog.Tool} // Continue keeps the user's own prompts beside the servers
 	}
-	top := &datum.Node{Kind: datum.Map}
-	for key := range root.Members() {
-		top.Children = append(top.Children, &datum.Node{Key: key})
+	// The agents of these clients list the names of the tools and files that they may use.
+	mayListNames := place.Client == kiro || place.Client == amazonQ || !isJSON(text)
+	isSpelled := func(n *datum.Node, key string) bool { return datum.IsKey(strings.ReplaceAll(n.Key, "-", ""), key) }
+	listsItems := func(list *datum.Node) bool {
+		isItsKey := func(kind catalog.Kind) bool { return isSpelled(list, kind.ListKey()) }
+		return list.Is(datum.List) && slices.ContainsFunc(kinds, isItsKey) && (!mayListNames || slices.ContainsFunc(list.Children, isMap))
 	}
-	return top.Get(slices.Concat(serverKeys, holderKeys)...) != nil
-}
-
-type section struct {
-	*datum.Node
-	// project is set on a section that is loaded only in one project.
-	project string
-}
-
-// unnamedPrefix begins the name of an entry that has none.
-const unnamedPrefix = "entry "
-
-func (s section) entries() (entries []Entry) {
-	if s.Text != "" {
-		entries = append(entries, Entry{Name: s.Key, Line: s.Line, Fault: "it is not a list of servers"})
-	}
-	for i, server := range s.Children {
-		name := cmp.Or(server.Key, server.Get("name").Value(), fmt.Sprint(unnamedPrefix, i+1))
-		entry := readEntry(server, name)
-		entry.Project = s.project
-		entries = append(entries, entry)
-	}
-	return entries
-}
-
-// sectionsOf returns every part of a file that holds servers. A file may have several, for several clients.
-func sectionsOf(root *datum.Node) (sections []section) {
-	for _, holder := range []*datum.Node{root, root.Get(settingsKey), root.Get(customizationsKey).Get("vscode")} {
-		for _, servers := range serverListsIn(holder) {
-			sections = append(sections, section{Node: servers})
+	for _, member := range root.All() {
+		isResult := isSpelled(member, resultKey)
+		if listsItems(member) || isResult && slices.ContainsFunc(member.Children, listsItems) {
+			return true
 		}
 	}
-	for _, project := range root.Get(projectsKey).All() {
-		for _, servers := range serverListsIn(project) {
-			sections = append(sections, section{Node: servers, project: project.Key})
-		}
-	}
-	return sections
-}
-
-func serverListsIn(holder *datum.Node) []*datum.Node {
-	lists := holder.Every(serverKeys...)
-	// Gemini keeps other settings under "mcp", and editors keep theirs under "extensions".
-	isMap := func(n *datum.Node) bool { return n.Is(datum.Map) }
-	isServer := func(n *datum.Node) bool { return n.Get("type", "cmd", "uri") != nil }
-	mcp := holder.Get(mcpKey)
-	if servers := mcp.Get("servers"); servers != nil && servers.Get("type") == nil {
-		lists = append(lists, servers)
-	} else if slices.ContainsFunc(mcp.All(), isMap) {
-		lists = append(lists, mcp)
-	}
-	if extensions := holder.Get(extensionsKey); slices.ContainsFunc(extensions.All(), isServer) {
-		lists = append(lists, extensions)
-	}
-	return lists
+	return root.Is(datum.List)
 }
 
 // StartsOrReachesAServer tells a client's file from others that have a list of servers, such as an OpenAPI document.
@@ -157,3 +101,6 @@ func (f *File) StartsOrReachesAServer() bool {
 		return e.Command != nil || (e.URL != "" && !strings.HasPrefix(e.Name, unnamedPrefix))
 	})
 }
+
+// HasServers reports whether the file lists a server, or names a file that does.
+func (f *File) HasServers() bool { return len(f.Entries) > 0 || len(f.includes) > 0 }

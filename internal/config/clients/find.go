@@ -5,60 +5,102 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
-// Place is a configuration file that exists.
-type Place struct {
-	Path string
-	// IsUsersOwn is false for a file in the current folder, which may have come with a clone.
-	IsUsersOwn bool
+// Machine says where the clients keep their files.
+type Machine struct {
+	// System is a GOOS.
+	System, Home string
+	Getenv       func(string) string
 }
 
-// Find returns the configuration files of every client on a system (a GOOS) and in the current folder.
-func Find(system, home string, getenv func(string) string) (places []Place) {
-	seen := map[string]bool{}
-	add := func(paths []string, isUsersOwn bool) {
-		for _, path := range paths {
-			absolute, _ := filepath.Abs(path) // it fails only without a current folder
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !seen[absolute] {
-				seen[absolute] = true
-				places = append(places, Place{Path: path, IsUsersOwn: isUsersOwn})
-			}
-		}
-	}
-	roots := standardRoots(system, home, getenv)
+// ThisMachine returns the machine that toolfence runs on.
+func ThisMachine() Machine {
+	home, _ := os.UserHomeDir() // without one, a project's files are still found
+	return Machine{System: runtime.GOOS, Home: home, Getenv: os.Getenv}
+}
+
+// usersPlaces returns the files that apply to every project.
+func (m Machine) usersPlaces() (places []Place) {
 	for _, c := range table {
-		for _, pattern := range c.user {
-			variable, rest, _ := strings.Cut(strings.TrimPrefix(pattern, "$"), "/")
-			root, isStandard := roots[variable]
-			if !isStandard {
-				root = getenv(variable)
+		for _, path := range m.globAll(c.user) {
+			places = append(places, Place{Path: path, Client: c.name, IsUsersOwn: true})
+		}
+		for _, store := range m.globAll(c.pluginStores) {
+			for _, plugin := range c.pluginsIn(store) {
+				plugin.IsUsersOwn = true
+				places = append(places, c.filesOf(plugin)...)
 			}
-			add(glob(root, rest), true)
 		}
 	}
+	return existing(places)
+}
+
+// placesIn returns the files of one project.
+func placesIn(folder string) (places []Place) {
+	project := absolute(folder)
 	for _, c := range table {
 		for _, pattern := range c.project {
-			add(glob(".", pattern), false)
+			for _, path := range glob(folder, pattern) {
+				places = append(places, Place{Path: path, Client: c.name, Project: project})
+			}
 		}
+		if c.projectPluginStore == "" {
+			continue
+		}
+		for _, plugin := range c.pluginsIn(filepath.Join(folder, c.projectPluginStore)) {
+			plugin.Project = project
+			places = append(places, c.filesOf(plugin)...)
+		}
+	}
+	return existing(places)
+}
+
+// filesOf returns the places at which a plugin may list servers.
+func (c client) filesOf(plugin Place) (places []Place) {
+	for _, name := range c.pluginFiles {
+		plugin.Client = c.name
+		plugin.Path = filepath.Join(plugin.Plugin, name)
+		places = append(places, plugin)
 	}
 	return places
 }
 
-// standardRoots gives the table's own variables their values. Any other comes from the environment.
-func standardRoots(system, home string, getenv func(string) string) map[string]string {
-	xdg := cmp.Or(getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	roots := map[string]string{"HOME": home, "XDG": xdg, "APP": xdg, "ETC": "/etc", "SYSTEM": ""}
-	switch system {
-	case "windows":
-		roots["APP"] = getenv("APPDATA")
-		roots["ETC"] = ""
-	case "darwin":
-		roots["APP"] = filepath.Join(home, "Library", "Application Support")
-		roots["SYSTEM"] = "/Library/Application Support"
+func existing(places []Place) []Place {
+	return slices.DeleteFunc(places, func(p Place) bool { return !isFile(p.Path) })
+}
+
+// globAll returns what matches the patterns, each of which begins with a variable.
+func (m Machine) globAll(patterns []string) (paths []string) {
+	for _, pattern := range patterns {
+		variable, rest, _ := strings.Cut(strings.TrimPrefix(pattern, "$"), "/")
+		paths = append(paths, glob(m.root(variable), rest)...)
 	}
-	return roots
+	return paths
+}
+
+// root gives the table's own variables their values. Any other comes from the environment.
+func (m Machine) root(variable string) string {
+	switch {
+	case variable == "HOME":
+		return m.Home
+	case variable == "APP" && m.System == "windows":
+		return m.Getenv("APPDATA")
+	case variable == "APP" && m.System == "darwin":
+		return filepath.Join(m.Home, "Library", "Application Support")
+	case variable == "APP", variable == "XDG":
+		return cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home, ".config"))
+	case variable == "ETC" && m.System != "windows":
+		return "/etc"
+	case variable == "SYSTEM" && m.System == "darwin":
+		return "/Library/Application Support"
+	case variable == "ETC", variable == "SYSTEM":
+		return ""
+	}
+	return m.Getenv(variable)
 }
 
 // glob takes its root literally. Without a pattern, the root is the file itself.

@@ -5,9 +5,28 @@ type client struct {
 	name string
 	// user paths begin with a variable, and are passed over where that is not set.
 	user []string
-	// project paths are relative to the current folder.
+	// project paths are relative to a project's folder.
 	project []string
+
+	// pluginStores are the folders that hold its plugins or extensions, written like user paths. A project may have one too.
+	pluginStores       []string
+	projectPluginStore string
+	// pluginsIn returns the plugins in a store, and pluginFiles are where each may list servers.
+	pluginsIn   func(store string) []Place
+	pluginFiles []string
 }
+
+// The clients that need more than the table says.
+const (
+	claudeCode = "Claude Code"
+	kiro       = "Kiro"
+	amazonQ    = "Amazon Q"
+)
+
+const (
+	projectFile       = ".mcp.json"
+	desktopExtensions = "Claude Extensions"
+)
 
 var table = []client{
 	{
@@ -16,20 +35,26 @@ var table = []client{
 			"$APP/Claude/claude_desktop_config.json",
 			"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json",
 		},
+		pluginStores: []string{
+			"$APP/Claude/" + desktopExtensions,
+			"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/" + desktopExtensions,
+		},
+		pluginsIn:   extensionFolders,
+		pluginFiles: []string{bundleManifest},
 	},
 	{
-		name: "Claude Code",
+		name: claudeCode,
 		user: []string{
 			"$HOME/.claude.json",
 			"$CLAUDE_CONFIG_DIR/.claude.json",
-			"$HOME/.claude/plugins/cache/*/.mcp.json",
-			"$HOME/.claude/plugins/cache/*/*/.mcp.json",
-			"$HOME/.claude/plugins/cache/*/*/*/.mcp.json",
 			"$SYSTEM/ClaudeCode/managed-mcp.json",
 			"$ETC/claude-code/managed-mcp.json",
 			"$ProgramFiles/ClaudeCode/managed-mcp.json",
 		},
-		project: []string{".mcp.json"},
+		project:      []string{projectFile},
+		pluginStores: []string{"$HOME/.claude/plugins", "$CLAUDE_CONFIG_DIR/plugins", "$CLAUDE_CODE_PLUGIN_CACHE_DIR"},
+		pluginsIn:    cachedPlugins,
+		pluginFiles:  []string{".claude-plugin/" + pluginManifest, pluginManifest, projectFile},
 	},
 	{
 		name:    "Cursor",
@@ -42,10 +67,13 @@ var table = []client{
 			"$APP/Code*/User/mcp.json",
 			"$APP/Code*/User/profiles/*/mcp.json",
 			"$APP/Code*/User/settings.json",
-			"$HOME/.copilot/mcp-config.json",
-			"$COPILOT_HOME/mcp-config.json",
 		},
 		project: []string{".vscode/mcp.json", ".vscode/settings.json", "*.code-workspace", ".devcontainer/devcontainer.json"},
+	},
+	{
+		name:    "GitHub Copilot",
+		user:    []string{"$HOME/.copilot/mcp-config.json", "$COPILOT_HOME/mcp-config.json"},
+		project: []string{".github/mcp.json"},
 	},
 	{
 		name:    "Windsurf",
@@ -56,11 +84,16 @@ var table = []client{
 		name: "Gemini CLI",
 		user: []string{
 			"$HOME/.gemini/settings.json",
+			"$GEMINI_CLI_HOME/.gemini/settings.json",
 			"$SYSTEM/GeminiCli/settings.json",
 			"$ETC/gemini-cli/settings.json",
 			"$ProgramData/gemini-cli/settings.json",
 		},
-		project: []string{".gemini/settings.json"},
+		project:            []string{".gemini/settings.json"},
+		pluginStores:       []string{"$HOME/.gemini/extensions", "$GEMINI_CLI_HOME/.gemini/extensions"},
+		projectPluginStore: ".gemini/extensions",
+		pluginsIn:          extensionFolders,
+		pluginFiles:        []string{geminiManifest},
 	},
 	{
 		name: "Codex",
@@ -70,7 +103,10 @@ var table = []client{
 			"$ETC/codex/config.toml",
 			"$ProgramData/OpenAI/Codex/config.toml",
 		},
-		project: []string{".codex/config.toml"},
+		project:      []string{".codex/config.toml"},
+		pluginStores: []string{"$HOME/.codex/plugins", "$CODEX_HOME/plugins"},
+		pluginsIn:    cachedPlugins,
+		pluginFiles:  []string{".codex-plugin/" + pluginManifest, projectFile},
 	},
 	{
 		name:    "Zed",
@@ -105,5 +141,20 @@ var table = []client{
 			"$ProgramData/opencode/opencode.json*",
 		},
 		project: []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json*"},
+	},
+	{
+		name:    kiro,
+		user:    []string{"$HOME/.kiro/settings/mcp.json", "$HOME/.kiro/agents/*.json"},
+		project: []string{".kiro/settings/mcp.json", ".kiro/agents/*.json"},
+	},
+	{
+		name: amazonQ,
+		user: []string{
+			"$HOME/.aws/amazonq/mcp.json",
+			"$HOME/.aws/amazonq/default.json",
+			"$HOME/.aws/amazonq/agents/*.json",
+			"$HOME/.aws/amazonq/cli-agents/*.json",
+		},
+		project: []string{".amazonq/mcp.json", ".amazonq/default.json", ".amazonq/agents/*.json", ".amazonq/cli-agents/*.json"},
 	},
 }

@@ -15,10 +15,15 @@ var tomlTable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s*(\[\s*["']?mcp_servers|mcp_servers[\w."' -]*=)`)
 })
 
+// jsonStart tells an array from the name of a TOML table.
+var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([{/]|\[\s*[{/\]])`) })
+
+func isJSON(text []byte) bool { return jsonStart().Match(text) }
+
 // parse tells the syntax by the content.
 func parse(text []byte) (*datum.Node, error) {
-	switch start := strings.TrimSpace(string(text[:min(len(text), 4096)])); {
-	case strings.HasPrefix(start, "{") || strings.HasPrefix(start, "/"):
+	switch {
+	case isJSON(text):
 		return datum.JSON(text)
 	case tomlTable().Match(text):
 		root, err := datum.TOML(text)

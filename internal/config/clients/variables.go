@@ -3,8 +3,6 @@ package clients
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -14,6 +12,7 @@ import (
 var referenceForms = []string{
 	`\$\{\{\s*\w+\.(?P<secret>\w+)\s*\}\}`,               // ${{ secrets.NAME }}
 	`\$?\{(?:env|input):(?P<prefixed>[\w-]+)\}`,          // ${env:NAME}, {env:NAME}, ${input:NAME}
+	`\$\{user_config\.(?P<option>[\w-]+)\}`,              // ${user_config.NAME}
 	`\$\{\s*(?P<braced>\w+|/)\s*(?P<default>:-[^}]*)?\}`, // ${NAME}, ${NAME:-default}
 	`\B\$(?P<shell>[A-Z_][A-Z0-9_]+)`,                    // $NAME
 	`\B%(?P<batch>[A-Z_][A-Z0-9_]{2,})%`,                 // %NAME%
@@ -22,12 +21,11 @@ var referenceForms = []string{
 
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(referenceForms, "|")) })
 
-// Normalised returns the entry with each client's way of naming a variable written as ${NAME}. A default is
-// filled in where the variable is not granted. No variable's value is read.
-func (e Entry) Normalised(isGranted func(name string) bool) (Entry, error) {
-	n := &normaliser{isGranted: isGranted, isCommand: e.Command != nil}
+// normalised rewrites each reference in the entry. The client's own folders go to no remote server.
+func (e Entry) normalised(folders map[string]string, variables Variables) (Entry, error) {
+	n := &normaliser{isGranted: variables.isGranted, isCommand: e.Command != nil}
 	if n.isCommand {
-		n.editorValues = editorValues()
+		n.folders = folders
 	}
 	e.Env = n.rewriteAll(e.Env)
 	if e.URL != "" {
@@ -46,24 +44,13 @@ func (e Entry) Normalised(isGranted func(name string) bool) (Entry, error) {
 	return e, n.err
 }
 
-// editorValues returns the variables that VS Code and Cursor define themselves.
-func editorValues() map[string]string {
-	folder, _ := os.Getwd()     // without a value, the variable stays a reference
-	home, _ := os.UserHomeDir() // likewise
-	return map[string]string{
-		"workspaceFolder":         folder,
-		"workspaceFolderBasename": filepath.Base(folder),
-		"userHome":                home,
-		"pathSeparator":           string(filepath.Separator),
-		"/":                       string(filepath.Separator),
-	}
-}
+func variableName(written string) string { return strings.ReplaceAll(written, "-", "_") }
 
 type normaliser struct {
-	isGranted               func(name string) bool
-	isCommand               bool
-	editorValues, ownValues map[string]string
-	err                     error
+	isGranted          func(name string) bool
+	isCommand          bool
+	folders, ownValues map[string]string
+	err                error
 }
 
 func (n *normaliser) rewriteAll(texts []string) (rewritten []string) {
@@ -81,8 +68,8 @@ func (n *normaliser) replacement(found string) string {
 	groups := reference().FindStringSubmatch(found)
 	group := func(name string) string { return groups[reference().SubexpIndex(name)] }
 	bareName := cmp.Or(group("shell"), group("batch"))
-	name := strings.ReplaceAll(cmp.Or(group("secret"), group("prefixed"), group("braced"), bareName), "-", "_")
-	switch value := cmp.Or(n.editorValues[name], n.ownValues[name]); {
+	name := variableName(cmp.Or(group("secret"), group("prefixed"), group("option"), group("braced"), bareName))
+	switch value := cmp.Or(n.folders[name], n.ownValues[name]); {
 	case name == "":
 		n.err = errors.New("it takes a value from another file, which a scan does not read")
 		return found

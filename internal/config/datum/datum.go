@@ -2,7 +2,10 @@
 // the literals of a program all become one.
 package datum
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is the type of a Node.
 type Kind uint8
@@ -38,11 +41,17 @@ func (n *Node) Get(keys ...string) *Node {
 	return nil
 }
 
-// Every returns each member that has one of the keys, in any letter case and with or without underscores.
+// IsKey reports whether a key is written as one of the wanted ones, in any letter case and with or without underscores.
+func IsKey(written string, wanted ...string) bool {
+	written = strings.ReplaceAll(written, "_", "")
+	return slices.ContainsFunc(wanted, func(key string) bool { return strings.EqualFold(written, key) })
+}
+
+// Every returns each member that has one of the keys, as IsKey compares them.
 func (n *Node) Every(keys ...string) (found []*Node) {
 	for _, key := range keys {
 		for _, child := range n.All() {
-			if n.Kind == Map && strings.EqualFold(strings.ReplaceAll(child.Key, "_", ""), key) {
+			if n.Kind == Map && IsKey(child.Key, key) {
 				found = append(found, child)
 			}
 		}

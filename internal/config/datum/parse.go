@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -18,12 +17,9 @@ import (
 
 // JSON reads JSON that may have comments and trailing commas.
 func JSON(text []byte) (*Node, error) {
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > 500_000 {
-		return nil, errors.New("it has more than 500,000 brackets")
-	}
-	standard, err := hujson.Standardize(append(slices.Clone(text), '\n'))
+	standard, err := Standardize(text)
 	if err != nil {
-		return nil, syntaxError("JSON", err)
+		return nil, err
 	}
 	root, err := catalog.Parse(standard)
 	return fromJSON(root), err

@@ -59,6 +59,7 @@ func (t Target) Expand(grants []Grant) (expanded Target, used []Grant, err error
 	expanded = t
 	expanded.URL = e.fill(t.URL)
 	expanded.Command = e.fillAll(t.Command)
+	expanded.Folder = e.fill(t.Folder)
 	expanded.Headers = e.fillAll(t.Headers)
 	expanded.Env = e.fillAll(t.Env)
 	if e.missing != "" {

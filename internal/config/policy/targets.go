@@ -17,6 +17,8 @@ type Target struct {
 	Name      string
 	URL, File string
 	Command   []string
+	// Folder is where the command asks to run. Only a client's configuration gives one.
+	Folder string
 	// Headers hold "Name: value", and Env "NAME=value".
 	Headers, Env []string
 }

@@ -31,9 +31,12 @@ func Files(paths []string) (*report.Run, error) {
 			merged.FailOn = part.FailOn
 		}
 		merged.MinScore = max(merged.MinScore, part.MinScore)
-		merged.Add(part.Findings, part.Waived, part.Errors)
+		addOwn(merged, part)
+		merged.Files = append(merged.Files, part.Files...)
 		merged.Notices = append(merged.Notices, part.Notices...)
 	}
+	slices.Sort(merged.Files)
+	merged.Files = slices.Compact(merged.Files)
 	slices.Sort(merged.Notices)
 	merged.Notices = slices.Compact(merged.Notices)
 	missing, err := missingShards(parts, paths)
@@ -45,6 +48,21 @@ func Files(paths []string) (*report.Run, error) {
 		}})
 	}
 	return merged, err
+}
+
+// addOwn adds what belongs to no one server. Every shard judges the same client files, and that counts once.
+func addOwn(merged, part *report.Run) {
+	if part.Shard == nil {
+		merged.Add(part.Findings, part.Waived, part.Errors)
+		return
+	}
+	known := map[string]bool{}
+	for _, f := range slices.Concat(merged.Findings, merged.Waived) {
+		known[f.ID] = true
+	}
+	isKnown := func(f report.Finding) bool { return known[f.ID] }
+	problems := slices.DeleteFunc(part.Errors, func(p report.Problem) bool { return slices.Contains(merged.Errors, p) })
+	merged.Add(slices.DeleteFunc(part.Findings, isKnown), slices.DeleteFunc(part.Waived, isKnown), problems)
 }
 
 func missingShards(parts []*report.Run, paths []string) (missing []string, err error) {
