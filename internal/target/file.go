@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
@@ -71,7 +73,7 @@ func (f *File) Observe(context.Context, Options) Observation {
 	text, err := f.take()
 	if err == nil {
 		hasUnreadServers := !f.wereServersSought && listsServers(f.name, text)
-		seen.Catalog, err = readCatalog(text)
+		seen.Catalog, err = catalog.Read(withoutComments(text))
 		if hasUnreadServers {
 			err = errListsServers
 		}
@@ -100,25 +102,12 @@ func listsServers(path string, text []byte) bool {
 	return file.HasServers()
 }
 
-// readCatalog allows comments and trailing commas. Only a file that is no plain JSON pays for that.
-func readCatalog(text []byte) (*catalog.Catalog, error) {
-	listed, strictErr := catalog.Read(text)
-	var notJSON interface{ Line() int }
-	if !errors.As(strictErr, &notJSON) {
-		return listed, strictErr
+// withoutComments spares plain JSON the copy.
+func withoutComments(text []byte) []byte {
+	if jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		return text
 	}
-	standard, err := datum.Standardize(text)
-	if err == nil {
-		return catalog.Read(standard)
-	}
-	fault, isSyntax := errors.AsType[*datum.SyntaxError](err)
-	switch {
-	case !isSyntax:
-		return listed, fmt.Errorf("%w; comments and trailing commas are not accepted here, since %w", strictErr, err)
-	case fault.Line > notJSON.Line():
-		return listed, err // the first complaint was only of a comment or a comma
-	}
-	return listed, strictErr
+	return datum.Standardize(text)
 }
 
 func readText(path string) ([]byte, error) {

@@ -44,10 +44,8 @@ func mayBeConfiguration(place Place, text []byte) bool {
 	if err == nil {
 		return found
 	}
-	if standard, err := datum.Standardize(text); err == nil {
-		if found, err = skim(standard); err == nil {
-			return found
-		}
+	if found, err = skim(datum.Standardize(text)); err == nil {
+		return found
 	}
 	lower := bytes.ToLower(text)
 	return slices.ContainsFunc(sectionNames, func(name string) bool { return bytes.Contains(lower, []byte(name)) })

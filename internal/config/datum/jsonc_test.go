@@ -14,12 +14,10 @@ func TestValuesKeepTheirLinesWhateverEndsAComment(t *testing.T) {
 	}
 }
 
-func TestOnlyRealNestingCountsTowardsTheLimit(t *testing.T) {
-	many := strings.Repeat("[", 2000)
-	if _, err := Standardize([]byte(`/* ` + many + ` */ ["\/\"` + many + `"]`)); err != nil {
-		t.Error(err)
-	}
-	if _, err := Standardize([]byte(strings.Repeat(`["\/]", /* ] */`, 2000))); err == nil || !strings.Contains(err.Error(), "nested") {
-		t.Errorf("got %v", err)
+func TestAnOpenCommentHidesNothing(t *testing.T) {
+	for _, text := range []string{`{"a": 1} /* b`, `{"a": 1} /*`, `{"a": "/*", "b": /* "*/"}`} {
+		if root, err := JSON([]byte(text)); err == nil {
+			t.Errorf("%s: got %+v", text, root)
+		}
 	}
 }

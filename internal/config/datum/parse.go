@@ -17,12 +17,18 @@ import (
 
 // JSON reads JSON that may have comments and trailing commas.
 func JSON(text []byte) (*Node, error) {
-	standard, err := Standardize(text)
+	const maxValues = 2_000_000
+	root, err := catalog.Parse(Standardize(text))
 	if err != nil {
 		return nil, err
 	}
-	root, err := catalog.Parse(standard)
-	return fromJSON(root), err
+	values := 0
+	for range root.Walk() {
+		if values++; values > maxValues {
+			return nil, errors.New("it has more than 2,000,000 keys and values")
+		}
+	}
+	return fromJSON(root), nil
 }
 
 // TOML reads TOML. The decoder keeps neither lines nor order.
