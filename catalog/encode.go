@@ -22,7 +22,7 @@ type Encoding struct {
 	NameFirst bool
 	// Indent puts each member on a line of its own, as if the value stood at this depth. 0 is compact.
 	Indent int
-	// Rewrite, if set, gives the text to write for each string and key.
+	// Rewrite, if set, gives the text to write for each string, key and number. A number that it changes becomes a string.
 	Rewrite func(string) string
 }
 
@@ -42,6 +42,9 @@ func (e Encoding) Append(dst []byte, v Value) []byte {
 	case String:
 		return e.appendString(dst, v)
 	case Number:
+		if written := e.rewritten(v.Raw()); written != v.Raw() {
+			return appendQuoted(dst, written)
+		}
 		if e.Canonical {
 			return appendCanonicalNumber(dst, v.Raw())
 		}
@@ -82,14 +85,18 @@ func (e Encoding) appendObject(dst []byte, object Value) []byte {
 
 func (e Encoding) appendString(dst []byte, v Value) []byte {
 	text := v.Text()
-	written := text
-	if e.Rewrite != nil {
-		written = e.Rewrite(text)
-	}
+	written := e.rewritten(text)
 	if v.isPlain() && written == text {
 		return append(dst, v.Raw()...)
 	}
 	return appendQuoted(dst, written)
+}
+
+func (e Encoding) rewritten(text string) string {
+	if e.Rewrite == nil {
+		return text
+	}
+	return e.Rewrite(text)
 }
 
 func appendQuoted(dst []byte, text string) []byte {

@@ -75,6 +75,9 @@ func (inv *invocation) prepare(command *cli.Command) (*app.Job, error) {
 		return nil, err
 	}
 	inv.request.Args = command.Args().Slice()
+	if err := usage.CheckArguments(inv.request.Args); err != nil {
+		return nil, err
+	}
 	inv.request.Subcommands = usage.CommandNames(command)
 	job, err := app.Prepare(inv.settings, inv.request)
 	if err != nil {

@@ -21,27 +21,32 @@ const (
 // Masker hides the credentials that Find recognises, and those it was told of. Its zero value knows none.
 type Masker struct {
 	// known holds credentials under their first bytes.
-	known map[string][]string
-	words map[string]bool
+	known  map[string][]string
+	echoes echoes
+	words  map[string]bool
 }
 
 // NewMasker returns a masker that also hides these credentials.
 func NewMasker(credentials ...string) Masker {
-	m := Masker{}
+	m := Masker{known: map[string][]string{}, echoes: echoes{}}
 	for _, credential := range credentials {
-		for _, form := range spellings(credential) {
-			if len(form) < shortestKnown {
-				continue
-			}
-			if m.known == nil {
-				m.known = map[string][]string{}
-			}
-			if key := form[:shortestKnown]; !slices.Contains(m.known[key], form) {
-				m.known[key] = append(m.known[key], form)
+		for _, part := range partsOf(credential) {
+			m.echoes.add(part)
+			for _, form := range spellings(part) {
+				m.learn(form)
 			}
 		}
 	}
 	return m
+}
+
+func (m Masker) learn(form string) {
+	if len(form) < shortestKnown {
+		return
+	}
+	if key := form[:shortestKnown]; !slices.Contains(m.known[key], form) {
+		m.known[key] = append(m.known[key], form)
+	}
 }
 
 // WithWords returns a masker that also hides these wherever they stand between spaces or quotes. It is
@@ -61,7 +66,28 @@ func (m Masker) Excerpt(text string, start, end int) string {
 	text = text[offset:min(end+longestCredential, len(text))]
 	start -= offset
 	end -= offset
-	matches := withoutOverlap(slices.Concat(Find(text), m.knownIn(text), m.wordsIn(text)))
+	guessed := withoutProse(text, withoutOverlap(slices.Concat(Find(text), certainInURLs(text), m.wordsIn(text))))
+	return starOut(text, start, end, slices.Concat(guessed, m.knownIn(text), m.echoes.findIn(text)))
+}
+
+// MaskWhole hides all that Find recognises, even where it reads as words. A lock of format 1 may hold text in this form.
+func (m Masker) MaskWhole(text string) string {
+	return starOut(text, 0, len(text), slices.Concat(Find(text), m.knownIn(text)))
+}
+
+func certainInURLs(text string) (matches []Match) {
+	for _, s := range suspectsInURLs(text) {
+		// Find keeps a vendor's prefix in sight, and a name alone is no reason to mask an example.
+		if s.IsCertain && !isVendorToken(s.Value) && looksGenerated(unescaped(s.Value)) {
+			matches = append(matches, Match{Start: s.start, End: s.start + len(s.Value)})
+		}
+	}
+	return matches
+}
+
+// starOut returns text[start:end] with stars in place of the matches.
+func starOut(text string, start, end int, matches []Match) string {
+	matches = withoutOverlap(matches)
 	if len(matches) == 0 {
 		return text[start:end]
 	}
@@ -77,7 +103,7 @@ func (m Masker) Excerpt(text string, start, end int) string {
 }
 
 func (m Masker) knownIn(text string) (matches []Match) {
-	for at := 0; m.known != nil && at+shortestKnown <= len(text); at++ {
+	for at := 0; len(m.known) > 0 && at+shortestKnown <= len(text); at++ {
 		for _, credential := range m.known[text[at:at+shortestKnown]] {
 			end := at + len(credential)
 			isWholeWord := !isAlphanumericAt(text, at-1) && !isAlphanumericAt(text, end)
@@ -114,11 +140,11 @@ func (m Masker) MaskTarget(target string, credentials []string) string {
 			target = strings.NewReplacer("="+credential, "="+Stars, credential+"@", Stars+"@").Replace(target)
 		}
 	}
-	return m.Mask(target)
+	return m.MaskWhole(target)
 }
 
-// spellings returns the forms in which a credential, or a part of it, may come back from a server.
-func spellings(credential string) []string {
+// partsOf returns a credential, and the parts of it that a server may send back alone.
+func partsOf(credential string) []string {
 	parts := append(within(credential), credential)
 	if scheme, token, ok := strings.Cut(credential, " "); ok && !strings.ContainsAny(scheme, "=;") {
 		parts = append(parts, strings.TrimSpace(token))
@@ -132,13 +158,13 @@ func spellings(credential string) []string {
 			parts = append(parts, value)
 		}
 	}
-	var forms []string
-	for _, part := range parts {
-		decoded, _ := url.QueryUnescape(part)
-		inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(part)
-		withEscapedSlashes := strings.ReplaceAll(inJSON, "/", `\/`)
-		inASCII := strings.Trim(strconv.QuoteToASCII(part), `"`)
-		forms = append(forms, part, decoded, url.QueryEscape(part), inJSON, withEscapedSlashes, inASCII)
-	}
-	return forms
+	return parts
+}
+
+func spellings(part string) []string {
+	decoded, _ := url.QueryUnescape(part)
+	inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(part)
+	withEscapedSlashes := strings.ReplaceAll(inJSON, "/", `\/`)
+	inASCII := strings.Trim(strconv.QuoteToASCII(part), `"`)
+	return []string{part, decoded, url.QueryEscape(part), inJSON, withEscapedSlashes, inASCII}
 }

@@ -59,7 +59,12 @@ func NewRemote(address string, header http.Header, config *tls.Config) *Remote {
 }
 
 // Shown implements Target.
-func (r *Remote) Shown() string { return maskName(r.name, slices.Concat(r.credentials, r.exposed)) }
+func (r *Remote) Shown() string { return shownName(r.name, slices.Concat(r.credentials, r.exposed)) }
+
+// Credentials implements Target.
+func (r *Remote) Credentials() []string {
+	return slices.Concat(r.credentials, valuesOf(secret.Suspects(r.endpoint.URL)))
+}
 
 // LockName implements Target.
 func (r *Remote) LockName() string { return r.Shown() }
@@ -111,7 +116,8 @@ func (r *Remote) Observe(ctx context.Context, options Options) Observation {
 	defer cancel()
 	listed, problems := r.ListAs(ctx, "", options)
 	r.discoverOAuth(ctx, listed, options)
-	return Observation{Catalog: listed, Problems: problems, Source: r.listing.Location, ExposedCredentials: r.exposed}
+	exposed := slices.Concat(r.exposed, slices.DeleteFunc(certainValues(r.endpoint.URL), secret.IsHarmless))
+	return Observation{Catalog: listed, Problems: problems, Source: r.listing.Location, ExposedCredentials: exposed}
 }
 
 // ListAs implements Server.

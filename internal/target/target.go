@@ -110,4 +110,4 @@ func (c *common) Name() string              { return c.name }
 func (c *common) BaselineKey() baseline.Key { return c.baselineKey }
 func (c *common) Credentials() []string     { return c.credentials }
 func (c *common) Listing() Listing          { return c.listing }
-func (c *common) Shown() string             { return maskName(c.name, c.credentials) }
+func (c *common) Shown() string             { return shownName(c.name, c.credentials) }
