@@ -5,6 +5,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/likeness"
 )
 
 // Mask hides the credentials in a text. Nothing is stored or shown without passing through it.
@@ -50,15 +51,31 @@ func (b *Baseline) with(c *catalog.Catalog, mask Mask) *Baseline {
 	b.entries = []entry{}
 	for _, item := range c.Items {
 		if isTracked(item) {
-			b.entries = append(b.entries, entry{
-				Kind:        item.Kind,
-				Name:        mask(item.Name),
-				Fingerprint: b.fingerprint(item, mask),
-				Definition:  masked(item, mask),
-			})
+			b.add(item, mask)
 		}
 	}
 	return b
+}
+
+// Updated returns the baseline that a catalog makes in place of this one. An item that differs only in the order
+// of required or enum keeps its earlier order, so that a lock does not change for it.
+func (b *Baseline) Updated(c *catalog.Catalog, mask Mask) *Baseline {
+	next := &Baseline{isLocked: b.isLocked, entries: []entry{}}
+	for _, p := range b.pairWith(c, mask) {
+		switch {
+		case p.item == nil:
+		case p.likeness == likeness.Same:
+			next.add(&catalog.Item{Kind: p.item.Kind, Name: p.item.Name, Value: p.original}, mask)
+		default:
+			next.add(p.item, mask)
+		}
+	}
+	return next
+}
+
+func (b *Baseline) add(item *catalog.Item, mask Mask) {
+	e := entry{Kind: item.Kind, Name: mask(item.Name), Fingerprint: b.fingerprint(item, mask), Definition: masked(item, mask)}
+	b.entries = append(b.entries, e)
 }
 
 func masked(item *catalog.Item, mask Mask) []byte {
@@ -73,78 +90,4 @@ func (b *Baseline) fingerprint(item *catalog.Item, mask Mask) string {
 		}
 	}
 	return item.Fingerprint()
-}
-
-// Difference is one item that was added, removed or changed.
-type Difference struct {
-	Kind catalog.Kind
-	Name string
-	// Added is set if the baseline did not have the item.
-	Added bool
-	// Before is the masked definition. It is absent if the item was added, or if only its hash was kept.
-	Before catalog.Value
-	// After is nil if the item was removed.
-	After *catalog.Item
-}
-
-// Compare returns how a catalog differs from the baseline. The order of items and of keys is no difference.
-func (b *Baseline) Compare(c *catalog.Catalog, mask Mask) []Difference {
-	if b.nodeHashes != nil {
-		return b.compareWithNode(c)
-	}
-	// Equal definitions are paired first, so that two tools of one name cannot hide a change.
-	newItems, oldEntries := b.withoutEqualPairs(c, mask)
-	var differences []Difference
-	newByName := map[identity][]int{}
-	for i, item := range newItems {
-		differences = append(differences, Difference{Kind: item.Kind, Name: item.Name, Added: true, After: item})
-		name := identity{kind: item.Kind, text: mask(item.Name)}
-		newByName[name] = append(newByName[name], i)
-	}
-	for _, e := range oldEntries {
-		before, _ := catalog.Parse(e.Definition) // without it the change is still reported
-		name := identity{kind: e.Kind, text: e.Name}
-		if namesakes := newByName[name]; len(namesakes) > 0 {
-			changed := &differences[namesakes[0]]
-			changed.Added = false
-			changed.Before = before
-			newByName[name] = namesakes[1:]
-		} else {
-			differences = append(differences, Difference{Kind: e.Kind, Name: e.Name, Before: before})
-		}
-	}
-	return differences
-}
-
-// identity is a name or a fingerprint within a kind.
-type identity struct {
-	kind catalog.Kind
-	text string
-}
-
-// withoutEqualPairs returns the items and the entries that have no equal on the other side.
-func (b *Baseline) withoutEqualPairs(c *catalog.Catalog, mask Mask) (items []*catalog.Item, entries []entry) {
-	unmatched := map[identity]int{}
-	for _, e := range b.entries {
-		unmatched[identity{kind: e.Kind, text: e.Fingerprint}]++
-	}
-	for _, item := range c.Items {
-		if !isTracked(item) {
-			continue
-		}
-		definition := identity{kind: item.Kind, text: b.fingerprint(item, mask)}
-		if unmatched[definition] > 0 {
-			unmatched[definition]--
-		} else {
-			items = append(items, item)
-		}
-	}
-	for _, e := range b.entries {
-		definition := identity{kind: e.Kind, text: e.Fingerprint}
-		if unmatched[definition] > 0 {
-			unmatched[definition]--
-			entries = append(entries, e)
-		}
-	}
-	return items, entries
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/likeness"
 )
 
 // FieldChange is one field whose value differs between two definitions.
@@ -20,7 +21,7 @@ func (d Difference) Fields(mask Mask, limit int) []FieldChange {
 		return nil
 	}
 	c := comparison{mask: mask, limit: limit}
-	c.compare(d.Before, d.After.Value)
+	c.compare(d.Before, d.After.Value, likeness.Definition)
 	return c.changes
 }
 
@@ -30,27 +31,24 @@ type comparison struct {
 	changes []FieldChange
 }
 
-func (c *comparison) compare(before, after catalog.Value) {
+func (c *comparison) compare(before, after catalog.Value, role likeness.Role) {
 	switch {
 	case len(c.changes) == c.limit:
 	case before.Type() == catalog.Object && after.Type() == catalog.Object:
-		c.compareObjects(before, after)
-	case c.canonical(before) != c.canonical(after) || before.Exists() != after.Exists():
+		c.compareObjects(before, after, role)
+	case role.Canonical(before, c.mask) != role.Canonical(after, c.mask) || before.Exists() != after.Exists():
 		c.changes = append(c.changes, FieldChange{Before: before, After: after})
 	}
 }
 
-func (c *comparison) canonical(v catalog.Value) string {
-	return string(catalog.Encoding{Canonical: true, Rewrite: c.mask}.Append(nil, v))
-}
-
-func (c *comparison) compareObjects(before, after catalog.Value) {
+func (c *comparison) compareObjects(before, after catalog.Value, role likeness.Role) {
 	old, current := c.membersOf(before), c.membersOf(after)
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(keys)
+	roleOf := role.OfMembers(after)
 	for _, key := range slices.Compact(keys) {
 		for i := range max(len(old[key]), len(current[key])) {
-			c.compare(valueAt(old[key], i), valueAt(current[key], i))
+			c.compare(valueAt(old[key], i), valueAt(current[key], i), roleOf(key))
 		}
 	}
 }

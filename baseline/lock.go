@@ -28,6 +28,9 @@ type Approval struct {
 	// Line is where the entry stands in the file.
 	Line     int
 	Baseline *Baseline
+
+	// readAs is the target under which the entry was read. Approve drops that entry if Target has changed since.
+	readAs string
 }
 
 // HasExpired reports whether the approval's last day is over.

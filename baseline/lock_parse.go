@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/secret"
 )
 
 // lockFault is why a lock cannot be used, and where in it that shows.
@@ -36,7 +37,7 @@ func parseLock(text []byte) (*Lock, *lockFault) {
 			return nil, fault
 		}
 		if seen[approval.Target] {
-			return nil, faultAt(server, approval.Target+" is in it twice")
+			return nil, faultAt(server, secret.MaskSuspects(approval.Target)+" is in it twice")
 		}
 		seen[approval.Target] = true
 		lock.approvals = append(lock.approvals, approval)
@@ -114,6 +115,7 @@ func parseApproval(server catalog.Value) (*Approval, *lockFault) {
 		Expires:  server.Get("expires").Text(),
 		Line:     server.Get("target").Line(),
 		Baseline: &Baseline{isLocked: true, entries: parseEntries(server)},
+		readAs:   server.Get("target").Text(),
 	}
 	if a.Target == "" || !server.Get("tools").Exists() {
 		return nil, faultAt(server, "a server lacks its target or its tools")

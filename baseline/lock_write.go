@@ -44,7 +44,8 @@ func Approve(path string, approvals []*Approval) (changed bool, err error) {
 		before = lock.marshal()
 	}
 	for _, approval := range approvals {
-		lock.approvals = slices.DeleteFunc(lock.approvals, func(a *Approval) bool { return a.Target == approval.Target })
+		isReplaced := func(a *Approval) bool { return a.Target == approval.Target || a.Target == approval.readAs }
+		lock.approvals = slices.DeleteFunc(lock.approvals, isReplaced)
 		lock.approvals = append(lock.approvals, approval)
 	}
 	after := lock.marshal()

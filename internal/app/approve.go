@@ -73,10 +73,11 @@ func draftApprovals(targets []target.Target, lock *baseline.Lock, terms Terms) (
 		if name == target.Stdin {
 			return nil, errors.New("standard input has no name to be approved under; save it to a file and approve that")
 		}
-		approval := baseline.Approval{Target: name}
-		if earlier := lock.Find(name); earlier != nil {
+		var approval baseline.Approval
+		if earlier := target.ApprovalIn(lock, t); earlier != nil {
 			approval = *earlier
 		}
+		approval.Target = name
 		terms.applyTo(&approval)
 		if approval.HasExpired(time.Now()) {
 			const remedy = "give a new term with --expires DATE, 90d or never"

@@ -20,7 +20,7 @@ type lockReference struct {
 }
 
 func newLockReference(lock *baseline.Lock, t target.Target) lockReference {
-	return lockReference{path: lock.Path, approval: lock.Find(t.LockName()), isLive: t.IsLive()}
+	return lockReference{path: lock.Path, approval: target.ApprovalIn(lock, t), isLive: t.IsLive()}
 }
 
 func (r lockReference) prepare(subject *Subject) {
@@ -69,12 +69,15 @@ func (r lockReference) locateFindings(server *report.Server) {
 // approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
 type approvalReference struct{ lockReference }
 
-func (r approvalReference) prepare(subject *Subject) {
-	earlier := baseline.ForLock(&catalog.Catalog{}, strings.Clone)
-	if r.approval != nil {
-		earlier = r.approval.Baseline
+func (r approvalReference) earlier() *baseline.Baseline {
+	if r.approval == nil {
+		return baseline.ForLock(&catalog.Catalog{}, strings.Clone)
 	}
-	subject.Input.Approval = &baseline.Approval{Baseline: earlier}
+	return r.approval.Baseline
+}
+
+func (r approvalReference) prepare(subject *Subject) {
+	subject.Input.Approval = &baseline.Approval{Baseline: r.earlier()}
 	subject.Input.NeedsApproval = r.isLive
 	subject.Input.OnlyRiskyDrift = true
 }
@@ -82,6 +85,6 @@ func (r approvalReference) prepare(subject *Subject) {
 func (r approvalReference) conclude(subject *Subject, mask baseline.Mask, outcome *Outcome) {
 	r.lockReference.conclude(subject, mask, outcome)
 	if subject.Report.Complete {
-		outcome.Snapshot = baseline.ForLock(subject.Input.Catalog, mask)
+		outcome.Snapshot = r.earlier().Updated(subject.Input.Catalog, mask)
 	}
 }

@@ -1,0 +1,150 @@
+// Package likeness tells whether two definitions of an item say the same. Baselines, locks and diff all ask here.
+package likeness
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// Degree is how alike two definitions are.
+type Degree uint8
+
+// The degrees of likeness.
+const (
+	Different Degree = iota
+	// Redated definitions differ only in dates and times that their descriptions mention in passing.
+	Redated
+	// Same definitions differ at most in spelling, and in the order of keys, of required and of enum.
+	Same
+)
+
+// Between compares two definitions. Neither may be masked, since a mask can hide a difference.
+func Between(before, after catalog.Value) Degree {
+	switch {
+	case Definition.Canonical(before, nil) == Definition.Canonical(after, nil):
+		return Same
+	case writer{dropsDates: true}.text(before, Definition) == writer{dropsDates: true}.text(after, Definition):
+		return Redated
+	}
+	return Different
+}
+
+// Role is what a value is to its definition. The same key means one thing in a schema, and another in a default.
+type Role uint8
+
+const (
+	// Definition is the role of a whole item, or of a server's instructions.
+	Definition Role = iota
+	// schema is also the role of a list of schemas.
+	schema
+	schemasByName
+	// argument is that of a prompt's arguments.
+	argument
+	unordered
+	prose
+	data
+)
+
+var (
+	schemaKeywords = strings.Fields(`items prefixItems additionalItems unevaluatedItems contains additionalProperties
+		unevaluatedProperties propertyNames not if then else allOf anyOf oneOf contentSchema`)
+	namedSchemaKeywords = strings.Fields("properties patternProperties $defs definitions dependentSchemas dependencies")
+)
+
+// OfMembers returns a function that gives the role of each member of an object that has this role.
+func (r Role) OfMembers(object catalog.Value) func(key string) Role {
+	isEnumLabelled := r == schema && labelsItsEnum(object)
+	return func(key string) Role {
+		switch {
+		case r == schemasByName, r == Definition && (key == "inputSchema" || key == "outputSchema"):
+			return schema
+		case (r == Definition || r == schema || r == argument) && (key == "description" || key == "title"):
+			return prose
+		case r == Definition && key == "arguments":
+			return argument
+		case r != schema:
+			return data
+		case key == "required", key == "enum" && !isEnumLabelled:
+			return unordered
+		case slices.Contains(schemaKeywords, key):
+			return schema
+		case slices.Contains(namedSchemaKeywords, key):
+			return schemasByName
+		}
+		return data
+	}
+}
+
+// labelsItsEnum reports whether a schema has a list such as enumNames, which goes with the enum by position.
+func labelsItsEnum(object catalog.Value) bool {
+	for key, value := range object.Members() {
+		if key != "enum" && value.Type() == catalog.Array && strings.Contains(strings.ToLower(key), "enum") {
+			return true
+		}
+	}
+	return false
+}
+
+// Canonical returns a text that two values in this role share only if they are the same. The mask may be nil.
+func (r Role) Canonical(v catalog.Value, mask func(string) string) string {
+	return writer{mask: mask}.text(v, r)
+}
+
+type writer struct {
+	mask       func(string) string
+	dropsDates bool
+}
+
+func (w writer) text(v catalog.Value, role Role) string { return string(w.append(nil, v, role)) }
+
+func (w writer) append(dst []byte, v catalog.Value, role Role) []byte {
+	switch kind := v.Type(); {
+	case kind == catalog.String && w.dropsDates && (role == prose || role == Definition):
+		for _, piece := range AroundDates(v.Text()) {
+			dst = strconv.AppendQuote(dst, piece)
+		}
+		return dst
+	case kind == catalog.Array && role == unordered:
+		var elements []string
+		for element := range v.Elements() {
+			elements = append(elements, w.text(element, data))
+		}
+		slices.Sort(elements)
+		return append(dst, "["+strings.Join(elements, ",")+"]"...)
+	case kind == catalog.Array && (role == schema || role == argument):
+		dst = append(dst, '[')
+		for element := range v.Elements() {
+			dst = append(w.append(dst, element, role), ',')
+		}
+		return append(dst, ']')
+	case kind == catalog.Object && role != data:
+		return w.appendObject(dst, v, role)
+	}
+	return catalog.Encoding{Canonical: true, Rewrite: w.mask}.Append(dst, v)
+}
+
+func (w writer) appendObject(dst []byte, object catalog.Value, role Role) []byte {
+	type member struct {
+		key   string
+		value catalog.Value
+	}
+	var members []member
+	for key, value := range object.Members() {
+		if w.mask != nil {
+			key = w.mask(key)
+		}
+		members = append(members, member{key: key, value: value})
+	}
+	// The order of a repeated key decides which value a client takes.
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	roleOf := role.OfMembers(object)
+	dst = append(dst, '{')
+	for _, m := range members {
+		dst = append(strconv.AppendQuote(dst, m.key), ':')
+		dst = append(w.append(dst, m.value, roleOf(m.key)), ',')
+	}
+	return append(dst, '}')
+}
