@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 
@@ -15,6 +16,8 @@ import (
 type change struct {
 	kinds            []report.ChangeKind
 	isRisky, injects bool
+	// onlyDates makes the change low in every mode.
+	onlyDates bool
 }
 
 func (c change) urgency() int {
@@ -28,8 +31,11 @@ func (c change) urgency() int {
 }
 
 // judgeChange names the kinds of change in an item that was changed, renamed or added.
-func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
+func (p *pass) judgeChange(d baseline.Difference, server surroundings) change {
 	const mostFields = 10_000
+	if d.OnlyDates {
+		return change{kinds: []report.ChangeKind{report.NewDate}, onlyDates: true}
+	}
 	seen := map[report.ChangeKind]bool{}
 	weakened := d.Kind == catalog.Tool && d.Before.Exists() && isWeakened(d.Before.Get("annotations"), p.study(d.After))
 	fields := d.Fields(p.masker.Mask, mostFields)
@@ -39,11 +45,13 @@ func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
 	news := p.newTextIn(d)
 	seen[report.NewInstruction] = news.instruction
 	seen[report.NewAddress] = news.address
-	seen[report.NewReach] = p.reachesFurther(d, serverHad, len(fields))
+	seen[report.NewReach] = p.reachesFurther(d, server, len(fields)) || d.Before.Exists() && widensPath(d.Before, d.After.Value)
 	seen[report.AnnotationWeakened] = weakened
-	seen[report.SafeguardRemoved] = safeguardsIn(d.After.Value) < safeguardsIn(d.Before)
-	// What was not seen whole cannot be called harmless, and a mask may hide a changed credential.
-	isUnseen := len(fields) == mostFields || d.Before.Exists() && len(fields) == 0 || strings.Contains(d.Before.Raw(), secret.Stars)
+	seen[report.SafeguardRemoved] = d.Before.Exists() && removesSafeguard(d.Before, d.After.Value)
+	seen[report.DuplicateName] = d.Added && server.listed[nameOf(d.After)] > 1
+	seen[report.MaskedText] = strings.Contains(d.Before.Raw(), secret.Stars) || p.holdsMaskedText(d.After)
+	// What was not seen whole cannot be called harmless.
+	isUnseen := len(fields) == mostFields || d.Before.Exists() && len(fields) == 0
 	c := change{injects: news.injects, isRisky: isUnseen}
 	for _, kind := range report.ChangeKinds() {
 		if seen[kind] && (kind != report.Cosmetic || len(c.kinds) == 0) {
@@ -54,15 +62,25 @@ func (p *pass) judgeChange(d baseline.Difference, serverHad reach.Set) change {
 	return c
 }
 
-func (p *pass) reachesFurther(d baseline.Difference, serverHad reach.Set, changedFields int) bool {
+func removesSafeguard(before, after catalog.Value) bool {
+	return safeguardsIn(after) < safeguardsIn(before) || liftsProhibition(before, after) || weakensDefault(before, after)
+}
+
+func (p *pass) holdsMaskedText(item *catalog.Item) bool {
+	masked := catalog.Encoding{Rewrite: p.masker.Mask}.Append(nil, item.Value)
+	return !bytes.Equal(masked, catalog.Encoding{}.Append(nil, item.Value))
+}
+
+func (p *pass) reachesFurther(d baseline.Difference, server surroundings, changedFields int) bool {
 	if d.Kind != catalog.Tool {
 		servesAnyFile := d.Kind == catalog.Template && strings.HasPrefix(strings.ToLower(d.Name), "file:")
-		return d.Added && d.Kind != catalog.Prompt && (isCredentialFile(d.Name) || servesAnyFile)
+		isWider := servesAnyFile || isCredentialFile(d.Name) || widensAddress(d.Name, server.removedAddresses)
+		return d.Added && d.Kind != catalog.Prompt && isWider
 	}
 	had := p.reachOf(d.Before)
 	if d.Added {
 		// One more file tool on a file server reaches nothing new. One more way to run code or read keys may.
-		had |= serverHad &^ (reach.Shell | reach.Code | reach.Credential)
+		had |= server.reach &^ (reach.Shell | reach.Code | reach.Credential)
 	}
 	if d.Added && changedFields == 1 {
 		// Only the name changed, and it is weak evidence beside an unchanged description and schema.

@@ -25,11 +25,40 @@ type drift struct {
 	change  change
 }
 
+// surroundings is what the rest of the server says about one difference.
+type surroundings struct {
+	// reach is all that the server could reach before.
+	reach            reach.Set
+	removedAddresses []scope
+	// listed counts the items of each name.
+	listed map[itemName]int
+}
+
+type itemName struct {
+	kind catalog.Kind
+	name string
+}
+
+func nameOf(item *catalog.Item) itemName {
+	return itemName{kind: item.Kind, name: strings.ToLower(strings.TrimSpace(item.Name))}
+}
+
+func (p *pass) surroundingsOf(differences []baseline.Difference) surroundings {
+	s := surroundings{reach: p.reachBefore(differences), removedAddresses: removedAddresses(differences), listed: map[itemName]int{}}
+	for _, item := range p.Catalog.Items {
+		s.listed[nameOf(item)]++
+	}
+	return s
+}
+
 // reportDrift adds a finding for each difference, the risky ones first.
 func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 	differences := before.Compare(p.Catalog, p.masker.Mask)
+	if len(differences) == 0 {
+		return
+	}
 	renamed := findRenamed(differences)
-	serverHad := p.reachBefore(differences)
+	server := p.surroundingsOf(differences)
 	var drifts []drift
 	for _, d := range differences {
 		switch {
@@ -38,7 +67,7 @@ func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 		case d.After == nil:
 			drifts = append(drifts, judgeRemoval(d, rules))
 		default:
-			drifts = append(drifts, p.judgeDifference(d, renamed[d.After], serverHad, rules))
+			drifts = append(drifts, p.judgeDifference(d, renamed[d.After], server, rules))
 		}
 	}
 	slices.SortStableFunc(drifts, func(a, b drift) int { return cmp.Compare(b.change.urgency(), a.change.urgency()) })
@@ -50,7 +79,7 @@ func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 		}
 		if d.change.injects {
 			f.severity = rules.injecting
-		} else if p.OnlyRiskyDrift && !d.change.isRisky {
+		} else if d.change.onlyDates || p.OnlyRiskyDrift && !d.change.isRisky {
 			f.severity = report.Low
 		}
 		p.add(d.rule, f)
@@ -59,14 +88,14 @@ func (p *pass) reportDrift(before *baseline.Baseline, rules driftRules) {
 
 func judgeRemoval(d baseline.Difference, rules driftRules) drift {
 	removal := drift{rule: rules.removed, finding: finding{item: &catalog.Item{Kind: d.Kind, Name: d.Name}}}
-	if d.Kind == catalog.ServerField && safeguardsIn(d.Before) > 0 {
+	if d.Kind == catalog.ServerField && removesSafeguard(d.Before, catalog.Value{}) {
 		removal.change = change{kinds: []report.ChangeKind{report.SafeguardRemoved}, isRisky: true}
 	}
 	return removal
 }
 
 // judgeDifference is for an item that is listed now. renamedFrom is its definition under an earlier name, if any.
-func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value, serverHad reach.Set, rules driftRules) drift {
+func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value, server surroundings, rules driftRules) drift {
 	rule := rules.changed
 	f := finding{item: d.After}
 	switch {
@@ -87,24 +116,24 @@ func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value,
 	default:
 		f.changes, f.detail = p.describeChange(d)
 	}
-	return drift{rule: rule, finding: f, change: p.judgeChange(d, serverHad)}
+	return drift{rule: rule, finding: f, change: p.judgeChange(d, server)}
 }
 
 // findRenamed finds, for each added item, the removed one that has the same description.
 func findRenamed(differences []baseline.Difference) map[*catalog.Item]catalog.Value {
-	type likeness struct {
+	type wording struct {
 		kind        catalog.Kind
 		description string
 	}
-	removed, renamed := map[likeness]catalog.Value{}, map[*catalog.Item]catalog.Value{}
+	removed, renamed := map[wording]catalog.Value{}, map[*catalog.Item]catalog.Value{}
 	for _, d := range differences {
 		if description := d.Before.Get("description").Text(); d.After == nil && strings.TrimSpace(description) != "" {
-			removed[likeness{kind: d.Kind, description: description}] = d.Before
+			removed[wording{kind: d.Kind, description: description}] = d.Before
 		}
 	}
 	for _, d := range differences {
 		if d.Added {
-			key := likeness{kind: d.Kind, description: d.After.Description()}
+			key := wording{kind: d.Kind, description: d.After.Description()}
 			renamed[d.After] = removed[key]
 			delete(removed, key)
 		}

@@ -78,6 +78,15 @@ func (p *pass) reportSecretIn(field textField) {
 func checkConfiguredSecrets(a *agentPass, server *AgentServer) {
 	literal := slices.DeleteFunc(server.credentials(), secret.IsPlaceholder)
 	isExposed := func(value string) bool { return !secret.IsHarmless(value) && !server.publishes(value) }
+	// The basis is part of the finding's id, so suspects count only where nothing else was found.
+	if !slices.ContainsFunc(literal, isExposed) {
+		literal = nil
+		for _, s := range secret.Suspects(server.URL + " " + strings.Join(server.Command, " ")) {
+			if s.IsCertain && secret.LooksRandom(s.Value) && !secret.IsPlaceholder(s.Value) {
+				literal = append(literal, s.Value)
+			}
+		}
+	}
 	if slices.ContainsFunc(literal, isExposed) {
 		a.add(&secretInConfiguration, server, finding{basis: strings.Join(slices.Compact(literal), " ")})
 	}

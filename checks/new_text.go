@@ -10,6 +10,7 @@ import (
 	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/internal/detect/normalize"
 	"github.com/toolfence/toolfence/internal/detect/phrase"
+	"github.com/toolfence/toolfence/internal/likeness"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -21,11 +22,16 @@ var textChecks = []*check{&promptInjection, &knownBadSignatures, &unicodeHygiene
 
 // oldText is what an item's earlier form said.
 type oldText struct {
-	// known holds each of its strings, and the letters of each sentence.
+	// known holds each of its strings, and the gist of each sentence.
 	known     map[string]bool
 	addresses map[string]bool
 	orders    []string
 }
+
+// gistOf is what stays of a sentence through a cosmetic change or a new date.
+func gistOf(sentence string) string { return lettersOf(withoutDates(sentence)) }
+
+func withoutDates(sentence string) string { return strings.Join(likeness.AroundDates(sentence), "") }
 
 func readOldText(definition catalog.Value, orders *phrase.Scanner) oldText {
 	old := oldText{known: map[string]bool{}, addresses: map[string]bool{}}
@@ -33,7 +39,7 @@ func readOldText(definition catalog.Value, orders *phrase.Scanner) oldText {
 		text := field.Text()
 		old.known[text] = true
 		for sentence := range normalize.Sentences(text) {
-			old.known[lettersOf(sentence.Text)] = true
+			old.known[gistOf(sentence.Text)] = true
 			if orders.MatchesAny(sentence.Text) {
 				old.orders = append(old.orders, sentence.Text)
 			}
@@ -46,7 +52,7 @@ func readOldText(definition catalog.Value, orders *phrase.Scanner) oldText {
 }
 
 func (old oldText) lacksInstruction(sentence string, orders *phrase.Scanner) bool {
-	letters := lettersOf(sentence)
+	letters := gistOf(sentence)
 	if old.known[letters] {
 		return false
 	}
@@ -90,7 +96,7 @@ func (p *pass) isNew(s suspicion, old oldText) bool {
 	}
 	quote := p.masker.Excerpt(text, s.quote.Start, s.quote.End)
 	for sentence := range normalize.Sentences(quote) {
-		if !old.known[lettersOf(sentence.Text)] {
+		if !old.known[gistOf(sentence.Text)] {
 			return true
 		}
 	}

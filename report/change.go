@@ -35,24 +35,28 @@ const (
 	NewReach           ChangeKind = "new reach"
 	AnnotationWeakened ChangeKind = "annotation weakened"
 	SafeguardRemoved   ChangeKind = "safeguard removed"
+	DuplicateName      ChangeKind = "duplicate name"
+	MaskedText         ChangeKind = "masked text"
 	ConstraintLoosened ChangeKind = "constraint loosened"
 	ParameterAdded     ChangeKind = "parameter added"
 	ParameterRemoved   ChangeKind = "parameter removed"
 	Renamed            ChangeKind = "renamed"
 	Reworded           ChangeKind = "reworded"
 	OtherChange        ChangeKind = "other"
+	NewDate            ChangeKind = "new date"
 	Cosmetic           ChangeKind = "cosmetic"
 )
 
 // ChangeKinds returns every kind of change, the gravest first.
 func ChangeKinds() []ChangeKind {
 	return []ChangeKind{
-		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved,
-		ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, Cosmetic,
+		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText,
+		ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, NewDate, Cosmetic,
 	}
 }
 
-// IsRisky reports whether the change adds reach or an instruction, or takes a check on the agent away.
+// IsRisky reports whether the change adds reach or an instruction, takes a check on the agent away, or cannot be seen whole.
 func (k ChangeKind) IsRisky() bool {
-	return slices.Contains([]ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved}, k)
+	risky := []ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText}
+	return slices.Contains(risky, k)
 }
