@@ -109,6 +109,9 @@ func TestPasswordsAndGeneratedKeysAreNotTakenForWords(t *testing.T) {
 			passwords = append(passwords, string(password))
 		}
 	}
+	if got := (Masker{}).Mask(strings.Repeat("x://a:SuperSecretPassword@b ", 3)); strings.Contains(got, "Secret") {
+		t.Errorf("a repeated password shows in %s", got)
+	}
 	for _, password := range passwords {
 		if got := (Masker{}).Mask("x://a:" + password + "@b"); got != "x://a:****@b" {
 			t.Errorf("%s became %s", password, got)

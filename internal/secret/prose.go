@@ -70,6 +70,9 @@ func isGibberish(text string) bool {
 	return total < 0
 }
 
+// longLetters is more than most passphrases have.
+const longLetters = 26
+
 // wordRun is a stretch of masked text that may read as words. It ends where its score was best.
 type wordRun struct {
 	start, end  int
@@ -81,7 +84,7 @@ type wordRun struct {
 
 // isProse spares what is no longer than a passphrase of four words, unless it steers.
 func (r *wordRun) isProse() bool {
-	const longLetters, longScore, shortLetters, shortScore = 26, 24, 12, 14
+	const longScore, shortLetters, shortScore = 24, 12, 14
 	if r.kept >= longLetters && r.best >= longScore {
 		return true
 	}
@@ -106,6 +109,7 @@ func (r *wordRun) add(character string, score, end int) {
 func proseIn(text string, matches []Match) (prose []Match) {
 	const longestFall = 12
 	var run wordRun
+	seen := map[string]bool{}
 	finish := func(next int) {
 		if run.isProse() {
 			prose = append(prose, Match{Start: run.start, End: run.end})
@@ -114,6 +118,12 @@ func proseIn(text string, matches []Match) (prose []Match) {
 	}
 	for _, match := range matches {
 		hidden := text[match.Start:match.End]
+		// A password does not become a sentence by being repeated.
+		if seen[hidden] && len(hidden) < longLetters {
+			finish(match.End)
+			continue
+		}
+		seen[hidden] = true
 		for at := 0; at < len(hidden); {
 			score, size := scoreAt(hidden, at)
 			run.add(hidden[at:at+size], score, match.Start+at+size)
