@@ -3,6 +3,7 @@ package main
 import (
 	"encoding"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -75,7 +76,7 @@ func (inv *invocation) prepare(command *cli.Command) (*app.Job, error) {
 		return nil, err
 	}
 	inv.request.Args = command.Args().Slice()
-	if err := usage.CheckArguments(inv.request.Args); err != nil {
+	if err := usage.CheckArguments(slices.Concat(inv.request.Args, inv.request.Env)); err != nil {
 		return nil, err
 	}
 	inv.request.Subcommands = usage.CommandNames(command)

@@ -16,7 +16,7 @@ import (
 var errStrayValue = errors.New("an argument begins with a dash but is no flag, and is not shown in case it is a credential; " +
 	"join a value to its flag, as in --bearer=VALUE, or begin a path with ./")
 
-// CheckArguments refuses a stray value that the parser took for an argument, because a digit follows its dash.
+// CheckArguments refuses a stray value that the parser took for a target, because a digit follows its dash, or for a variable.
 func CheckArguments(args []string) error {
 	for _, arg := range args {
 		if _, err := os.Stat(arg); err != nil && strings.HasPrefix(arg, "-") && !secret.IsFlagName(arg) {
