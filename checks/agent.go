@@ -103,7 +103,11 @@ func (a *agentPass) add(rule *report.Rule, server *AgentServer, f finding) {
 	c := collector{target: a.File}
 	location := &report.Location{File: a.File}
 	if server != nil {
-		c.excerpts.masker = secret.NewMasker(server.credentials()...)
+		credentials := server.credentials()
+		for _, s := range secret.Suspects(server.URL + " " + strings.Join(server.Command, " ")) {
+			credentials = append(credentials, s.Value)
+		}
+		c.excerpts.masker = secret.NewMasker(credentials...)
 		f.item = &catalog.Item{Kind: catalog.ServerField, Name: server.Name}
 		location.Line = server.Line
 	}

@@ -23,12 +23,13 @@ func (e Endpoint) hasCredentials() bool {
 	}
 	_, inURL := secret.SplitURL(e.URL)
 	hasCertificate := e.TLS != nil && len(e.TLS.Certificates) > 0
-	return len(inURL) > 0 || hasCertificate
+	return len(inURL) > 0 || secret.WithoutCertainSuspects(e.URL) != e.URL || hasCertificate
 }
 
 func (e Endpoint) withoutCredentials() Endpoint {
 	anonymous := Endpoint{Header: e.Header.Clone(), TLS: e.TLS.Clone(), Guard: e.Guard}
 	anonymous.URL, _ = secret.SplitURL(e.URL)
+	anonymous.URL = secret.WithoutCertainSuspects(anonymous.URL)
 	maps.DeleteFunc(anonymous.Header, func(name string, _ []string) bool { return secret.IsHeader(name) })
 	if anonymous.TLS != nil {
 		anonymous.TLS.Certificates = nil

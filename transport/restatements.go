@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/likeness"
 )
 
 // restatements tells the items that only say again, in the forms of another revision, what a catalog says already.
@@ -39,7 +40,7 @@ func (r restatements) includes(item *catalog.Item) bool {
 	switch {
 	case known == nil || item.Value.Type() != catalog.Object:
 		return false
-	case known.Value.Raw() == item.Value.Raw():
+	case known.Value.Raw() == item.Value.Raw(), likeness.Between(known.Value, item.Value) != likeness.Different:
 		return true
 	}
 	stated := map[string]string{}

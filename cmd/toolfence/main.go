@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/toolfence/toolfence/internal/host/sandbox"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/ui/console"
 	"github.com/toolfence/toolfence/internal/ui/output"
 	"github.com/toolfence/toolfence/internal/ui/usage"
@@ -27,7 +28,7 @@ func main() {
 	}
 	verdict, err := run(context.Background(), os.Args)
 	if err != nil {
-		console.Tell(err.Error())
+		console.Tell(secret.MaskSuspects(err.Error()))
 		verdict = report.Incomplete
 	}
 	os.Exit(int(verdict))

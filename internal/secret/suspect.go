@@ -66,6 +66,16 @@ func MaskSuspects(name string) string {
 	return masked.String() + name[at:]
 }
 
+// WithoutCertainSuspects returns a URL with the values left out that are sure to be credentials.
+func WithoutCertainSuspects(address string) string {
+	for _, s := range slices.Backward(suspectsInURLs(address)) {
+		if s.IsCertain {
+			address = address[:s.start] + address[s.start+len(s.Value):]
+		}
+	}
+	return address
+}
+
 // isDashedValue tells the value of a flag from the next flag.
 func isDashedValue(word, flag string) bool {
 	const longestCluster = 5

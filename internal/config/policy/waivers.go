@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
@@ -58,7 +59,8 @@ func (r *reader) nonEmpty(key string, to *string) func(*yaml.Node) {
 }
 
 func (w *waiver) appliesTo(server *report.Server) bool {
-	if w.target == "" || w.target == server.Target {
+	// A waiver may spell out what reports now mask.
+	if w.target == "" || w.target == server.Target || secret.MaskSuspects(w.target) == server.Target {
 		return true
 	}
 	isPath := server.Transport == vocab.TransportFile || server.Transport == vocab.TransportSource
