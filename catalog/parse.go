@@ -5,31 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sort"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
-
-// document is JSON text with a flat index of its keys and values in wire order. A tree of Go maps would
-// lose repeated keys, key order, exact numbers and positions, and cost several times the memory.
-type document struct {
-	text  string
-	nodes []node
-
-	indexLines sync.Once
-	lineStarts []int
-}
-
-type node struct {
-	start, end int32 // the node's bytes in the text
-	next       int32 // the first node that is not part of this one
-	parent     int32
-	ordinal    int32 // position among the parent's children; in an object, keys are the even ones
-	isPlain    bool  // a string of valid UTF-8 with no escape, whose text can be used in place
-}
 
 // Parse reads one JSON value. Repeated keys, invalid UTF-8 and lone surrogates are accepted, because
 // clients accept them and so they have to be scanned.
@@ -37,7 +17,8 @@ func Parse(data []byte) (Value, error) {
 	if len(data) > MaxServerBytes {
 		return Value{}, ErrServerTooLarge
 	}
-	doc := &document{text: string(data), nodes: make([]node, 0, len(data)/16+1)}
+	doc := &document{text: string(data), large: map[int32]extent{}, milestones: map[int32][]int32{}}
+	doc.nodes = make([]node, 0, mostNodesIn(doc.text))
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if err := doc.index(decoder); err != nil {
 		return Value{}, doc.explain(err)
@@ -49,8 +30,20 @@ func Parse(data []byte) (Value, error) {
 	return Value{doc: doc}, nil
 }
 
+// mostNodesIn is an upper bound, so that the index is never copied to grow. Each node but the first follows one of these marks.
+func mostNodesIn(text string) int {
+	marks := 0
+	for _, mark := range []string{",", ":", "[", "{"} {
+		marks += strings.Count(text, mark)
+	}
+	return 1 + min(marks, len(text)/2)
+}
+
 func (d *document) index(decoder *jsontext.Decoder) error {
-	type container struct{ node, children int32 }
+	type container struct {
+		node, children int32
+		isObject       bool
+	}
 	open := []container{{node: -1}}
 	for len(d.nodes) == 0 || len(open) > 1 {
 		kind, size, err := readToken(decoder)
@@ -58,30 +51,32 @@ func (d *document) index(decoder *jsontext.Decoder) error {
 			return err
 		}
 		end := int32(decoder.InputOffset())
-		count := int32(len(d.nodes))
 		inside := &open[len(open)-1]
 		if kind == '}' || kind == ']' {
-			d.nodes[inside.node].end = end
-			d.nodes[inside.node].next = count
+			d.finish(inside.node, end)
 			open = open[:len(open)-1]
 			continue
 		}
-		start := end - int32(size)
-		isPlain := kind == '"' && strings.IndexByte(d.text[start:end], '\\') < 0 && utf8.ValidString(d.text[start:end])
-		d.nodes = append(d.nodes, node{
-			start:   start,
-			end:     end,
-			next:    count + 1,
-			parent:  inside.node,
-			ordinal: inside.children,
-			isPlain: isPlain,
-		})
+		at, start := int32(len(d.nodes)), end-int32(size)
+		head := uint32(start) << flagBits
+		if kind == '"' && strings.IndexByte(d.text[start:end], '\\') < 0 && utf8.ValidString(d.text[start:end]) {
+			head |= plainFlag
+		}
+		if inside.isObject && inside.children%2 == 0 {
+			head |= keyFlag
+		}
+		d.nodes = append(d.nodes, node{head: head})
+		if inside.children > 0 && inside.children%milestoneGap == 0 {
+			d.milestones[inside.node] = append(d.milestones[inside.node], at)
+		}
 		inside.children++
-		if kind == '{' || kind == '[' {
-			open = append(open, container{node: count})
-			if len(open) > maxDepth+1 {
-				return errTooDeep
-			}
+		if kind != '{' && kind != '[' {
+			d.finish(at, end)
+			continue
+		}
+		open = append(open, container{node: at, isObject: kind == '{'})
+		if len(open) > maxDepth+1 {
+			return errTooDeep
 		}
 	}
 	return nil
@@ -126,14 +121,3 @@ type syntaxError struct {
 func (e *syntaxError) Error() string { return e.err.Error() }
 func (e *syntaxError) Unwrap() error { return e.err }
 func (e *syntaxError) Line() int     { return e.line }
-
-func (d *document) line(offset int) int {
-	d.indexLines.Do(func() {
-		for i := range len(d.text) {
-			if d.text[i] == '\n' {
-				d.lineStarts = append(d.lineStarts, i+1)
-			}
-		}
-	})
-	return sort.SearchInts(d.lineStarts, offset+1) + 1
-}

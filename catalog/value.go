@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,8 +40,8 @@ func (v Value) Raw() string {
 	if v.doc == nil {
 		return ""
 	}
-	n := &v.doc.nodes[v.at]
-	return v.doc.text[n.start:n.end]
+	start := v.doc.start(v.at)
+	return v.doc.text[start : start+v.doc.extent(v.at).size]
 }
 
 // Type returns the value's JSON type.
@@ -50,7 +49,7 @@ func (v Value) Type() Type {
 	if v.doc == nil {
 		return Absent
 	}
-	switch v.Raw()[0] {
+	switch v.doc.text[v.doc.start(v.at)] {
 	case '{':
 		return Object
 	case '[':
@@ -86,7 +85,7 @@ func (v Value) Text() string {
 	return string(text)
 }
 
-func (v Value) isPlain() bool { return v.doc != nil && v.doc.nodes[v.at].isPlain }
+func (v Value) isPlain() bool { return v.doc != nil && v.doc.hasFlag(v.at, plainFlag) }
 
 // Members yields an object's keys and values in wire order, repeated keys included.
 func (v Value) Members() iter.Seq2[string, Value] {
@@ -94,8 +93,7 @@ func (v Value) Members() iter.Seq2[string, Value] {
 		if v.Type() != Object {
 			return
 		}
-		nodes := v.doc.nodes
-		for key := v.at + 1; key < nodes[v.at].next; key = nodes[key+1].next {
+		for key, end := v.at+1, v.doc.next(v.at); key < end; key = v.doc.next(key + 1) {
 			if !yield(v.node(key).Text(), v.node(key+1)) {
 				return
 			}
@@ -109,8 +107,7 @@ func (v Value) Elements() iter.Seq[Value] {
 		if v.Type() != Array {
 			return
 		}
-		nodes := v.doc.nodes
-		for at := v.at + 1; at < nodes[v.at].next; at = nodes[at].next {
+		for at, end := v.at+1, v.doc.next(v.at); at < end; at = v.doc.next(at) {
 			if !yield(v.node(at)) {
 				return
 			}
@@ -135,7 +132,7 @@ func (v Value) Walk() iter.Seq[Value] {
 		if v.doc == nil {
 			return
 		}
-		for at := v.at; at < v.doc.nodes[v.at].next; at++ {
+		for at, end := v.at, v.doc.next(v.at); at < end; at++ {
 			if !yield(v.node(at)) {
 				return
 			}
@@ -148,38 +145,53 @@ func (v Value) Parent() Value {
 	if v.doc == nil || v.at == 0 {
 		return Value{}
 	}
-	return v.node(v.doc.nodes[v.at].parent)
+	parent, _ := v.doc.parentOf(v.at)
+	return v.node(parent)
 }
 
 // IsKey reports whether the value is the key of an object's member.
-func (v Value) IsKey() bool {
-	return v.Parent().Type() == Object && v.doc.nodes[v.at].ordinal%2 == 0
-}
+func (v Value) IsKey() bool { return v.doc != nil && v.doc.hasFlag(v.at, keyFlag) }
 
 // Key returns the key or the array index under which the value stands. For a key, that is the key itself.
 func (v Value) Key() string {
 	switch {
+	case v.at == 0:
+		return ""
 	case v.IsKey():
 		return v.Text()
-	case v.Parent().Type() == Object:
+	case v.keyNode().IsKey():
 		return v.keyNode().Text()
-	case v.Parent().Type() == Array:
-		return strconv.Itoa(int(v.doc.nodes[v.at].ordinal))
-	default:
-		return ""
 	}
+	_, position := v.doc.parentOf(v.at)
+	return strconv.Itoa(position)
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 // PointerFrom returns the JSON Pointer that leads from an enclosing value to this one.
 func (v Value) PointerFrom(ancestor Value) string {
-	var steps []string
-	for ; v != ancestor && v.Parent().Exists(); v = v.Parent() {
-		steps = append(steps, "/"+pointerEscapes.Replace(v.Key()))
+	if v.doc == nil {
+		return ""
 	}
-	slices.Reverse(steps)
-	return strings.Join(steps, "")
+	if !ancestor.encloses(v) {
+		ancestor = v.node(0)
+	}
+	var pointer strings.Builder
+	for ancestor != v {
+		child, position := v.doc.childToward(ancestor.at, v.at)
+		pointer.WriteByte('/')
+		if ancestor.Type() == Array {
+			pointer.WriteString(strconv.Itoa(position))
+		} else {
+			pointer.WriteString(pointerEscapes.Replace(v.node(child).Key()))
+		}
+		ancestor = v.node(child)
+	}
+	return pointer.String()
+}
+
+func (v Value) encloses(other Value) bool {
+	return v.doc == other.doc && v.at <= other.at && other.at < v.doc.next(v.at)
 }
 
 // Line returns the line on which the value starts, counted from 1, or 0 if it is absent.
@@ -187,5 +199,5 @@ func (v Value) Line() int {
 	if v.doc == nil {
 		return 0
 	}
-	return v.doc.line(int(v.doc.nodes[v.at].start))
+	return v.doc.line(int(v.doc.start(v.at)))
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 const (
 	maxNameBytes     = 300
 	maxEvidenceBytes = detect.MaxSpanBytes
+	fewNames         = 5
 )
 
 type span = detect.Span
@@ -38,9 +40,14 @@ func (x excerpter) excerpt(text string, s span, limit int) string {
 }
 
 // someOf lists the first few names, and counts the rest.
-func (x excerpter) someOf(names []string) string {
-	const few = 5
-	return words.Some(names, few, x.shown)
+func (x excerpter) someOf(names []string) string { return words.Some(names, fewNames, x.shown) }
+
+// firstOf is someOf for a list of which only the first few names were kept.
+func (x excerpter) firstOf(first []string, count int) string {
+	if count == len(first) {
+		return x.someOf(first)
+	}
+	return fmt.Sprintf("%s and %d more", x.someOf(first), count-len(first))
 }
 
 // widen adds the words around a span, within its sentence.

@@ -45,19 +45,14 @@ var (
 func checkSchemas(p *pass) {
 	for _, t := range p.tools {
 		schema := t.schema()
-		var untyped []string
-		for name, parameter := range t.parameters() {
-			if !isTyped(parameter) {
-				untyped = append(untyped, name)
-			}
-		}
+		untyped, untypedCount := untypedParameters(t)
 		switch {
 		case !schema.Exists() && p.Catalog.Source != nil:
 			// Manifests leave the schema out, and code may build it as it runs.
 		case schema.Type() != catalog.Object:
 			p.add(&missingSchema, finding{item: t.Item, field: schema})
-		case len(untyped) > 0:
-			detail := "These parameters have no type: " + p.someOf(untyped) + "."
+		case untypedCount > 0:
+			detail := "These parameters have no type: " + p.firstOf(untyped, untypedCount) + "."
 			p.add(&untypedSchema, finding{item: t.Item, field: schema, detail: detail})
 		case !isTyped(schema):
 			p.add(&untypedSchema, finding{item: t.Item, field: schema})
@@ -65,6 +60,20 @@ func checkSchemas(p *pass) {
 			p.add(&unsealedSchema, finding{item: t.Item, field: schema})
 		}
 	}
+}
+
+// untypedParameters names the first few, and counts them all.
+func untypedParameters(t *tool) (first []string, count int) {
+	for name, parameter := range t.parameters() {
+		if isTyped(parameter) {
+			continue
+		}
+		count++
+		if count <= fewNames {
+			first = append(first, name)
+		}
+	}
+	return first, count
 }
 
 func isTyped(schema catalog.Value) bool {

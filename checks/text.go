@@ -72,16 +72,9 @@ func (e *examination) startReading() {
 
 func (in Input) readText() (hits []fieldHit) {
 	detector := in.newDetector()
-	var batch detect.Batch
 	for _, item := range in.Catalog.Items {
-		batch = detect.BatchOf(item, batch.Texts)
-		found := detector.Judge(batch)
-		if len(found) == 0 {
-			continue
-		}
-		values := slices.Collect(item.Strings())
-		for _, hit := range found {
-			hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, values[hit.Text])})
+		for value, hit := range detector.JudgeItem(item) {
+			hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, value)})
 		}
 	}
 	return hits

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -49,7 +50,7 @@ func (e *examination) studyTools() {
 	var text []byte
 	for _, item := range e.Catalog.Of(catalog.Tool) {
 		t := e.study(item)
-		text = appendAsSentToModel(text[:0], item.Value)
+		text = appendAsSentToModel(slices.Grow(text[:0], len(item.Value.Raw())), item.Value)
 		t.tokens = tokens.Count(string(text))
 		e.tools = append(e.tools, t)
 		e.tokens += t.tokens

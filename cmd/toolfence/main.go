@@ -4,11 +4,11 @@ package main
 import (
 	"context"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/toolfence/toolfence/internal/host/gcpace"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/ui/console"
@@ -17,14 +17,10 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// gcPercent trades memory for time, unless the user has set GOGC. At Go's default of 100 a source scan takes
-// a third more processor time, and a value above this one gains next to nothing.
-const gcPercent = 300
-
 func main() {
 	sandbox.RunHelper()
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		gcpace.Start()
 	}
 	verdict, err := run(context.Background(), os.Args)
 	if err != nil {
