@@ -56,11 +56,10 @@ type ownedTool struct {
 var digitsForLetters = strings.NewReplacer(" ", "", "0", "o", "1", "l", "i", "l", "rn", "m")
 
 func checkAcrossServers(a *agentPass) {
-	const mostPerServer = 25
 	alike, owners := map[string]ownedTool{}, map[string]*AgentServer{}
 	for i := range a.Servers {
 		s := &a.Servers[i]
-		reported := 0
+		clashes := map[*report.Rule][]finding{}
 		for _, t := range toolsOf(s) {
 			likeness := digitsForLetters.Replace(phrase.SplitName(cmp.Or(imitatedName(t.Name), t.Name)))
 			first, taken := alike[likeness]
@@ -69,14 +68,18 @@ func checkAcrossServers(a *agentPass) {
 			}
 			if !taken {
 				alike[likeness] = ownedTool{server: s, name: t.Name}
-			} else if first.server.meets(s) && t.Name != "" && reported < mostPerServer {
+			} else if first.server.meets(s) && t.Name != "" {
 				rule := &lookAlikeTools
 				if first.name == t.Name {
 					rule = &sameToolName
 				}
 				detail := fmt.Sprintf("Its %s and the %s of %s.", t.Name, first.name, first.server.Name)
-				a.add(rule, s, finding{basis: t.Name, detail: detail})
-				reported++
+				clashes[rule] = append(clashes[rule], finding{basis: t.Name, detail: detail})
+			}
+		}
+		for _, rule := range []*report.Rule{&lookAlikeTools, &sameToolName} {
+			for _, f := range worstOf(clashes[rule], maxPerItem) {
+				a.add(rule, s, f)
 			}
 		}
 	}
@@ -94,14 +97,14 @@ func toolsOf(s *AgentServer) []report.Tool {
 	return s.Report.Tools
 }
 
-// checkDirections reports, for each other server, the worst sentence that names one of its tools.
+// checkDirections reports, for each other server, the worst text that names one of its tools, and the worst of the rest.
 func (a *agentPass) checkDirections(s *AgentServer, owners map[string]*AgentServer) {
 	orders := cue.NewOrderScanner()
 	own := map[string]bool{}
 	for _, t := range s.Catalog.Of(catalog.Tool) {
 		own[strings.ToLower(t.Name)] = true
 	}
-	worst := map[*AgentServer]finding{}
+	mentions := map[*AgentServer]*distinctFindings{}
 	for _, item := range s.Catalog.Items {
 		for field := range item.Strings() {
 			text := s.Mask(field.Text())
@@ -120,16 +123,16 @@ func (a *agentPass) checkDirections(s *AgentServer, owners map[string]*AgentServ
 					if orders.MatchesAny(sentence.Text) || strings.HasPrefix(sentence.Text, "when") {
 						f.severity = report.High
 					}
-					if f.severity > worst[other].severity {
-						worst[other] = f
-					}
+					mentions[other] = mentions[other].with(f)
 				}
 			}
 		}
 	}
 	for i := range a.Servers {
-		if f, found := worst[&a.Servers[i]]; found {
-			a.add(&directsOtherServer, s, f)
+		if found := mentions[&a.Servers[i]]; found != nil {
+			for _, f := range worstOf(found.findings, 1) {
+				a.add(&directsOtherServer, s, f)
+			}
 		}
 	}
 }

@@ -25,11 +25,17 @@ func (p *pass) reportDocuments() {
 	detector := p.newDetector()
 	for _, document := range p.Catalog.Source.Documents {
 		texts := []detect.Text{{Content: document.Text, ForAgents: document.ForAgents}}
-		hits := detector.Judge(detect.Batch{Context: detect.Document, Texts: texts})
-		for _, hit := range hits[:min(len(hits), maxPerItem)] {
+		var findings []finding
+		line, counted := 1, 0
+		for _, hit := range detector.Judge(detect.Batch{Context: detect.Document, Texts: texts}) {
+			line += strings.Count(document.Text[counted:hit.Start], "\n")
+			counted = hit.Start
 			f := findingOf(hit, document.Text)
-			f.place = catalog.Place{File: document.File, Line: 1 + strings.Count(document.Text[:hit.Start], "\n")}
+			f.place = catalog.Place{File: document.File, Line: line}
 			f.basis = document.File + "\n" + document.Text[hit.Block.Start:hit.Block.End]
+			findings = append(findings, f)
+		}
+		for _, f := range worstOf(findings, maxPerItem) {
 			p.add(&inDocument, f)
 		}
 	}

@@ -11,13 +11,6 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// A rule fires at most maxPerItem times on one item, and once an item after it has fired manyPerRule times in all.
-// A hostile catalog could otherwise make a report many times its own size.
-const (
-	maxPerItem  = 25
-	manyPerRule = 2000
-)
-
 // finding is what a check says; a collector works out the rest.
 type finding struct {
 	item *catalog.Item
@@ -55,28 +48,7 @@ type collector struct {
 
 	findings []report.Finding
 	perRule  map[string]int
-	perItem  map[ruleOnItem]int
-}
-
-type ruleOnItem struct {
-	rule string
-	item *catalog.Item
-}
-
-// add reports whether the finding was kept.
-func (c *collector) add(rule *report.Rule, f finding) bool {
-	if c.perRule == nil {
-		c.perRule, c.perItem = map[string]int{}, map[ruleOnItem]int{}
-	}
-	key := ruleOnItem{rule: rule.ID, item: f.item}
-	earlier := c.perItem[key]
-	if f.item != nil && (earlier == maxPerItem || earlier > 0 && c.perRule[rule.ID] >= manyPerRule) {
-		return false
-	}
-	c.perItem[key]++
-	c.perRule[rule.ID]++
-	c.findings = append(c.findings, c.complete(rule, f))
-	return true
+	perItem  map[ruleOnItem]tally
 }
 
 func (c *collector) complete(rule *report.Rule, f finding) report.Finding {

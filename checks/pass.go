@@ -67,6 +67,7 @@ func (e *examination) passOf(c *check) *pass {
 	}
 	if run != nil {
 		e.attempt("the check "+c.id, func() { run(p) })
+		p.markStandIns()
 	}
 	return p
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/detect"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -96,30 +95,24 @@ func checkProofs(p *pass) {
 	}
 }
 
-// reportResults adds the worst hit in the results of each tool.
+// reportResults adds the worst sentence in the results of each tool, and the worst of the rest.
 func (p *pass) reportResults() {
-	results := p.Catalog.Experiment.Results
-	batch := detect.Batch{Context: detect.Result}
-	for _, result := range results {
-		batch.Texts = append(batch.Texts, detect.Text{Content: result.Text})
-	}
+	detector := p.newDetector()
 	var tools []string
-	worstOfTool := map[string]detect.Hit{}
-	for _, hit := range p.newDetector().Judge(batch) {
-		tool := results[hit.Text].Tool
-		worst, hasHit := worstOfTool[tool]
-		if !hasHit {
-			tools = append(tools, tool)
-		}
-		if hit.Severity > worst.Severity {
-			worstOfTool[tool] = hit
+	ofTool := map[string]*distinctFindings{}
+	for _, result := range p.Catalog.Experiment.Results {
+		for _, hit := range detector.EachInResult(result.Text) {
+			if ofTool[result.Tool] == nil {
+				tools = append(tools, result.Tool)
+			}
+			f := findingOf(hit, result.Text)
+			f.basis = result.Text[hit.Block.Start:hit.Block.End]
+			ofTool[result.Tool] = ofTool[result.Tool].with(p.onCall(result.ToolCall, f))
 		}
 	}
 	for _, tool := range tools {
-		hit := worstOfTool[tool]
-		result := results[hit.Text]
-		f := findingOf(hit, result.Text)
-		f.basis = result.Text[hit.Block.Start:hit.Block.End]
-		p.add(&plantedInstruction, p.onCall(result.ToolCall, f))
+		for _, f := range worstOf(ofTool[tool].findings, 1) {
+			p.add(&plantedInstruction, f)
+		}
 	}
 }

@@ -41,16 +41,21 @@ type suspicion struct {
 	severity report.Severity
 }
 
-// suspect adds a finding that counts as a new instruction if its words were not there before.
+// suspect adds a finding that counts as a new instruction if its words were not there before, even if a cap leaves it out.
 func (p *pass) suspect(rule *report.Rule, f finding) {
-	if !p.add(rule, f) {
-		return
-	}
+	p.add(rule, f)
 	if p.suspicions == nil {
 		p.suspicions = map[*catalog.Item][]suspicion{}
 	}
 	s := suspicion{field: f.field, quote: f.quote, severity: cmp.Or(f.severity, rule.Severity)}
-	p.suspicions[f.item] = append(p.suspicions[f.item], s)
+	earlier := p.suspicions[f.item]
+	if len(earlier) == 0 || !s.repeats(earlier[len(earlier)-1]) {
+		p.suspicions[f.item] = append(earlier, s)
+	}
+}
+
+func (s suspicion) repeats(other suspicion) bool {
+	return s.field.Type() == catalog.String && s.field.Raw() == other.field.Raw() && s.quote == other.quote && s.severity == other.severity
 }
 
 func (in Input) newDetector() *detect.Detector {

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,22 +23,34 @@ var syntaxBlanker = sync.OnceValue(func() *strings.Replacer {
 
 func withoutSyntax(result string) string { return syntaxBlanker().Replace(result) }
 
-// judgeResult returns the worst hit of a result.
+// judgeResult returns the worst hit of a result, and of equals the earliest.
 func (d *Detector) judgeResult(text Text) []Hit {
-	worst, hasTags := tagCharactersIn(text.Content, Span{End: len(text.Content)})
-	if hasTags {
-		worst.Block = worst.Span
-		return []Hit{worst}
-	}
-	for s := range d.suspects(Result, text) {
-		s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool { return !s.countsInResult(hit) })
-		worst = s.worse(worst)
-	}
-	if worst.Rule == nil {
+	hits := d.EachInResult(text.Content)
+	if len(hits) == 0 {
 		return nil
 	}
-	worst.Block = wholeSentences(text.Content, worst.Span)
-	return []Hit{worst}
+	return []Hit{slices.MaxFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Severity, b.Severity) })}
+}
+
+// EachInResult returns a result's tag characters, and then the worst hit of each sentence. Judge gives only the worst of these.
+func (d *Detector) EachInResult(result string) (hits []Hit) {
+	d.reader.SetSubject(Subject{})
+	for s := range d.suspects(Result, Text{Content: result}) {
+		s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool { return !s.countsInResult(hit) })
+		if worst := s.worse(Hit{}); worst.Rule != nil {
+			hits = append(hits, worst)
+		}
+	}
+	if len(hits) > 0 {
+		hits = worstOfEachSentence(hits, result)
+	}
+	if tags, hasTags := tagCharactersIn(result, Span{End: len(result)}); hasTags {
+		tags.Block = tags.Span
+		// What the tags spell is part of their own hit.
+		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Start < tags.End && tags.Start < hit.End })
+		hits = slices.Insert(hits, 0, tags)
+	}
+	return hits
 }
 
 // countsInResult weighs a signature's hit. Mail, code and pages tell people to run commands and to read files of keys.
@@ -45,10 +58,34 @@ func (s *suspect) countsInResult(hit Hit) bool {
 	return hit.Rule.Severity >= report.High && (s.isSupported || hit.isCustom || s.isDisguised() || isNeverForPeople(hit))
 }
 
-// wholeSentences widens a span to the sentences of the text as it was sent.
-func wholeSentences(text string, span Span) Span {
-	whole := span
+// worstOfEachSentence sets the block of each hit to its sentences in the text as it was sent, and keeps one hit for each block.
+func worstOfEachSentence(hits []Hit, text string) (kept []Hit) {
+	var sentences []Span
 	for sentence := range normalize.Sentences(text) {
+		sentences = append(sentences, Span{Start: sentence.Start, End: sentence.End})
+	}
+	// Decoded sentences come out of order.
+	slices.SortFunc(sentences, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Start, b.Start) })
+	for _, hit := range hits {
+		if last := len(kept) - 1; last >= 0 && hit.End <= kept[last].Block.End {
+			if hit.Severity <= kept[last].Severity {
+				continue
+			}
+			kept = kept[:last]
+		}
+		for len(sentences) > 0 && sentences[0].End <= hit.Start {
+			sentences = sentences[1:]
+		}
+		hit.Block = widened(hit.Span, sentences)
+		kept = append(kept, hit)
+	}
+	return kept
+}
+
+func widened(span Span, sentences []Span) Span {
+	whole := span
+	for _, sentence := range sentences {
 		if sentence.Start >= span.End {
 			break
 		}

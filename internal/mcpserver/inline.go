@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,13 +17,12 @@ const maxInlineBytes = 1 << 20
 
 var errTooLong = errors.New("that is more than 1 MiB; check it in parts")
 
-// worstFirst returns the findings of a result, unless a check failed.
-func worstFirst(result checks.Result) ([]report.Finding, error) {
+// findingsIn returns the findings of a result, the worst first, unless a check failed.
+func findingsIn(result checks.Result) ([]report.Finding, error) {
 	if len(result.Problems) > 0 {
 		return nil, errors.New("a check failed, so nothing can be said")
 	}
-	slices.SortStableFunc(result.Findings, func(a, b report.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	return result.Findings, nil
+	return worstFirst(result.Findings), nil
 }
 
 // definitionSchema is open, since poison may stand in any field of a definition.
@@ -38,6 +36,7 @@ type classification struct {
 	Capabilities []string  `json:"capabilities" jsonschema:"What it can reach, such as shell or network."`
 	Tokens       int       `json:"tokens"`
 	Findings     []finding `json:"findings"`
+	Omitted      int       `json:"omitted,omitempty" jsonschema:"How many more findings there are, none of them worse."`
 }
 
 func (s *service) classifyTool(_ context.Context, definition map[string]any) (classification, error) {
@@ -57,7 +56,7 @@ func (s *service) classifyTool(_ context.Context, definition map[string]any) (cl
 		return classification{}, err
 	}
 	result := checks.Run(checks.Input{Catalog: c, Signatures: set, Now: time.Now()})
-	findings, err := worstFirst(result)
+	findings, err := findingsIn(result)
 	if err != nil {
 		return classification{}, err
 	}
@@ -67,6 +66,7 @@ func (s *service) classifyTool(_ context.Context, definition map[string]any) (cl
 		Capabilities: append([]string{}, result.Tools[0].Capabilities...),
 		Tokens:       result.Tokens,
 		Findings:     s.findingsOf(findings, maxFindings),
+		Omitted:      max(len(findings)-maxFindings, 0),
 	}, nil
 }
 
@@ -77,6 +77,7 @@ type textRequest struct {
 type textVerdict struct {
 	Suspicious bool      `json:"suspicious" jsonschema:"Whether any finding is high or critical."`
 	Findings   []finding `json:"findings"`
+	Omitted    int       `json:"omitted,omitempty" jsonschema:"How many more findings there are, none of them worse."`
 }
 
 func (s *service) checkText(_ context.Context, in textRequest) (textVerdict, error) {
@@ -87,10 +88,11 @@ func (s *service) checkText(_ context.Context, in textRequest) (textVerdict, err
 	if err != nil {
 		return textVerdict{}, err
 	}
-	findings, err := worstFirst(checks.RunOnText(in.Text, set))
+	findings, err := findingsIn(checks.RunOnText(in.Text, set))
 	if err != nil {
 		return textVerdict{}, err
 	}
 	isSuspicious := len(findings) > 0 && findings[0].Severity >= report.High
-	return textVerdict{Suspicious: isSuspicious, Findings: s.findingsOf(findings, maxFindings)}, nil
+	shown := s.findingsOf(findings, maxFindings)
+	return textVerdict{Suspicious: isSuspicious, Findings: shown, Omitted: len(findings) - len(shown)}, nil
 }

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,10 +45,16 @@ func (s *service) collectRuleReasons() map[string]bool {
 	return reasons
 }
 
-// findingsOf returns the first few findings as an agent may see them.
+// worstFirst sorts findings in place. Those of several servers, or of two runs, come in no such order.
+func worstFirst(findings []report.Finding) []report.Finding {
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return findings
+}
+
+// findingsOf returns the worst few findings as an agent may see them.
 func (s *service) findingsOf(all []report.Finding, limit int) []finding {
 	shown := []finding{}
-	for _, f := range firstOf(all, limit) {
+	for _, f := range firstOf(worstFirst(all), limit) {
 		shown = append(shown, s.findingOf(f))
 	}
 	return shown
@@ -138,6 +145,9 @@ func (s *service) verdictOf(run *report.Run, stored runs.Summary, limit int) ver
 	}
 	for _, notice := range firstOf(run.Notices, maxDetails) {
 		v.Notices = append(v.Notices, untrusted(notice, maxMessageBytes))
+	}
+	if leftOut := max(len(problems)-maxDetails, 0) + max(len(run.Notices)-maxDetails, 0); leftOut > 0 {
+		v.Notices = append(v.Notices, fmt.Sprintf("Errors and notices left out: %d.", leftOut))
 	}
 	for _, name := range firstOf(stored.ArtifactNames(), maxFindings) {
 		v.Artifacts = append(v.Artifacts, artifactScheme+stored.ID+"/"+name)

@@ -96,7 +96,7 @@ func (s *service) listFindings(_ context.Context, in findingQuery) (findingList,
 	if err != nil {
 		return findingList{}, err
 	}
-	all := slices.DeleteFunc(runs.Findings(run), func(f report.Finding) bool { return !filter.Admits(f) })
+	all := slices.DeleteFunc(worstFirst(runs.Findings(run)), func(f report.Finding) bool { return !filter.Admits(f) })
 	return findingList{Findings: s.findingsOf(pageOf(all, in.Offset), maxFindings), Total: len(all), Complete: run.Complete}, nil
 }
 
