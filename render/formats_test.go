@@ -97,7 +97,7 @@ func TestSARIFIsValidAndPointsAtFiles(t *testing.T) {
 	for _, want := range []string{
 		`"id": "a/b"`, `"id": "a/b/critical"`, `"security-severity": "9.5"`, `"external/cwe/cwe-78"`, `"MCP03"`,
 		`"uri": "my%20dir/toolfence.lock"`, `"startLine": 4`, `"uri": "toolfence.lock"`,
-		`"executionSuccessful": false`, `"justification": "known"`, `\\[a\\]`,
+		`"executionSuccessful": false`, `"reason": "known"`, `\\[a\\]`,
 	} {
 		if !strings.Contains(string(data), want) {
 			t.Errorf("it lacks %s", want)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -27,19 +28,61 @@ type serverFinding struct {
 	*report.Finding
 }
 
-// SARIF returns the report for code scanning: one run for all targets. checks describes the rules.
-func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, error) {
-	invocation := sarifInvocationOf(run)
-	findings := allFindings(run)
-	if cut := len(findings) - maxSARIFResults; cut > 0 {
-		findings = findings[:maxSARIFResults]
-		invocation.notify("warning", fmt.Sprintf("The %d mildest findings are left out, to stay within the limit on results.", cut))
+func (f serverFinding) subject() string {
+	if f.Item == nil {
+		return f.server.Target
 	}
-	out := sarifRun{Invocations: []sarifInvocation{invocation}}
+	return f.Item.Kind + " " + f.Item.Name + " of " + f.server.Target
+}
+
+// SARIF returns the report for code scanning: one run for all targets. checks describes the rules.
+// Every result raises an alert, so waived findings are none, and info findings only if they fail the run.
+func SARIF(run *report.Run, checks []report.Check, version string) ([]byte, error) {
+	return Options{}.SARIF(run, checks, version)
+}
+
+// SARIF is the function of that name, with the info findings too if Verbose or Review is set.
+func (o Options) SARIF(run *report.Run, checks []report.Check, version string) ([]byte, error) {
+	findings := worstFirst(run, func(s *report.Server) []report.Finding { return s.Findings })
+	waived := worstFirst(run, func(s *report.Server) []report.Finding { return s.Waived })
+	leftOut := sarifLeftOut{Waived: len(waived)}
+	if !o.Verbose && !o.Review && !run.FailOn.Fails(report.Info) {
+		all := len(findings)
+		findings = slices.DeleteFunc(findings, func(f serverFinding) bool { return f.Severity == report.Info })
+		leftOut.Info = all - len(findings)
+	}
+	leftOut.OverLimit = max(len(findings)-maxSARIFResults, 0)
+
+	out := sarifRun{Invocations: []sarifInvocation{sarifInvocationOf(run)}}
+	out.Invocations[0].explain(leftOut)
+	out.Properties.LeftOut = leftOut
+	for _, f := range waived[:min(len(waived), maxSARIFResults)] {
+		out.Properties.Waived = append(out.Properties.Waived, sarifWaivedOf(f))
+	}
 	out.Tool.Driver.Name = "toolfence"
 	out.Tool.Driver.Version = version
-	out.Tool.Driver.Rules, out.Results = sarifRulesAndResults(findings, checks)
+	out.Tool.Driver.Rules, out.Results = sarifRulesAndResults(findings[:len(findings)-leftOut.OverLimit], checks)
 	return Data(sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{out}})
+}
+
+func (i *sarifInvocation) explain(leftOut sarifLeftOut) {
+	if leftOut.OverLimit > 0 {
+		i.notify("warning", fmt.Sprintf("The %d mildest findings are left out, to stay within the limit on results.", leftOut.OverLimit))
+	}
+	if leftOut.Waived > 0 {
+		i.notify("note", "The results leave out "+words.Count(leftOut.Waived, "waived finding")+". See waived in the run's properties.")
+	}
+	if leftOut.Info > 0 {
+		i.notify("note", "The results leave out "+words.Count(leftOut.Info, "info finding")+". Pass -v to include info.")
+	}
+}
+
+func sarifWaivedOf(f serverFinding) sarifWaived {
+	waived := sarifWaived{ID: f.ID, Rule: f.RuleID, Severity: f.Severity, Subject: sarifProse(f.subject())}
+	if f.Waiver != nil {
+		waived.Reason, waived.Expires = sarifProse(f.Waiver.Reason), f.Waiver.Expires
+	}
+	return waived
 }
 
 func sarifInvocationOf(run *report.Run) sarifInvocation {
@@ -62,13 +105,12 @@ func (i *sarifInvocation) notify(level, text string) {
 	i.Notifications = append(i.Notifications, sarifNotification{Level: level, Message: sarifText{sarifProse(text)}})
 }
 
-// allFindings includes the waived ones, and puts the worst first.
-func allFindings(run *report.Run) (all []serverFinding) {
+// worstFirst gathers one of the lists of findings from every server.
+func worstFirst(run *report.Run, listOf func(*report.Server) []report.Finding) (all []serverFinding) {
 	for _, server := range sections(run) {
-		for _, findings := range [][]report.Finding{server.Findings, server.Waived} {
-			for i := range findings {
-				all = append(all, serverFinding{server: server, Finding: &findings[i]})
-			}
+		findings := listOf(server)
+		for i := range findings {
+			all = append(all, serverFinding{server: server, Finding: &findings[i]})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b serverFinding) int { return cmp.Compare(b.Severity, a.Severity) })
@@ -135,11 +177,7 @@ func sarifTags(rule report.Rule) []string {
 }
 
 func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
-	subject := f.server.Target
-	if f.Item != nil {
-		subject = f.Item.Kind + " " + f.Item.Name + " of " + subject
-	}
-	message := f.Title + ": " + subject + ". " + f.Detail
+	message := f.Title + ": " + f.subject() + ". " + f.Detail
 	if f.Evidence != "" {
 		message += ` It reads: "` + f.Evidence + `"`
 	}
@@ -161,9 +199,6 @@ func sarifResultOf(ruleID string, f serverFinding, occurrence int) sarifResult {
 			flow.Threads[0].Steps = append(flow.Threads[0].Steps, sarifStep{location})
 			result.CodeFlows = []sarifCodeFlow{flow}
 		}
-	}
-	if f.Waiver != nil {
-		result.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.Waiver.Reason}}
 	}
 	return result
 }

@@ -1,5 +1,7 @@
 package render
 
+import "github.com/toolfence/toolfence/report"
+
 // The parts of SARIF 2.1.0 that a report uses.
 type (
 	sarifLog struct {
@@ -17,6 +19,24 @@ type (
 		} `json:"tool"`
 		Invocations []sarifInvocation `json:"invocations"`
 		Results     []sarifResult     `json:"results"`
+		Properties  struct {
+			LeftOut sarifLeftOut  `json:"leftOut,omitzero"`
+			Waived  []sarifWaived `json:"waived,omitempty"`
+		} `json:"properties,omitzero"`
+	}
+	// sarifLeftOut counts the findings that are no results.
+	sarifLeftOut struct {
+		Waived    int `json:"waived"`
+		Info      int `json:"info"`
+		OverLimit int `json:"overLimit"`
+	}
+	sarifWaived struct {
+		ID       string          `json:"id"`
+		Rule     string          `json:"rule"`
+		Severity report.Severity `json:"severity"`
+		Subject  string          `json:"subject,omitempty"`
+		Reason   string          `json:"reason,omitempty"`
+		Expires  string          `json:"expires,omitempty"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -40,13 +60,12 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID       string             `json:"ruleId"`
-		Level        string             `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations"`
-		Fingerprints map[string]string  `json:"partialFingerprints"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
-		CodeFlows    []sarifCodeFlow    `json:"codeFlows,omitempty"`
+		RuleID       string            `json:"ruleId"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
+		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
 	}
 	sarifCodeFlow struct {
 		Threads [1]struct {
@@ -55,10 +74,6 @@ type (
 	}
 	sarifStep struct {
 		Location sarifLocation `json:"location"`
-	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification"`
 	}
 	sarifLocation struct {
 		Physical struct {

@@ -64,7 +64,7 @@ func (o *Options) render(run *report.Run, as format, style render.Options) ([]by
 		if err != nil {
 			return nil, err
 		}
-		return render.SARIF(run, described, o.Version)
+		return style.SARIF(run, described, o.Version)
 	}
 	return render.Terminal(run, style), nil
 }
