@@ -92,12 +92,3 @@ func addTool[In, Out any](server *mcp.Server, run func(context.Context, In) (Out
 		return nil, out, err
 	})
 }
-
-// ServeStdio serves until stdin or ctx ends.
-func ServeStdio(ctx context.Context, server *mcp.Server) error {
-	err := server.Run(ctx, &mcp.StdioTransport{})
-	if ctx.Err() != nil {
-		return nil // the operator stopped it
-	}
-	return err
-}
