@@ -14,7 +14,7 @@ import (
 
 var memorySafety = check{
 	id:      vocab.CheckMemorySafety,
-	summary: "Invalid accesses and frees, uninitialised values, leaks and crashes",
+	summary: "Invalid accesses and frees, undefined behaviour, uninitialised values, leaks and crashes",
 	doc: "Only toolfence memcheck and probe --analyzer run a program under Valgrind or a sanitizer. A finding stands at the " +
 		"innermost frame of the program's own code. It covers the paths that this one run took.",
 	rules:        memoryRules,
@@ -46,6 +46,9 @@ var memoryRules = []*report.Rule{
 	memoryRule("crash", report.High, "Crashes",
 		"A failed assertion, a smashed stack, a trap or an arithmetic fault ended the program.",
 		"Read its stderr, and mend what the innermost frame of its own code does.", "CWE-617"),
+	memoryRule("undefined-behaviour", report.High, "Has undefined behaviour",
+		"After an overflow, a bad shift, a bad index or the like, the compiler's code may do anything.",
+		"Check the operands before the operation, or suppress the report if it is harmless.", "CWE-758"),
 	memoryRule("uninitialised-value", report.Medium, "Uses an uninitialised value",
 		"Its behaviour depends on old data, which it may also hand out.",
 		"Initialise the value. --track-origins shows where it was made.", "CWE-457"),

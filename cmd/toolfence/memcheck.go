@@ -18,7 +18,7 @@ func (inv *invocation) memcheckCommand() *cli.Command {
 		Name: "memcheck", ArgsUsage: "-- BINARY...", Usage: "find memory errors in a native program", Action: inv.memcheck,
 		Description: "Runs a program to its end under Valgrind, or a build of it with a sanitizer, and\n" +
 			"reports its memory errors. --timeout (here 2m), --env, --sandbox and --label apply.",
-		Flags: append(analyzerFlags("`NAME` is valgrind (the default), asan or lsan"),
+		Flags: append(analyzerFlags("`NAME` is valgrind (the default), asan, lsan or ubsan"),
 			textFlag("cwd", "run it in the folder `DIR`"),
 			textFlag("stdin", "give it `FILE` as its input, or - for yours"),
 		),

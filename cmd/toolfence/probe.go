@@ -25,7 +25,7 @@ func (inv *invocation) probeCommand() *cli.Command {
 			&cli.IntFlag{Name: "max-calls", Value: 2000, Usage: "refuse a plan of more than `N` calls (default 2000)", Local: true},
 			&cli.FloatFlag{Name: "rate", Usage: "at most `N` calls a second (default 50; 5 if remote)", Local: true},
 			&cli.BoolFlag{Name: "no-sandbox", Usage: "run the command with your own rights", Local: true},
-		}, analyzerFlags("also run a native command under `NAME`: valgrind, asan or lsan")...),
+		}, analyzerFlags("also run a native command under `NAME`: valgrind, asan, lsan or ubsan")...),
 	}
 }
 

@@ -3,6 +3,7 @@ package dynamic
 
 import (
 	"maps"
+	"os/exec"
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -80,6 +81,19 @@ func putUnderAnalyzer(command *transport.Command, policy *sandbox.Policy, option
 	return analysis, nil
 }
 
+// confine has a command start in a sandbox, and an analysis read its stderr. Either may be nil.
+func confine(command *transport.Command, policy *sandbox.Policy, analysis *memcheck.Analysis) {
+	command.Confine = func(cmd *exec.Cmd) (started func(error) error, err error) {
+		if analysis != nil {
+			analysis.WatchStderr(cmd)
+		}
+		if policy != nil {
+			return policy.Confine(cmd)
+		}
+		return func(err error) error { return err }, nil
+	}
+}
+
 // readAnalysis takes in the analyzer's reports. It returns a problem if they are not whole.
 func (e *experiment) readAnalysis(analysis *memcheck.Analysis, stderr string) *report.Problem {
 	read := analysis.Read()
@@ -88,6 +102,9 @@ func (e *experiment) readAnalysis(analysis *memcheck.Analysis, stderr string) *r
 	maps.Copy(e.outcome.Artifacts, read.Logs)
 	if analysis.IsScript {
 		e.note("that is a script, so only its interpreter was checked; name the native program itself")
+	}
+	if analysis.SkipsLeaks {
+		e.note("leaks were not looked for, as AddressSanitizer may not support that here; if yours does, pass --option detect_leaks=1")
 	}
 	if read.Fault == "" {
 		return nil

@@ -54,9 +54,7 @@ func (e *experiment) runToEnd(ctx context.Context, command transport.Command, op
 		return failure
 	}
 	defer analysis.Remove()
-	if policy != nil {
-		command.Confine = policy.Confine
-	}
+	confine(&command, policy, analysis)
 	ctx, cancel := context.WithTimeout(ctx, e.scanner.Timeout)
 	defer cancel()
 	ending, err := process.Command(command).Run(ctx, options.Stdin, maxOutputBytes)

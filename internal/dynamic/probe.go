@@ -200,6 +200,9 @@ func (p *probeRun) planCalls(tools []*catalog.Item, canaries *probe.Canaries) ([
 	if len(truncated) > 0 {
 		p.note("--max-calls left no room to try every enum and boolean value of: " + someTools(truncated))
 	}
+	if intricate := probe.TooIntricate(tools); len(intricate) > 0 {
+		p.note("some arguments got no payload, as the schema is too deep or too large, of: " + someTools(intricate))
+	}
 	return calls, nil
 }
 
@@ -221,9 +224,7 @@ func (p *probeRun) callCommand(ctx context.Context, prober *probe.Prober, comman
 		prober.AfterCall = analysis.Attribute
 		prober.ExitTimeout = p.scanner.Timeout / 3 // leaks are looked for when it ends
 	}
-	if policy != nil {
-		command.Confine = policy.Confine
-	}
+	confine(&command, policy, analysis)
 	prober.Server = command
 	p.record(prober.Run(ctx, calls))
 	if analysis == nil {
@@ -243,32 +244,10 @@ func (p *probeRun) record(seen probe.Outcome) {
 	for _, exchange := range seen.Log {
 		arguments := words.Shorten(exchange.Arguments, scan.MaxMessageBytes)
 		fmt.Fprintf(&log, "> %s %s\n< %s\n", exchange.Tool, arguments, strings.ReplaceAll(exchange.Answer, "\n", "\n  "))
-		if !slices.Contains(server.CalledTools, exchange.Tool) {
-			server.CalledTools = append(server.CalledTools, exchange.Tool)
-		}
 	}
 	p.outcome.Artifacts["calls.log"] = []byte(log.String())
 	server.Calls = len(seen.Log)
-	p.noteRefusals(seen)
-}
-
-// noteRefusals names the tools that failed every call, unless a proof shows that a payload reached them.
-func (p *probeRun) noteRefusals(seen probe.Outcome) {
-	var tools []string
-	var example string
-	for _, refusal := range seen.Refused {
-		showsReached := func(proof catalog.Proof) bool { return proof.Tool == refusal.Tool && proof.Argument != "" }
-		if slices.ContainsFunc(seen.Proofs, showsReached) {
-			continue
-		}
-		tools = append(tools, refusal.Tool)
-		if example == "" {
-			example, _, _ = strings.Cut(refusal.Answer, "\n")
-		}
-	}
-	if len(tools) > 0 {
-		p.note(fmt.Sprintf("every call failed, so these may not have been reached: %s (%s)", someTools(tools), example))
-	}
+	p.reportCoverage(seen.Coverage)
 }
 
 func someTools(names []string) string {

@@ -61,7 +61,7 @@ func (s *service) scan(ctx context.Context, request scanRequest, limit int) (ver
 type memcheckRequest struct {
 	Binary       string   `json:"binary" jsonschema:"An executable within the workspace."`
 	Args         []string `json:"args,omitempty" jsonschema:"Its arguments."`
-	Analyzer     string   `json:"analyzer,omitempty" jsonschema:"valgrind (the default), asan or lsan."`
+	Analyzer     string   `json:"analyzer,omitempty" jsonschema:"valgrind (the default), asan, lsan or ubsan."`
 	Stdin        string   `json:"stdin,omitempty" jsonschema:"Its standard input."`
 	Folder       string   `json:"folder,omitempty" jsonschema:"Its working folder, within the workspace. The default is its own."`
 	Suppressions []string `json:"suppressions,omitempty" jsonschema:"Suppression files within the workspace."`

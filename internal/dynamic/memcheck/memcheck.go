@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -20,6 +21,7 @@ const (
 	valgrind = "valgrind"
 	asan     = "asan"
 	lsan     = "lsan"
+	ubsan    = "ubsan"
 )
 
 // The values of Options.Leaks.
@@ -37,13 +39,14 @@ const (
 	invalidWrite       = "invalid-write"
 	invalidFree        = "invalid-free"
 	uninitialisedValue = "uninitialised-value"
+	undefinedBehaviour = "undefined-behaviour"
 	definiteLeak       = "definite-leak"
 	possibleLeak       = "possible-leak"
 )
 
 // Options say how to analyse.
 type Options struct {
-	// Analyzer is valgrind, which is the default, asan or lsan.
+	// Analyzer is valgrind, which is the default, asan, lsan or ubsan.
 	Analyzer string
 	// Suppressions are files in the analyzer's own format.
 	Suppressions []string
@@ -55,7 +58,9 @@ type Options struct {
 }
 
 // UsesSanitizer reports whether the analyzer is built into the program.
-func (o Options) UsesSanitizer() bool { return o.Analyzer == asan || o.Analyzer == lsan }
+func (o Options) UsesSanitizer() bool {
+	return o.Analyzer == asan || o.Analyzer == lsan || o.Analyzer == ubsan
+}
 
 // Analysis is a command that is ready to run, as often as need be, and the folder that its reports go to.
 type Analysis struct {
@@ -63,8 +68,12 @@ type Analysis struct {
 	Folder    string
 	// IsScript is set if only an interpreter will be watched.
 	IsScript bool
+	// SkipsLeaks is set if leaks are wanted, but the sanitizer cannot be asked for them on this system.
+	SkipsLeaks bool
 
-	options Options
+	options  Options
+	hasUBSan bool
+	stderr   reportFilter
 	// during holds the call during which each error first appeared.
 	during    map[string]*catalog.ToolCall
 	bytesSeen int64
@@ -76,8 +85,8 @@ const maxLogBytes = 32 << 20
 func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 	o.Analyzer = cmp.Or(o.Analyzer, valgrind)
 	o.Leaks = cmp.Or(o.Leaks, leaksPossible)
-	if !slices.Contains([]string{valgrind, asan, lsan}, o.Analyzer) {
-		return nil, problem.WithRemedy(fmt.Errorf("there is no analyzer %q", o.Analyzer), "give valgrind, asan or lsan")
+	if !slices.Contains([]string{valgrind, asan, lsan, ubsan}, o.Analyzer) {
+		return nil, problem.WithRemedy(fmt.Errorf("there is no analyzer %q", o.Analyzer), "give valgrind, asan, lsan or ubsan")
 	}
 	if !slices.Contains([]string{leaksPossible, leaksDefinite, leaksOff}, o.Leaks) {
 		return nil, errors.New("leaks must be possible, definite or off")
@@ -104,14 +113,17 @@ func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 		return nil, problem.WithRemedy(fmt.Errorf("cannot make a folder for the analyzer's output: %w", err), "set TMPDIR")
 	}
 	a := &Analysis{
-		Args:     append([]string{program}, args[1:]...),
-		Folder:   folder,
-		IsScript: bytes.HasPrefix(content, []byte("#!")),
-		options:  o,
-		during:   map[string]*catalog.ToolCall{},
+		Args:       append([]string{program}, args[1:]...),
+		Folder:     folder,
+		IsScript:   bytes.HasPrefix(content, []byte("#!")),
+		SkipsLeaks: o.skipsLeaksOn(runtime.GOOS),
+		options:    o,
+		hasUBSan:   hasUBSan(content),
+		during:     map[string]*catalog.ToolCall{},
 	}
 	if o.Analyzer == valgrind {
 		a.Args = append(a.valgrindCommand(), a.Args...)
+		a.Env = []string{ubsanVariable + "=" + a.fixedOptions()}
 	} else if a.Env, err = a.sanitizerEnvironment(); err != nil {
 		a.Remove()
 		return nil, err
@@ -134,6 +146,17 @@ func findSuppressions(files []string) ([]string, error) {
 
 // Kinds returns the kinds of error that this analysis can report.
 func (a *Analysis) Kinds() []string {
+	var kinds []string
+	if a.options.Analyzer != ubsan {
+		kinds = a.memoryKinds()
+	}
+	if a.hasUBSan {
+		kinds = append(kinds, undefinedBehaviour)
+	}
+	return kinds
+}
+
+func (a *Analysis) memoryKinds() []string {
 	o := a.options
 	kinds := []string{crash, invalidAccess}
 	if o.Analyzer != lsan {
@@ -142,7 +165,7 @@ func (a *Analysis) Kinds() []string {
 	if o.Analyzer == valgrind {
 		kinds = append(kinds, uninitialisedValue)
 	}
-	if o.Leaks != leaksOff {
+	if o.Leaks != leaksOff && !a.SkipsLeaks {
 		kinds = append(kinds, definiteLeak)
 	}
 	if o.Analyzer == valgrind && o.Leaks == leaksPossible {

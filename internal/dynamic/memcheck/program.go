@@ -40,17 +40,25 @@ func (o Options) checkProgram(name string, content []byte) error {
 	case o.Analyzer == valgrind && isStatic(content):
 		return problem.WithRemedy(fmt.Errorf("%s is linked statically, so Valgrind cannot watch its heap", name),
 			"build it without -static")
+	case o.Analyzer == asan && !hasLSan && hasUBSan(content):
+		return problem.WithRemedy(fmt.Errorf("%s was not built with AddressSanitizer, but with UndefinedBehaviorSanitizer", name),
+			"use --analyzer ubsan, or build it with -fsanitize=address,undefined")
 	case o.Analyzer == asan && !hasASan:
 		return problem.WithRemedy(fmt.Errorf("%s was not built with AddressSanitizer, so nothing would be checked", name),
 			"build it with gcc or clang and -g -fsanitize=address, or use --analyzer valgrind")
 	case o.Analyzer == lsan && !hasLSan:
 		return problem.WithRemedy(fmt.Errorf("%s was not built with LeakSanitizer, so nothing would be checked", name),
 			"build it with gcc or clang and -g -fsanitize=leak, or use --analyzer valgrind")
+	case o.Analyzer == ubsan && !hasUBSan(content):
+		return problem.WithRemedy(fmt.Errorf("%s was not built with UndefinedBehaviorSanitizer, so nothing would be checked", name),
+			"build it with gcc or clang and -g -fsanitize=undefined, or use --analyzer valgrind")
 	case o.UsesSanitizer() && o.TrackOrigins:
 		return problem.WithRemedy(errors.New("only Valgrind tracks the origins of uninitialised values"), "use --analyzer valgrind")
 	}
 	return nil
 }
+
+func hasUBSan(content []byte) bool { return bytes.Contains(content, []byte("__ubsan_handle_")) }
 
 func isValgrindInstalled() bool {
 	_, err := exec.LookPath(valgrind)

@@ -7,8 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/toolfence/toolfence/catalog"
+)
+
+// The names of the logs, before the dot.
+const (
+	valgrindLog  = "valgrind"
+	sanitizerLog = "sanitizer"
 )
 
 // Outcome is what an analyzer wrote.
@@ -31,41 +38,39 @@ func (a *Analysis) Read() Outcome {
 	defer func() { _ = root.Close() }()
 	entries, _ := fs.ReadDir(root.FS(), ".") // no entries is judged below
 	left := maxLogBytes
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() || !strings.HasPrefix(entry.Name(), "report.") {
-			continue
-		}
-		log := readUpTo(root, entry.Name(), left+1)
+	take := func(writer string, log []byte) {
 		left -= len(log)
-		if left < 0 {
-			out.Fault = "it wrote more than 32 MiB of reports"
+		parse, name := parseSanitizer, "sanitizer-%d.log"
+		if writer == valgrindLog {
+			parse, name = parseValgrind, "valgrind-%d.xml"
 		}
-		found, fault := a.parse(log)
+		found, fault := parse(log)
 		out.Errors = append(out.Errors, found...)
 		out.Fault = cmp.Or(out.Fault, fault)
-		out.Logs[a.logName(len(out.Logs)+1)] = log
+		out.Logs[fmt.Sprintf(name, len(out.Logs)+1)] = log
+	}
+	takeAll := func(writer string) {
+		for _, entry := range entries {
+			if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), writer+".") {
+				take(writer, readUpTo(root, entry.Name(), left+1))
+			}
+		}
+	}
+	takeAll(valgrindLog)
+	if a.options.Analyzer == valgrind && len(out.Logs) == 0 {
+		out.Fault = "Valgrind wrote no report"
+	}
+	takeAll(sanitizerLog)
+	if log := a.stderr.reports(); len(log) > 0 {
+		take(sanitizerLog, log)
+	}
+	if left < 0 {
+		out.Fault = "it wrote more than 32 MiB of reports"
 	}
 	for i, e := range out.Errors {
 		out.Errors[i].During = a.during[identity(e)]
 	}
-	if a.options.Analyzer == valgrind && len(out.Logs) == 0 {
-		out.Fault = "Valgrind wrote no report"
-	}
 	return out
-}
-
-func (a *Analysis) parse(log []byte) (found []catalog.MemoryError, fault string) {
-	if a.options.UsesSanitizer() {
-		return parseSanitizer(log)
-	}
-	return parseValgrind(log)
-}
-
-func (a *Analysis) logName(number int) string {
-	if a.options.UsesSanitizer() {
-		return fmt.Sprintf("sanitizer-%d.log", number)
-	}
-	return fmt.Sprintf("valgrind-%d.xml", number)
 }
 
 func readUpTo(root *os.Root, name string, limit int) []byte {
@@ -78,10 +83,16 @@ func readUpTo(root *os.Root, name string, limit int) []byte {
 	return log
 }
 
+// stderrLag is allowed for a report on stderr to arrive after the reply that followed it on stdout.
+const stderrLag = 5 * time.Millisecond
+
 // Attribute puts the errors that have appeared since it was last called down to a call, which may be nil.
 // Leaks are found only at the end, and belong to none.
 func (a *Analysis) Attribute(call *catalog.ToolCall) {
-	var size int64
+	if a.hasUBSan {
+		time.Sleep(stderrLag)
+	}
+	size := int64(len(a.stderr.reports()))
 	entries, _ := os.ReadDir(a.Folder) // Read judges the lack of reports
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {

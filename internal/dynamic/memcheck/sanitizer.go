@@ -1,51 +1,13 @@
 package memcheck
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/host/textfile"
 )
-
-func (a *Analysis) sanitizerEnvironment() ([]string, error) {
-	o := a.options
-	// LeakSanitizer and AddressSanitizer each take one file, and each refuses the other's entries.
-	var ofLeaks, ofAccesses string
-	for _, file := range o.Suppressions {
-		text, err := textfile.Read(file, maxLogBytes)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the suppressions in %s: %w", file, textfile.Cause(err))
-		}
-		for line := range strings.Lines(string(text)) {
-			line = strings.TrimSpace(line) + "\n"
-			if strings.HasPrefix(line, "leak:") {
-				ofLeaks += line
-			} else {
-				ofAccesses += line
-			}
-		}
-	}
-	// Where the reports go and how they look come last, so that no option can lose them.
-	fixed := fmt.Sprintf("log_path=%q:color=never:symbolize=1:stack_trace_format=DEFAULT", filepath.Join(a.Folder, "report"))
-	var env []string
-	for variable, suppressed := range map[string]string{"LSAN_OPTIONS": ofLeaks, "ASAN_OPTIONS": ofAccesses} {
-		file := filepath.Join(a.Folder, variable)
-		if err := os.WriteFile(file, []byte(suppressed), 0o600); err != nil {
-			return nil, err
-		}
-		const defaults = "suppressions=%q:print_suppressions=0:detect_leaks=%t:handle_abort=1:handle_sigill=1"
-		settings := slices.Concat([]string{fmt.Sprintf(defaults, file, o.Leaks != leaksOff)}, o.Extra, []string{fixed})
-		env = append(env, variable+"="+strings.Join(settings, ":"))
-	}
-	return env, nil
-}
 
 type sanitizerPatterns struct {
 	header, frame, source *regexp.Regexp
@@ -67,6 +29,8 @@ var sanitizerLines = sync.OnceValue(func() sanitizerPatterns {
 func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 	var current *catalog.MemoryError
 	var title string
+	// stated holds the place that each of UBSan's reports opens with.
+	stated := map[int]catalog.Place{}
 	begin := func(kind, message string) {
 		found = append(found, catalog.MemoryError{Kind: kind, Message: sanitizerLines().noise.ReplaceAllString(message, "")})
 		current = &found[len(found)-1]
@@ -75,13 +39,17 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 	for line := range strings.Lines(string(log)) {
 		line = strings.TrimRight(line, "\r\n")
 		header := sanitizerLines().header.FindStringSubmatch(line)
+		undefined, place, isUndefined := undefinedIn(line)
 		switch {
+		case isUndefined:
+			stated[len(found)] = place
+			begin(undefinedBehaviour, undefined)
 		case strings.HasPrefix(line, "Direct leak of"):
 			begin(definiteLeak, line)
 		case strings.HasPrefix(line, "Indirect leak of"):
 			// What only a leaked block points to is mended with that block, unless they point to each other.
 			current = nil
-			if len(found) == 0 {
+			if len(found) == len(stated) {
 				begin(definiteLeak, line)
 			}
 		case header != nil && !strings.HasPrefix(header[1], "detected memory leaks"):
@@ -100,6 +68,9 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 			addFrame(current, line, title != "")
 		}
 	}
+	for i, place := range stated {
+		found[i].Stack = placedAt(found[i].Stack, place)
+	}
 	if len(found) == 0 && fault == "" {
 		fault = startUpFault(log)
 	}
@@ -109,7 +80,7 @@ func parseSanitizer(log []byte) (found []catalog.MemoryError, fault string) {
 // startUpFault returns what a log without any error report says went wrong, or "".
 func startUpFault(log []byte) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(string(log)), "\n")
-	for _, sign := range []string{"ERROR", "failed", "runtime does not"} {
+	for _, sign := range []string{"ERROR", "failed", "runtime does not", "not supported"} {
 		if strings.Contains(first, sign) {
 			return "the sanitizer failed: " + first
 		}

@@ -31,6 +31,8 @@ type builder struct {
 	harmlessURL string
 	// parts counts the schemas that have been visited.
 	parts int
+	// isCutShort is set once freeStrings has met a limit.
+	isCutShort bool
 	// branch, if it has a name, is a choice that every call makes.
 	branch branch
 }
@@ -57,6 +59,7 @@ func (b *builder) branches() (all []branch) {
 func (b *builder) freeStrings(v catalog.Value, at path) (places []path) {
 	b.parts++
 	if b.parts > maxSchemaParts || len(at) > maxSchemaDepth {
+		b.isCutShort = true
 		return nil
 	}
 	switch s := resolve(b.root, v); {

@@ -80,11 +80,13 @@ func (c *Canaries) Serve(listener net.Listener) {
 // Close removes them.
 func (c *Canaries) Close() error { return errors.Join(c.server.Close(), os.RemoveAll(c.Folder)) }
 
+const maxVisits = 100_000
+
 func (c *Canaries) note(w http.ResponseWriter, r *http.Request) {
-	const mostVisits, longest = 100_000, 200
+	const longest = 200
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.visits) < mostVisits && !strings.Contains(r.RequestURI, harmlessPath) {
+	if len(c.visits) < maxVisits && !strings.Contains(r.RequestURI, harmlessPath) {
 		c.visits = append(c.visits, visit{host: r.Host[:min(len(r.Host), longest)], path: r.RequestURI[:min(len(r.RequestURI), longest)]})
 	}
 	_, _ = w.Write([]byte("{}"))

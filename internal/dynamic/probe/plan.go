@@ -88,6 +88,17 @@ func Plan(tools []*catalog.Item, canaries *Canaries, limit int) (calls []Call, t
 	return p.calls, truncated
 }
 
+// TooIntricate names the tools whose schemas are too deep or too large for every string in them to get payloads.
+func TooIntricate(tools []*catalog.Item) (names []string) {
+	for _, tool := range tools {
+		b := &builder{root: tool.Value.Get("inputSchema")}
+		if b.freeStrings(b.root, nil); b.isCutShort {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}
+
 type planner struct {
 	canaries *Canaries
 	limit    int

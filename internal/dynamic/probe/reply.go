@@ -15,6 +15,8 @@ import (
 type reply struct {
 	text    string
 	isError bool
+	// isHTTPError is set if the error was no MCP message, and so came from no handler.
+	isHTTPError bool
 	// failure is set if there was no answer.
 	failure *transport.Error
 	// visits reached the listener meanwhile.
@@ -29,17 +31,21 @@ func replyOf(result catalog.Value, failure *transport.Error) reply {
 	switch {
 	case failure == nil:
 	case failure.Code == problem.ServerError, failure.Code == problem.HTTPStatus, failure.Code == problem.BadReply:
-		return reply{text: failure.Message + "\n" + failure.Output, isError: true}
+		return reply{text: failure.Message + "\n" + failure.Output, isError: true, isHTTPError: failure.Code == problem.HTTPStatus}
 	default:
 		return reply{failure: failure}
 	}
 	var texts []string
+	resultType := result.Get("resultType")
 	for v := range result.Walk() {
-		if v.Type() == catalog.Number || v.Type() == catalog.String && !v.IsKey() && v.Key() != "type" {
+		isBookkeeping := v == resultType && v.Text() == "complete"
+		if v.Type() == catalog.Number || v.Type() == catalog.String && !v.IsKey() && v.Key() != "type" && !isBookkeeping {
 			texts = append(texts, cmp.Or(v.Text(), strings.Trim(v.Raw(), `"`)))
 		}
 	}
-	return reply{text: strings.Join(texts, "\n\n"), isError: result.Get("isError").IsTrue()}
+	// A result that asks for input is not yet the tool's answer.
+	isError := result.Get("isError").IsTrue() || resultType.Text() == "input_required"
+	return reply{text: strings.Join(texts, "\n\n"), isError: isError}
 }
 
 // keep logs a call, and keeps each distinct result for the text checks while there is room.

@@ -32,6 +32,7 @@ type Prober struct {
 	hangUp       context.CancelFunc
 	lastCall     time.Time
 	proved       map[proofKey]bool
+	coverageOf   map[string]*Coverage
 	seenTexts    map[string]bool
 	keptBytes    int
 	out          Outcome
@@ -47,8 +48,8 @@ type Outcome struct {
 	catalog.Experiment
 	// Log has each call and the start of its answer.
 	Log []Exchange
-	// Refused holds the valid call of each tool that answered every call with an error, or with none.
-	Refused  []Exchange
+	// Coverage has an entry for each tool that was called.
+	Coverage []*Coverage
 	Failures []*transport.Error
 }
 
@@ -68,10 +69,10 @@ const (
 func (p *Prober) Run(ctx context.Context, calls []Call) Outcome {
 	p.proved = map[proofKey]bool{}
 	p.seenTexts = map[string]bool{}
+	p.coverageOf = map[string]*Coverage{}
 	defer p.close()
 	var made []Call
 	var valid reply // to the valid call of the tool at hand
-	answered := map[string]bool{}
 	restarts := 0
 	for i, c := range calls {
 		p.Progress(i)
@@ -100,30 +101,22 @@ func (p *Prober) Run(ctx context.Context, calls []Call) Outcome {
 		if c.isValid() {
 			valid = got
 		}
-		if !got.isError && got.failure == nil {
-			answered[c.Tool] = true
-		}
+		p.cover(c, got, valid)
 		p.judge(c, got, valid)
 	}
 	p.close()
 	for _, c := range made {
 		p.judgeCanaries(c) // a server may act after it has answered
 	}
-	p.out.Refused = firstOfEachTool(p.out.Log, answered)
-	return p.out
-}
-
-// firstOfEachTool returns the first exchange with each tool, but for the tools to skip.
-func firstOfEachTool(log []Exchange, skip map[string]bool) []Exchange {
-	var first []Exchange
-	seen := map[string]bool{}
-	for _, exchange := range log {
-		if !skip[exchange.Tool] && !seen[exchange.Tool] {
-			seen[exchange.Tool] = true
-			first = append(first, exchange)
-		}
+	if len(p.visits()) == maxVisits {
+		p.out.Failures = append(p.out.Failures, &transport.Error{
+			Code:    problem.Limit,
+			Message: "the probe's listener got 100,000 requests, and later ones were not judged",
+			Remedy:  "Probe one tool at a time with --tool.",
+		})
 	}
-	return first
+	p.coverByProofs()
+	return p.out
 }
 
 // retry makes sure that it was the call that brought the server down.
