@@ -67,8 +67,8 @@ type ruleOnItem struct {
 	item *catalog.Item
 }
 
-// tally is one rule's findings on one item, which are capped as they come.
-type tally struct {
+// keptOnItem is one rule's findings on one item, which are capped as they come.
+type keptOnItem struct {
 	// kept holds places in the collector's findings.
 	kept    []int
 	leftOut int
@@ -76,31 +76,31 @@ type tally struct {
 
 func (c *collector) add(rule *report.Rule, f finding) {
 	if c.perRule == nil {
-		c.perRule, c.perItem = map[string]int{}, map[ruleOnItem]tally{}
+		c.perRule, c.perItem = map[string]int{}, map[ruleOnItem]keptOnItem{}
 	}
 	room := maxPerItem
 	if c.perRule[rule.ID] >= manyPerRule {
 		room = 1
 	}
 	key := ruleOnItem{rule: rule.ID, item: f.item}
-	t := c.perItem[key]
-	if f.item == nil || len(t.kept) <= room {
-		t.kept = append(t.kept, len(c.findings))
+	onItem := c.perItem[key]
+	if f.item == nil || len(onItem.kept) <= room {
+		onItem.kept = append(onItem.kept, len(c.findings))
 		c.perRule[rule.ID]++
 		c.findings = append(c.findings, c.complete(rule, f))
 	} else {
-		t.leftOut++
-		if mildest := c.mildestOf(t); cmp.Or(f.severity, rule.Severity) > mildest.Severity {
+		onItem.leftOut++
+		if mildest := c.mildestOf(onItem); cmp.Or(f.severity, rule.Severity) > mildest.Severity {
 			*mildest = c.complete(rule, f)
 		}
 	}
-	c.perItem[key] = t
+	c.perItem[key] = onItem
 }
 
 // mildestOf returns the last of equals.
-func (c *collector) mildestOf(t tally) *report.Finding {
-	mildest := &c.findings[t.kept[0]]
-	for _, at := range t.kept {
+func (c *collector) mildestOf(onItem keptOnItem) *report.Finding {
+	mildest := &c.findings[onItem.kept[0]]
+	for _, at := range onItem.kept {
 		if c.findings[at].Severity <= mildest.Severity {
 			mildest = &c.findings[at]
 		}
@@ -110,12 +110,12 @@ func (c *collector) mildestOf(t tally) *report.Finding {
 
 // markStandIns must follow a check's last finding.
 func (c *collector) markStandIns() {
-	for key, t := range c.perItem {
-		if t.leftOut > 0 {
-			standIn := c.mildestOf(t)
+	for key, onItem := range c.perItem {
+		if onItem.leftOut > 0 {
+			standIn := c.mildestOf(onItem)
 			standIn.ID = hashOf(c.target, key.rule, key.item.Name, standInBasis, key.item.Fingerprint())
 			standIn.FormerIDs = nil
-			standIn.Detail += standsInFor(t.leftOut)
+			standIn.Detail += standsInFor(onItem.leftOut)
 		}
 	}
 }

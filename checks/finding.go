@@ -48,7 +48,7 @@ type collector struct {
 
 	findings []report.Finding
 	perRule  map[string]int
-	perItem  map[ruleOnItem]tally
+	perItem  map[ruleOnItem]keptOnItem
 }
 
 func (c *collector) complete(rule *report.Rule, f finding) report.Finding {
