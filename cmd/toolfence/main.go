@@ -19,9 +19,7 @@ import (
 
 func main() {
 	sandbox.RunHelper()
-	if os.Getenv("GOGC") == "" {
-		gcpace.Start()
-	}
+	gcpace.Start()
 	verdict, err := run(context.Background(), os.Args)
 	if err != nil {
 		console.Tell(secret.MaskSuspects(err.Error()))

@@ -3,37 +3,63 @@
 package gcpace
 
 import (
-	"runtime"
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
 	// At Go's default of 100 a source scan takes a third more processor time, and a value above this gains next to nothing.
-	highestPercent = 300
-	lowestPercent  = 20
-	// smallHeapBytes is too little to be worth an early collection.
-	smallHeapBytes = 4 << 20
+	gcPercent = 300
+	// lowestLimit is more than the scan of an ordinary server takes.
+	lowestLimit = 64 << 20
+	// runtimeBytes is for the runtime's own tables, which count towards the limit.
+	runtimeBytes = 12 << 20
 )
 
-// Start sets the collector's pace, and sets it anew after each collection.
-func Start() { pace(highestPercent) }
-
-func pace(percent int) {
-	debug.SetGCPercent(percent)
-	// The cleanup runs once a collection has found its object. One with a pointer shares its block with no other.
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
-		metrics.Read(heap)
-		pace(percentFor(heap[0].Value.Uint64(), heap[1].Value.Uint64()))
-	}, struct{}{})
+// Start sets the collector's pace, unless the user has.
+func Start() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(gcPercent)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(lowestLimit)
+		go followCollections()
+	}
 }
 
-// percentFor keeps the highest setting while at least half of the live heap holds pointers.
-func percentFor(liveBytes, pointerBytes uint64) int {
-	costlyBytes := max(2*pointerBytes, smallHeapBytes)
-	if costlyBytes >= liveBytes {
-		return highestPercent
+// followCollections sets the soft limit anew after each collection. It polls, since the count of pointers soon takes in
+// new garbage, and a cleanup runs too late. Unlike a percentage, a limit that is set late errs towards less memory.
+func followCollections() {
+	const busyInterval, idleInterval = 4 * time.Millisecond, 64 * time.Millisecond
+	samples := []metrics.Sample{
+		{Name: "/gc/cycles/total:gc-cycles"},
+		{Name: "/gc/heap/allocs:bytes"},
+		{Name: "/gc/heap/live:bytes"},
+		{Name: "/gc/scan/heap:bytes"},
+		{Name: "/memory/classes/heap/stacks:bytes"},
 	}
-	return max(int(highestPercent*costlyBytes/liveBytes), lowestPercent)
+	var lastCycles, lastAllocated uint64
+	for interval := idleInterval; ; {
+		time.Sleep(interval)
+		metrics.Read(samples)
+		cycles, allocated := samples[0].Value.Uint64(), samples[1].Value.Uint64()
+		live, pointers, stacks := samples[2].Value.Uint64(), samples[3].Value.Uint64(), samples[4].Value.Uint64()
+		if cycles != lastCycles {
+			debug.SetMemoryLimit(int64(limitFor(live+stacks, pointers+stacks)))
+		}
+		interval = min(2*interval, idleInterval)
+		if allocated != lastAllocated {
+			interval = busyInterval
+		}
+		lastCycles, lastAllocated = cycles, allocated
+	}
+}
+
+// limitFor leaves room for all the garbage that gcPercent allows if half of the live memory holds pointers.
+func limitFor(liveBytes, pointerBytes uint64) uint64 {
+	garbage := max(2*pointerBytes*gcPercent/100, liveBytes/8)
+	return max(runtimeBytes+liveBytes+garbage, lowestLimit)
 }

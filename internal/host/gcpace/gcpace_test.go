@@ -3,13 +3,9 @@ package gcpace
 import "testing"
 
 func TestOnlyAHeapWithFewPointersIsCollectedSooner(t *testing.T) {
-	const mib = 1 << 20
-	for _, c := range []struct {
-		live, pointers uint64
-		want           int
-	}{{0, 0, 300}, {3 * mib, 0, 300}, {400 * mib, 200 * mib, 300}, {400 * mib, 100 * mib, 150}, {400 * mib, mib, lowestPercent}} {
-		if got := percentFor(c.live, c.pointers); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
+	for _, c := range []struct{ live, pointers, want uint64 }{{0, 0, 64}, {400, 200, 1612}, {400, 100, 1012}, {400, 1, 462}} {
+		if got := limitFor(c.live<<20, c.pointers<<20) >> 20; got != c.want {
+			t.Errorf("%+v: got %d MiB", c, got)
 		}
 	}
 }
