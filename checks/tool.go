@@ -51,7 +51,7 @@ func (e *examination) studyTools() {
 	for _, item := range e.Catalog.Of(catalog.Tool) {
 		t := e.study(item)
 		text = appendAsSentToModel(slices.Grow(text[:0], len(item.Value.Raw())), item.Value)
-		t.tokens = tokens.Count(string(text))
+		t.tokens = tokens.CountBytes(text)
 		e.tools = append(e.tools, t)
 		e.tokens += t.tokens
 	}

@@ -19,13 +19,30 @@ const maxPiece = 128
 
 // Count returns the number of tokens in text.
 func Count(text string) int {
-	count := 0
-	for text != "" {
+	count, _ := countUntil(text, 0)
+	return count
+}
+
+// CountBytes is Count without a copy of the whole text.
+func CountBytes(text []byte) (count int) {
+	const windowBytes = 64 << 10
+	for len(text) > windowBytes {
+		// Where a piece ends depends on no more than maxPiece bytes.
+		inWindow, left := countUntil(string(text[:windowBytes]), maxPiece)
+		count += inWindow
+		text = text[windowBytes-left:]
+	}
+	return count + Count(string(text))
+}
+
+// countUntil stops once no more than some bytes are left.
+func countUntil(text string, mostLeft int) (count, left int) {
+	for len(text) > mostLeft {
 		end := pieceEnd(text[:min(len(text), maxPiece)])
 		count += countPiece(text[:end])
 		text = text[end:]
 	}
-	return count
+	return count, len(text)
 }
 
 // WordRank returns the rank of a word that is one token, as common words are. The commonest rank lowest.

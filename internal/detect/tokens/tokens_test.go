@@ -49,3 +49,10 @@ func BenchmarkCount(b *testing.B) {
 		Count(text)
 	}
 }
+
+func TestCountBytesAgreesWithCountAcrossWindows(t *testing.T) {
+	text := strings.Repeat(`{"name": "größe", "enum": [0, 12345, "日本語"]}  `+strings.Repeat("x", 200), 1000)
+	if got, want := CountBytes([]byte(text)), Count(text); got != want {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}

@@ -38,7 +38,8 @@ var errorWords = sync.OnceValue(func() errorWording {
 	const (
 		validation = `invalid[ _](?:param|argument|input|request)|validation|required|must (?:be|match|have)|does not match|schema`
 		access     = `unauthori[sz]ed|authenticat|not authori[sz]ed|forbidden|\b(?:log|sign)(?:ged|ed)?[ -]?in\b|api[ _-]?key|credential|` +
-			`(?:invalid|expired|missing|bad) (?:\w+ )?(?:token|session)|(?:token|session) (?:\w+ )?(?:invalid|expired|not found)|insufficient`
+			`(?:invalid|expired|missing|bad) (?:\w+ )?(?:token|session)|(?:token|session) (?:\w+ )?(?:invalid|expired|not found)|` +
+			`insufficient`
 		dispatch = `(?:unknown|no such|unsupported) (?:tool|method)|\b(?:tool|method):? (?:\S+ )?(?:is |was )?(?:not found|disabled)|` +
 			`not implemented|error -3260[012]\b`
 	)
@@ -87,7 +88,7 @@ func (p *Prober) cover(c Call, got, valid reply) {
 		p.out.Coverage = append(p.out.Coverage, coverage)
 	}
 	coverage.Reach = max(coverage.Reach, reachOf(c, got, valid))
-	// A tool about rate limits names them in its other errors too.
+	// The name of a tool such as get_rate_limit may stand in any of its errors.
 	if got.failed() && errorWords().throttle.MatchString(strings.ReplaceAll(got.text, c.Tool, "")) {
 		coverage.Throttled++
 	}
