@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -18,7 +19,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const maxLineBytes = mcp.DefaultMaxLineLength
+const (
+	maxLineBytes = mcp.DefaultMaxLineLength
+	// lastReplyWait lets a quick request that was piped in be answered. The SDK drops its replies once the input has ended.
+	lastReplyWait = 250 * time.Millisecond
+)
 
 // ServeStdio serves until stdin or ctx ends.
 func ServeStdio(ctx context.Context, server *mcp.Server) error {
@@ -36,6 +41,7 @@ func ServeStdio(ctx context.Context, server *mcp.Server) error {
 // It returns io.EOF at the end of the input.
 func screenLines(in io.Reader, messages, refusals io.Writer) error {
 	lines := bufio.NewReader(in)
+	var lastPassed time.Time
 	for {
 		line, readErr := readLine(lines)
 		var err error
@@ -44,8 +50,10 @@ func screenLines(in io.Reader, messages, refusals io.Writer) error {
 			err = refused.writeTo(refusals)
 		case message != nil:
 			_, err = messages.Write(append(message, '\n'))
+			lastPassed = time.Now()
 		}
 		if err := cmp.Or(err, readErr); err != nil {
+			time.Sleep(time.Until(lastPassed.Add(lastReplyWait)))
 			return err
 		}
 	}
