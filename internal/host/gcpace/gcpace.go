@@ -15,7 +15,7 @@ const (
 	// lowestLimit is more than the scan of an ordinary server takes.
 	lowestLimit = 64 << 20
 	// runtimeBytes is for the runtime's own tables, which count towards the limit.
-	runtimeBytes = 12 << 20
+	runtimeBytes = 8 << 20
 )
 
 // Start sets the collector's pace, unless the user has.
