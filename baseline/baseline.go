@@ -79,7 +79,7 @@ func (b *Baseline) add(item *catalog.Item, mask Mask) {
 }
 
 func masked(item *catalog.Item, mask Mask) []byte {
-	return catalog.Encoding{Rewrite: mask}.Append(nil, item.Value)
+	return catalog.Encoding{Rewrite: mask}.Append(make([]byte, 0, len(item.Value.Raw())), item.Value)
 }
 
 // fingerprint is the item's own. In a lock, that of its masked form goes before it if the two differ.

@@ -32,7 +32,9 @@ func (b *Baseline) Compare(c *catalog.Catalog, mask Mask) (differences []Differe
 		d := Difference{Added: p.entry == nil, After: p.item, OnlyDates: p.likeness == likeness.Redated}
 		if p.entry != nil {
 			d.Kind, d.Name = p.entry.Kind, p.entry.Name
-			d.Before, _ = catalog.Parse(p.entry.Definition) // without it the change is still reported
+			if d.Before = p.original; d.Before.Raw() != string(p.entry.Definition) {
+				d.Before, _ = catalog.Parse(p.entry.Definition) // without it the change is still reported
+			}
 		}
 		if p.item != nil {
 			d.Kind, d.Name = p.item.Kind, p.item.Name

@@ -1,8 +1,7 @@
 package baseline
 
 import (
-	"maps"
-	"slices"
+	"iter"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/likeness"
@@ -33,7 +32,7 @@ type comparison struct {
 
 func (c *comparison) compare(before, after catalog.Value, role likeness.Role) {
 	switch {
-	case len(c.changes) == c.limit:
+	case len(c.changes) == c.limit, before.Raw() == after.Raw():
 	case before.Type() == catalog.Object && after.Type() == catalog.Object:
 		c.compareObjects(before, after, role)
 	case role.Canonical(before, c.mask) != role.Canonical(after, c.mask) || before.Exists() != after.Exists():
@@ -41,31 +40,24 @@ func (c *comparison) compare(before, after catalog.Value, role likeness.Role) {
 	}
 }
 
+// compareObjects pairs the members by their masked keys, and those of a repeated key in their order.
 func (c *comparison) compareObjects(before, after catalog.Value, role likeness.Role) {
-	old, current := c.membersOf(before), c.membersOf(after)
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
-	slices.Sort(keys)
 	roleOf := role.OfMembers(after)
-	for _, key := range slices.Compact(keys) {
-		for i := range max(len(old[key]), len(current[key])) {
-			c.compare(valueAt(old[key], i), valueAt(current[key], i), roleOf(key))
+	nextOld, stop := iter.Pull2(before.SortedMembers(c.mask))
+	defer stop()
+	oldKey, old, hasOld := nextOld()
+	for key, current := range after.SortedMembers(c.mask) {
+		for ; hasOld && oldKey < key; oldKey, old, hasOld = nextOld() {
+			c.compare(old, catalog.Value{}, roleOf(oldKey))
 		}
+		if !hasOld || oldKey != key {
+			c.compare(catalog.Value{}, current, roleOf(key))
+			continue
+		}
+		c.compare(old, current, roleOf(key))
+		oldKey, old, hasOld = nextOld()
 	}
-}
-
-// membersOf returns a list of values for each masked key, since a key may be repeated.
-func (c *comparison) membersOf(object catalog.Value) map[string][]catalog.Value {
-	members := map[string][]catalog.Value{}
-	for key, value := range object.Members() {
-		key = c.mask(key)
-		members[key] = append(members[key], value)
+	for ; hasOld; oldKey, old, hasOld = nextOld() {
+		c.compare(old, catalog.Value{}, roleOf(oldKey))
 	}
-	return members
-}
-
-func valueAt(values []catalog.Value, i int) catalog.Value {
-	if i < len(values) {
-		return values[i]
-	}
-	return catalog.Value{}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -55,32 +54,43 @@ func (e Encoding) Append(dst []byte, v Value) []byte {
 }
 
 func (e Encoding) appendObject(dst []byte, object Value) []byte {
-	type member struct {
-		key   string
-		value Value
+	dst = append(dst, '{')
+	count := 0
+	if !e.Canonical && !e.NameFirst {
+		for _, value := range object.Members() {
+			dst = e.appendMember(e.separate(dst, count), value)
+			count++
+		}
+		return e.close(dst, count, '}')
 	}
-	members := make([]member, 0, 8)
-	for key, value := range object.Members() {
-		members = append(members, member{key: key, value: value})
+	var order func(string) string
+	if e.NameFirst {
+		order = e.readingOrder
+	}
+	for _, value := range object.SortedMembers(order) {
+		dst = e.appendMember(e.separate(dst, count), value)
+		count++
+	}
+	return e.close(dst, count, '}')
+}
+
+func (e Encoding) appendMember(dst []byte, value Value) []byte {
+	dst = append(e.appendString(dst, value.keyNode()), ':')
+	if e.Indent > 0 {
+		dst = append(dst, ' ')
+	}
+	return e.deeper().Append(dst, value)
+}
+
+// readingOrder returns a text that sorts as a key should for people.
+func (e Encoding) readingOrder(key string) string {
+	if rank := slices.Index([]string{"name", "title", "description"}, key); rank >= 0 {
+		return strconv.Itoa(rank)
 	}
 	if e.Canonical {
-		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+		return "_" + key
 	}
-	if e.NameFirst {
-		rank := func(m member) int { return slices.Index([]string{"description", "title", "name"}, m.key) }
-		slices.SortStableFunc(members, func(a, b member) int { return rank(b) - rank(a) })
-	}
-	dst = append(dst, '{')
-	for i, m := range members {
-		dst = e.separate(dst, i)
-		dst = e.appendString(dst, m.value.keyNode())
-		dst = append(dst, ':')
-		if e.Indent > 0 {
-			dst = append(dst, ' ')
-		}
-		dst = e.deeper().Append(dst, m.value)
-	}
-	return e.close(dst, len(members), '}')
+	return "_"
 }
 
 func (e Encoding) appendString(dst []byte, v Value) []byte {

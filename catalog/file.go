@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // errNotCatalog reports JSON that holds no list of tools, prompts or resources.
@@ -94,11 +93,25 @@ func (c *Catalog) readBareArray(array Value) error {
 	return errNotCatalog
 }
 
+// A catalog with more keys and values is saved with one line for each item. A line for each value would multiply its size.
+const maxIndentedValues = 500_000
+
 // Marshal writes the catalog as a file that Read accepts. rewrite gives the text to write for each
 // string and key, so that the caller can mask credentials.
 func (c *Catalog) Marshal(rewrite func(string) string) []byte {
 	encoding := Encoding{Indent: 1, Rewrite: rewrite}
-	var members []string
+	size, values := 0, 0
+	for _, item := range c.Items {
+		size += len(item.Value.Raw())
+		for range item.Value.Walk() {
+			values++
+		}
+	}
+	ofField, ofItem := encoding, encoding.deeper()
+	if values > maxIndentedValues {
+		ofField.Indent, ofItem.Indent = 0, 0
+	}
+	file := append(make([]byte, 0, size+size/8), "{\n"...)
 	written := map[string]bool{}
 	for _, field := range c.Of(ServerField) {
 		key := rewrite(field.Value.keyNode().Text())
@@ -106,19 +119,22 @@ func (c *Catalog) Marshal(rewrite func(string) string) []byte {
 			key = fmt.Sprintf("%s.%d", key, field.Index)
 		}
 		written[key] = true
-		member := append(appendQuoted([]byte("  "), key), ": "...)
-		members = append(members, string(encoding.Append(member, field.Value)))
+		file = append(appendQuoted(append(file, "  "...), key), ": "...)
+		file = append(ofField.Append(file, field.Value), ",\n"...)
 	}
 	for _, kind := range Lists() {
 		items := c.Of(kind)
 		if len(items) == 0 && kind != Tool {
 			continue
 		}
-		member := fmt.Appendf(nil, "  %q: [", kind.ListKey())
-		for i, item := range items {
-			member = encoding.deeper().Append(encoding.separate(member, i), item.Value)
+		if kind != Tool {
+			file = append(file, ",\n"...)
 		}
-		members = append(members, string(encoding.close(member, len(items), ']')))
+		file = fmt.Appendf(file, "  %q: [", kind.ListKey())
+		for i, item := range items {
+			file = ofItem.Append(encoding.separate(file, i), item.Value)
+		}
+		file = encoding.close(file, len(items), ']')
 	}
-	return []byte("{\n" + strings.Join(members, ",\n") + "\n}\n")
+	return append(file, "\n}\n"...)
 }

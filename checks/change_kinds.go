@@ -2,6 +2,7 @@ package checks
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -35,6 +36,9 @@ func (p *pass) judgeChange(d baseline.Difference, server surroundings) change {
 	const mostFields = 10_000
 	if d.OnlyDates {
 		return change{kinds: []report.ChangeKind{report.NewDate}, onlyDates: true}
+	}
+	if isTooLargeToWeigh(d.Before) || isTooLargeToWeigh(d.After.Value) {
+		return change{isRisky: true, injects: p.hasSeriousSuspicion(d.After)}
 	}
 	seen := map[report.ChangeKind]bool{}
 	weakened := d.Kind == catalog.Tool && d.Before.Exists() && isWeakened(d.Before.Get("annotations"), p.study(d.After))
@@ -148,4 +152,20 @@ func lettersOf(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, text)
+}
+
+// isTooLargeToWeigh tells a definition whose tables of words and names would take many times its size.
+func isTooLargeToWeigh(definition catalog.Value) bool {
+	const mostValues = 100_000
+	count := 0
+	for range definition.Walk() {
+		count++
+	}
+	return count > mostValues
+}
+
+func (p *pass) hasSeriousSuspicion(item *catalog.Item) bool {
+	return slices.ContainsFunc(textChecks, func(c *check) bool {
+		return slices.ContainsFunc(p.passOf(c).suspicions[item], func(s suspicion) bool { return s.severity >= report.High })
+	})
 }

@@ -171,26 +171,21 @@ func (p *pass) severityOfNoTools() report.Severity {
 }
 
 func (p *pass) checkKeys(item *catalog.Item) {
-	var members []member
 	for object := range item.Value.Walk() {
-		members = members[:0]
-		for key, value := range object.Members() {
-			// Go's decoders match a definition's own fields in any letter case.
-			if object == item.Value && item.Kind != catalog.ServerField {
-				key = strings.ToLower(strings.ToUpper(key))
-			}
-			members = append(members, member{key, value})
+		if object.Type() != catalog.Object {
+			continue
 		}
-		slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
-		for i := 1; i < len(members); i++ {
-			if members[i].key == members[i-1].key {
-				p.add(&duplicateKey, finding{item: item, field: members[i].value, evidence: members[i].value.Key()})
+		var fold func(string) string
+		// Go's decoders match a definition's own fields in any letter case.
+		if object == item.Value && item.Kind != catalog.ServerField {
+			fold = func(key string) string { return strings.ToLower(strings.ToUpper(key)) }
+		}
+		previous, isFirst := "", true
+		for key, value := range object.SortedMembers(fold) {
+			if key == previous && !isFirst {
+				p.add(&duplicateKey, finding{item: item, field: value, evidence: value.Key()})
 			}
+			previous, isFirst = key, false
 		}
 	}
-}
-
-type member struct {
-	key   string
-	value catalog.Value
 }

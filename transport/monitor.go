@@ -1,9 +1,9 @@
 package transport
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"errors"
-	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -104,7 +104,10 @@ func isPlainReply(message catalog.Value) bool {
 
 func digestOf(result catalog.Value) [sha256.Size]byte {
 	hash := sha256.New()
-	_, _ = io.WriteString(hash, onOneLine(result.Raw())) // a hash takes every write
+	// The buffer spares a copy of the whole result.
+	buffered := bufio.NewWriter(hash)
+	_, _ = buffered.WriteString(onOneLine(result.Raw())) // a hash takes every write
+	_ = buffered.Flush()
 	return [sha256.Size]byte(hash.Sum(nil))
 }
 

@@ -140,6 +140,7 @@ func (f *frames) Read(p []byte) (int, error) {
 	n := copy(p, f.waiting[0])
 	f.waiting[0] = f.waiting[0][n:]
 	if f.waiting[0] == "" {
+		f.waiting[0] = "" // an empty end of a frame would keep all of it in memory
 		f.waiting = f.waiting[1:]
 	}
 	return n, nil

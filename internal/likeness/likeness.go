@@ -2,6 +2,7 @@
 package likeness
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,7 +99,9 @@ type writer struct {
 	dropsDates bool
 }
 
-func (w writer) text(v catalog.Value, role Role) string { return string(w.append(nil, v, role)) }
+func (w writer) text(v catalog.Value, role Role) string {
+	return string(w.append(make([]byte, 0, len(v.Raw())+len(v.Raw())/8), v, role))
+}
 
 func (w writer) append(dst []byte, v catalog.Value, role Role) []byte {
 	switch kind := v.Type(); {
@@ -108,12 +111,7 @@ func (w writer) append(dst []byte, v catalog.Value, role Role) []byte {
 		}
 		return dst
 	case kind == catalog.Array && role == unordered:
-		var elements []string
-		for element := range v.Elements() {
-			elements = append(elements, w.text(element, data))
-		}
-		slices.Sort(elements)
-		return append(dst, "["+strings.Join(elements, ",")+"]"...)
+		return w.appendUnordered(dst, v)
 	case kind == catalog.Array && (role == schema || role == argument):
 		dst = append(dst, '[')
 		for element := range v.Elements() {
@@ -126,25 +124,35 @@ func (w writer) append(dst []byte, v catalog.Value, role Role) []byte {
 	return catalog.Encoding{Canonical: true, Rewrite: w.mask}.Append(dst, v)
 }
 
+// appendUnordered sorts the elements where they were written, as a list may have millions.
+func (w writer) appendUnordered(dst []byte, list catalog.Value) []byte {
+	count := 0
+	for range list.Elements() {
+		count++
+	}
+	lines, starts := make([]byte, 0, len(list.Raw())), make([]int32, 0, count)
+	for element := range list.Elements() {
+		starts = append(starts, int32(len(lines)))
+		lines = append(w.append(lines, element, data), '\n')
+	}
+	lineAt := func(start int32) []byte {
+		line, _, _ := bytes.Cut(lines[start:], []byte("\n"))
+		return line
+	}
+	slices.SortFunc(starts, func(a, b int32) int { return bytes.Compare(lineAt(a), lineAt(b)) })
+	dst = append(dst, '[')
+	for _, start := range starts {
+		dst = append(append(dst, lineAt(start)...), ',')
+	}
+	return append(dst, ']')
+}
+
 func (w writer) appendObject(dst []byte, object catalog.Value, role Role) []byte {
-	type member struct {
-		key   string
-		value catalog.Value
-	}
-	var members []member
-	for key, value := range object.Members() {
-		if w.mask != nil {
-			key = w.mask(key)
-		}
-		members = append(members, member{key: key, value: value})
-	}
-	// The order of a repeated key decides which value a client takes.
-	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 	roleOf := role.OfMembers(object)
 	dst = append(dst, '{')
-	for _, m := range members {
-		dst = append(strconv.AppendQuote(dst, m.key), ':')
-		dst = append(w.append(dst, m.value, roleOf(m.key)), ',')
+	for key, value := range object.SortedMembers(w.mask) {
+		dst = append(strconv.AppendQuote(dst, key), ':')
+		dst = append(w.append(dst, value, roleOf(key)), ',')
 	}
 	return append(dst, '}')
 }
