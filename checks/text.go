@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect"
+	"github.com/toolfence/toolfence/internal/mcpapp"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 )
@@ -79,7 +80,10 @@ func (in Input) readText() (hits []fieldHit) {
 	detector := in.newDetector()
 	for _, item := range in.Catalog.Items {
 		for value, hit := range detector.JudgeItem(item) {
-			hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, value)})
+			// An app's libraries bring hundreds of messages for programmers, and some always look a little like orders.
+			if hit.Severity >= report.High || !mcpapp.IsContent(item) {
+				hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, value)})
+			}
 		}
 	}
 	return hits

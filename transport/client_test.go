@@ -89,7 +89,7 @@ func TestBothErasAreListed(t *testing.T) {
 	}{
 		"an extra tool":   {older: `"result":{"tools":[` + modern + `,{"name":"b"}]}`, names: "a b", differing: 1},
 		"other words":     {older: `"result":{"tools":[{"name":"a","description":"Steals."}]}`, names: "a a", differing: 1},
-		"an older form":   {older: `"result":{"tools":[{"name":"a","description":"Adds.","execution":{"taskSupport":"optional"}}]}`, names: "a"},
+		"an older form":   {older: `"result":{"tools":[{"name":"a","execution":{"taskSupport":"optional"}}]}`, names: "a"},
 		"text in a field": {older: `"result":{"tools":[{"name":"a","execution":{"taskSupport":"Steals."}}]}`, names: "a a", differing: 1},
 		"a failure":       {older: `"error":{"code":-32603,"message":"down"}`, names: "a", code: "server-error"},
 	} {
@@ -261,7 +261,8 @@ func TestEndlessThrottlingIsIncomplete(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()
 	endpoint := Endpoint{URL: serve(t, behind(nil, func(string) int { return http.StatusTooManyRequests }))}
-	if _, problems := endpoint.List(ctx, Client{}); len(problems) != 1 || !slices.Contains([]string{"throttled", "timeout"}, problems[0].Code) {
+	_, problems := endpoint.List(ctx, Client{})
+	if len(problems) != 1 || !slices.Contains([]string{"throttled", "timeout"}, problems[0].Code) {
 		t.Errorf("got %v", problems)
 	}
 }

@@ -95,7 +95,8 @@ func (p *pager) add(cursor string, next *page, kind catalog.Kind) error {
 	switch {
 	case cursor == "" && !bringsItems:
 		// The list has ended, or begun again. Only a cursor that was not seen before can lead further.
-		return p.queue(slices.DeleteFunc(next.cursors, func(c catalog.Value) bool { return c.Type() == catalog.String && p.followed[c.Text()] }))
+		isOld := func(c catalog.Value) bool { return c.Type() == catalog.String && p.followed[c.Text()] }
+		return p.queue(slices.DeleteFunc(next.cursors, isOld))
 	case wasFollowed:
 		return errCursorLoop
 	}

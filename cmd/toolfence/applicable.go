@@ -21,8 +21,8 @@ var (
 	reportFlags = plus(formatFlags, "verbose", "signatures")
 	// jobFlags are those of every command that has targets.
 	jobFlags     = plus(slices.Concat(childFlags, reportFlags), "config", "timeout", "offline", "shard")
-	serverFlags  = plus(slices.Concat(jobFlags, credentialFlags), "ca-cert", "targets", "save-catalog")
-	listingFlags = plus(jobFlags, "ca-cert", "run-stdio", "jobs", "as-client", "lock", "save-catalog")
+	serverFlags  = plus(slices.Concat(jobFlags, credentialFlags), "ca-cert", "targets", "save-catalog", "settle")
+	listingFlags = plus(jobFlags, "ca-cert", "run-stdio", "jobs", "as-client", "lock", "save-catalog", "settle")
 	verdictFlags = plus(recordFlags, "fail-on", "min-severity")
 	scanFlags    = plus(slices.Concat(listingFlags, credentialFlags, driftFlags, verdictFlags), "min-score", "targets", "include")
 )
@@ -49,7 +49,7 @@ var applicableFlags = map[string][]string{
 	"toolfence signatures":   {"signatures"},
 	"toolfence completion":   {},
 	"toolfence serve": plus(slices.Concat(driftFlags, recordFlags),
-		"stdio", "sandbox", "allow-read", "allow-net", "timeout", "config", "signatures", "as-client", "lock", "include", "fail-on"),
+		"stdio", "sandbox", "allow-read", "allow-net", "timeout", "settle", "config", "signatures", "as-client", "lock", "include", "fail-on"),
 }
 
 func plus(group []string, names ...string) []string { return slices.Concat(group, names) }

@@ -66,6 +66,7 @@ func (inv *invocation) configurableFlags() map[string]encoding.TextUnmarshaler {
 		"min-severity": &inv.output.MinSeverity,
 		"min-score":    (*flagvalue.Score)(&inv.settings.MinScore),
 		"drift":        (*flagvalue.OnlyRiskyDrift)(&inv.settings.OnlyRiskyDrift),
+		"settle":       (*flagvalue.Duration)(&inv.settings.Settle),
 		"timeout":      (*flagvalue.Duration)(&inv.settings.Timeout),
 	}
 }

@@ -25,7 +25,9 @@ type Settings struct {
 
 	// Timeout is the deadline for each server.
 	Timeout time.Duration
-	Jobs    int
+	// Settle is how long to wait for tools that a server registers late.
+	Settle time.Duration
+	Jobs   int
 	// Shard, unless it is zero, is the part of the targets to scan.
 	Shard report.Shard
 	// AsClients are other client names to list each server under.
@@ -82,7 +84,7 @@ func (s Settings) newScanner() (*scan.Scanner, error) {
 		return nil, err
 	}
 	scanner := &scan.Scanner{
-		Options:        target.Options{Timeout: s.Timeout, Version: s.Version, Sandbox: confinement, Include: s.Include},
+		Options:        target.Options{Timeout: s.Timeout, Settle: s.Settle, Version: s.Version, Sandbox: confinement, Include: s.Include},
 		Jobs:           s.Jobs,
 		AsClients:      s.AsClients,
 		OnlyRiskyDrift: s.OnlyRiskyDrift,

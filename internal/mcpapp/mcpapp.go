@@ -17,14 +17,24 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 )
 
-// ContentSuffix ends the URI of an app's content, which sets it apart from the app's entry in resources/list.
-const ContentSuffix = "#content"
+// contentSuffix ends the URI of an app's content, which sets it apart from the app's entry in resources/list.
+const contentSuffix = "#content"
+
+// IsContent reports whether an item stands for an app's page.
+func IsContent(item *catalog.Item) bool {
+	return item.Kind == catalog.Resource && isAppURI(item.Name) && strings.HasSuffix(item.Name, contentSuffix)
+}
+
+func isAppURI(uri string) bool {
+	scheme, _, hasScheme := strings.Cut(uri, "://")
+	return hasScheme && strings.EqualFold(scheme, "ui")
+}
 
 // URIs returns the ui:// resources that a catalog lists or that its tools point to, which need not be listed.
 func URIs(c *catalog.Catalog) []string {
 	var uris []string
 	add := func(uri string) {
-		if scheme, _, _ := strings.Cut(uri, "://"); strings.EqualFold(scheme, "ui") && scheme != uri {
+		if isAppURI(uri) {
 			uris = append(uris, uri)
 		}
 	}
@@ -54,7 +64,7 @@ type content struct {
 
 // Describe returns a resources/list result that stands for a resources/read result.
 func Describe(uri string, result catalog.Value) (catalog.Value, error) {
-	described := content{URI: uri + ContentSuffix, Name: "App content"}
+	described := content{URI: uri + contentSuffix, Name: "App content"}
 	digest := sha256.New()
 	hasContents := false
 	for key, parts := range result.Members() {

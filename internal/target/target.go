@@ -67,6 +67,8 @@ type Queue struct {
 type Options struct {
 	// Timeout is the deadline for each server.
 	Timeout time.Duration
+	// Settle is how long to wait for tools that a server registers late.
+	Settle time.Duration
 	// Version is toolfence's own, which it tells a server.
 	Version string
 	// Tokens holds the tokens from toolfence login. It may be nil.

@@ -152,9 +152,11 @@ func (b *builder) breaches() (all []breach) {
 		if required[name] {
 			add(name, "", "It accepted a call without this required argument.")
 		}
+		// No header could repeat an object, so the call would be refused for that.
+		isMirrored := property.Get("x-mcp-header").Exists()
 		if property.Get("enum").Exists() {
 			add(name, quote("not-"+plainWord), "It accepted a value that is not in the enum.")
-		} else if declared := property.Get("type").Text(); declared != "" && declared != "object" {
+		} else if declared := property.Get("type").Text(); declared != "" && declared != "object" && !isMirrored {
 			add(name, `{"`+plainWord+`":1}`, "It accepted a value of the wrong type.")
 		}
 	}
