@@ -48,8 +48,8 @@ var applicableFlags = map[string][]string{
 	"toolfence explain":      {"json", "markdown", "sarif", "html", "out", "signatures"},
 	"toolfence signatures":   {"signatures"},
 	"toolfence completion":   {},
-	"toolfence serve": plus(slices.Concat(driftFlags, recordFlags),
-		"stdio", "sandbox", "allow-read", "allow-net", "timeout", "settle", "config", "signatures", "as-client", "lock", "include", "fail-on"),
+	"toolfence serve": plus(slices.Concat(driftFlags, recordFlags), "stdio", "sandbox", "allow-read", "allow-net",
+		"timeout", "settle", "config", "signatures", "as-client", "lock", "include", "fail-on"),
 }
 
 func plus(group []string, names ...string) []string { return slices.Concat(group, names) }
