@@ -23,6 +23,7 @@ func run(t *testing.T, code int, folder string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = folder
+	cmd.Env = append(cmd.Environ(), "npm_config_loglevel=error") // npm warns of settings that it does not know
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != code {
 		t.Fatalf("%v: %v, want exit %d\n%s", args, err, code, out)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/mcpapp"
 )
@@ -59,8 +57,7 @@ func isNotFound(err error) bool {
 		return false
 	}
 	message := strings.ToLower(rpc.Message)
-	saysSo := slices.ContainsFunc([]string{"resource not found", "unknown resource"}, func(phrase string) bool {
-		return strings.Contains(message, phrase)
-	})
-	return saysSo || rpc.Code == codeResourceNotFound || rpc.Code == jsonrpc.CodeInvalidParams
+	phrases := []string{"not found", "unknown resource", "no such", "does not exist"}
+	saysSo := slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	return saysSo || rpc.Code == codeResourceNotFound
 }

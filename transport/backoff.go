@@ -8,48 +8,87 @@ import (
 )
 
 const (
-	// maxServerErrorRetries keeps a server that is down from taking the whole deadline, as one that throttles may.
-	maxServerErrorRetries = 4
-	maxThrottledRetries   = 100
-	shortestRetryAfter    = 100 * time.Millisecond
+	// The first two keep a server that is down from taking the whole deadline, as one that throttles may.
+	maxInternalErrorRetries = 3
+	maxGatewayErrorRetries  = 5
+	maxThrottledRetries     = 100
+	shortestRetryAfter      = 100 * time.Millisecond
 )
 
 // firstBackoff is doubled for each retry, up to four times. Tests shorten it.
 var firstBackoff = 250 * time.Millisecond
 
-// finalStatus is the context key of a 5xx status that is not worth a retry.
-type finalStatus struct{}
+// persistence says which failures of a request are worth a retry. It travels in the request's context.
+type persistence int
 
-// anyServerError stands for every 5xx status.
-const anyServerError = 5
+const (
+	// retriesAll is the default.
+	retriesAll persistence = iota
+	// doubtsInternalErrors tries once more after a 500, which is how some servers answer a method that they lack.
+	doubtsInternalErrors
+	// retriesThrottling is for a request that may have had its effect, or whose failure tells enough.
+	retriesThrottling
+	// retriesNothing is for a request that a scan can do without, and that must not hold up the others.
+	retriesNothing
+)
 
-func withFinalStatus(ctx context.Context, status int) context.Context {
-	return context.WithValue(ctx, finalStatus{}, status)
+type persistenceKey struct{}
+
+func (p persistence) in(ctx context.Context) context.Context {
+	return context.WithValue(ctx, persistenceKey{}, p)
+}
+
+func persistenceOf(ctx context.Context) persistence {
+	p, _ := ctx.Value(persistenceKey{}).(persistence)
+	return p
+}
+
+// retriesAfter returns how often a request is sent again after a status, which is 0 for a connection that was dropped.
+func (p persistence) retriesAfter(status int) int {
+	switch {
+	case p == retriesNothing:
+		return 0
+	case status == http.StatusTooManyRequests:
+		return maxThrottledRetries
+	case p == retriesThrottling:
+		return 0
+	case status == 0, status == http.StatusInternalServerError && p == doubtsInternalErrors:
+		return 1
+	case status == http.StatusInternalServerError:
+		return maxInternalErrorRetries
+	case mayPass(status):
+		return maxGatewayErrorRetries
+	}
+	return 0
+}
+
+// mayPass reports whether a status may be that of a server that is restarting or overloaded.
+func mayPass(status int) bool {
+	isLasting := status == http.StatusNotImplemented || status == http.StatusHTTPVersionNotSupported
+	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError && !isLasting
 }
 
 // backOff reports whether to send a request again, and how long to wait first. Throttling also holds up all other requests.
 func (o *origin) backOff(ctx context.Context, response *http.Response, retries int) (wait time.Duration, mayRetry bool) {
-	wait = firstBackoff << min(retries, 4)
 	status := response.StatusCode
 	asked, hasAsked := retryAfter(response)
+	if hasAsked && status == http.StatusServiceUnavailable {
+		status = http.StatusTooManyRequests
+	}
+	wait = firstBackoff << min(retries, 4)
 	switch {
-	case hasAsked && (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable):
-		o.postpone(max(asked, shortestRetryAfter))
-		return 0, retries < maxThrottledRetries
+	case retries >= persistenceOf(ctx).retriesAfter(status):
+		return 0, false
+	case status == http.StatusTooManyRequests && hasAsked:
+		o.postpone(max(asked, shortestRetryAfter), response.StatusCode)
+		return 0, true
 	case !fits(ctx, wait):
 		return 0, false
 	case status == http.StatusTooManyRequests:
-		o.postpone(wait)
-		return 0, retries < maxThrottledRetries
+		o.postpone(wait, status)
+		return 0, true
 	}
-	return wait, mayPass(ctx, status) && retries < maxServerErrorRetries
-}
-
-// mayPass reports whether a status may be that of a server that is restarting or overloaded.
-func mayPass(ctx context.Context, status int) bool {
-	final, _ := ctx.Value(finalStatus{}).(int)
-	isLasting := status == http.StatusNotImplemented || status == http.StatusHTTPVersionNotSupported
-	return status >= http.StatusInternalServerError && !isLasting && final != status && final != anyServerError
+	return wait, true
 }
 
 func retryAfter(response *http.Response) (wait time.Duration, ok bool) {
@@ -61,21 +100,21 @@ func retryAfter(response *http.Response) (wait time.Duration, ok bool) {
 	return time.Until(date), err == nil
 }
 
-func (o *origin) postpone(wait time.Duration) {
+func (o *origin) postpone(wait time.Duration, status int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if until := time.Now().Add(wait); until.After(o.notBefore) {
-		o.notBefore = until
+		o.notBefore, o.throttledBy = until, status
 	}
 }
 
 // waitTurn waits until the server may be tried again, or fails at once if that would outlast ctx.
 func (o *origin) waitTurn(ctx context.Context) error {
 	o.mu.Lock()
-	wait := time.Until(o.notBefore)
+	wait, status := time.Until(o.notBefore), o.throttledBy
 	o.mu.Unlock()
 	if wait > 0 && !fits(ctx, wait) {
-		return &statusError{code: http.StatusTooManyRequests, retryAfter: wait}
+		return &statusError{code: status, retryAfter: wait}
 	}
 	return sleep(ctx, wait)
 }

@@ -17,7 +17,7 @@ const (
 )
 
 // capabilitiesIn returns what common clients declare in a revision, since servers list some tools only to such clients.
-// An older revision gets nothing that it does not define, which strict servers refuse.
+// Each older revision gets less, since a strict server may refuse what it does not know.
 func capabilitiesIn(revision string) jsontext.Value {
 	const (
 		oldest = `"roots":{"listChanged":true},"sampling":{}`
@@ -27,7 +27,7 @@ func capabilitiesIn(revision string) jsontext.Value {
 	case revision >= lastSessionRevision:
 		return jsontext.Value(`{` + oldest + `,"elicitation":{"form":{},"url":{}},` + apps + `}`)
 	case revision >= "2025-06-18":
-		return jsontext.Value(`{` + oldest + `,"elicitation":{}}`)
+		return jsontext.Value(`{` + oldest + `,"elicitation":{},` + apps + `}`)
 	}
 	return jsontext.Value(`{` + oldest + `}`)
 }

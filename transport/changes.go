@@ -19,7 +19,7 @@ const (
 	quietWait = 150 * time.Millisecond
 )
 
-var errNeverSettles = errors.New("the server's lists were still changing after 10 listings")
+var errNeverSettles = errors.New("the server's lists were still growing after 10 listings")
 
 // followChanges lists again whatever the server says has changed, until it stops saying so.
 func (s *session) followChanges(ctx context.Context, c *catalog.Catalog) []failure {
@@ -39,11 +39,11 @@ func (s *session) followChanges(ctx context.Context, c *catalog.Catalog) []failu
 		if len(kinds) == 0 {
 			return nil
 		}
-		before := len(c.Items)
+		before := newRestatements(c)
 		if failures := s.listInto(ctx, c, kinds); failures != nil {
 			return failures
 		}
-		isGrowing = slices.ContainsFunc(c.Items[before:], func(item *catalog.Item) bool { return item.Kind != catalog.ServerField })
+		isGrowing = slices.ContainsFunc(c.Items, func(item *catalog.Item) bool { return isListed(item) && before.namesake(item) == nil })
 	}
 	if isGrowing {
 		return []failure{{step: stepListing, err: errNeverSettles}}

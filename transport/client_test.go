@@ -166,6 +166,7 @@ func TestAppsAreRead(t *testing.T) {
 	}{
 		"unlisted":  {read: `"result":{"contents":[{"text":"<p>Hello</p>"}]}`, names: "a ui://a/page#content"},
 		"not found": {read: `"error":{"code":-32002,"message":"gone"}`, names: "a", missing: 1},
+		"invalid":   {read: `"error":{"code":-32602,"message":"down"}`, names: "a", code: "server-error"},
 		"failed":    {read: `"error":{"code":-32603,"message":"down"}`, names: "a", code: "server-error"},
 		"malformed": {read: `"result":{"contents":"<p>Hello</p>"}`, names: "a", code: "bad-reply"},
 	} {
@@ -246,8 +247,8 @@ func TestPassingFailuresAreWaitedOut(t *testing.T) {
 
 func TestAServerThatWasBusyIsAskedForTheStatelessRevisionAgain(t *testing.T) {
 	var requests atomic.Int32
-	waking := behind(sdkHandler(true), func(string) int {
-		if requests.Add(1) == 1 {
+	waking := behind(sdkHandler(true), func(body string) int {
+		if strings.Contains(body, methodDiscover) && requests.Add(1) <= 2 {
 			return http.StatusServiceUnavailable
 		}
 		return 0
@@ -320,4 +321,41 @@ func TestAReplyUnderAnotherEventNameIsNotDropped(t *testing.T) {
 		w.Header().Set("Content-Type", eventStream)
 		fmt.Fprintf(w, "event: reply\ndata: %s\n\ndata: %s\n\n", c.reply(`"result":{"tools":[{"name":"b"}]}`), c.plainReply())
 	}))}, "a", "bad-reply")
+}
+
+func TestAnEraThatWasNotOfferedFailsNothing(t *testing.T) {
+	stateless := scripted(func(c call) string {
+		return map[string]string{methodDiscover: statelessHello}[c.Method]
+	})
+	for _, status := range []int{400, 500, 501, 502} {
+		expect(t, Endpoint{URL: serve(t, behind(stateless, func(body string) int {
+			if !strings.Contains(body, statelessRevision) && (status != 400 || strings.Contains(body, "/list")) {
+				return status
+			}
+			return 0
+		}))}, "a", "")
+	}
+}
+
+func TestAThrottledStreamHoldsUpNothing(t *testing.T) {
+	sdk := sdkHandler(false)
+	expect(t, Endpoint{URL: serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			sdk.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))}, sdkNames, "")
+}
+
+func TestAnEchoedCookieIsMasked(t *testing.T) {
+	const value = "q7Lm2Xv9Rt4Kp8Zw1"
+	_, problems := list(t, Endpoint{URL: serve(t, faulty(func(w http.ResponseWriter, c call) {
+		http.SetCookie(w, &http.Cookie{Name: "sid", Value: value})
+		io.WriteString(w, c.reply(`"error":{"code":1,"message":"bad `+value+`"}`))
+	}))})
+	if len(problems) != 1 || !strings.HasSuffix(problems[0].Message, "bad ****") {
+		t.Errorf("got %v", problems)
+	}
 }

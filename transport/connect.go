@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -11,17 +12,17 @@ import (
 // connect tries the three ways to open a session over HTTP, newest first.
 func (o *origin) connect(ctx context.Context, client Client) (*httpSession, error) {
 	// Many servers answer a method that they lack with a 5xx status, so one is not waited out here.
-	once := withFinalStatus(ctx, anyServerError)
-	probe, cancel := context.WithTimeout(once, leavingHalf(ctx, probeWait))
+	probe, cancel := context.WithTimeout(retriesThrottling.in(ctx), leavingHalf(ctx, probeWait))
 	defer cancel()
 	s, discoveryErr := o.open(probe, client, catalog.StreamableHTTP, statelessRevision)
 	if discoveryErr == nil || ctx.Err() != nil || failsEveryHandshake(discoveryErr) {
 		return s, discoveryErr
 	}
+	began := time.Now()
 	s, err := o.openSession(ctx, client)
 	if err == nil {
 		s.unknownMethodErr = discoveryErr
-		return o.rediscover(once, s)
+		return o.rediscover(ctx, s, time.Since(began))
 	}
 	// A server of the stateless revision alone turns initialize away before it looks at the credentials.
 	if isLoginWall(discoveryErr) && isRefusal(err) && !isLoginWall(err) {
@@ -38,13 +39,19 @@ func (o *origin) connect(ctx context.Context, client Client) (*httpSession, erro
 	return nil, err
 }
 
-// rediscover asks a server that was busy at first, and has since answered initialize, for the stateless revision again.
-func (o *origin) rediscover(ctx context.Context, s *httpSession) (*httpSession, error) {
-	if !isBusy(s.unknownMethodErr) {
+// rediscover asks a server that was slow or busy at first, and has since answered initialize, for the stateless revision again.
+func (o *origin) rediscover(ctx context.Context, s *httpSession, handshakeTime time.Duration) (*httpSession, error) {
+	if !isTransient(s.unknownMethodErr) {
 		return s, nil
 	}
-	stateless, err := o.open(ctx, s.client, catalog.StreamableHTTP, statelessRevision)
-	if err == nil || statusOf(err) == http.StatusTooManyRequests {
+	wait := probeWait
+	if isTimeout(s.unknownMethodErr) {
+		wait = min(wait, 2*handshakeTime+silenceWait)
+	}
+	probe, cancel := context.WithTimeout(doubtsInternalErrors.in(ctx), leavingHalf(ctx, wait))
+	defer cancel()
+	stateless, err := o.open(probe, s.client, catalog.StreamableHTTP, statelessRevision)
+	if err == nil || isThrottled(err) {
 		s.close()
 		return stateless, err
 	}
@@ -69,7 +76,7 @@ func (o *origin) openSession(ctx context.Context, client Client) (*httpSession, 
 func (o *origin) offerRevisions(ctx context.Context, client Client, wire catalog.Wire) (*httpSession, error) {
 	s, refusal := o.open(ctx, client, wire, lastSessionRevision)
 	for _, revision := range olderRevisions(refusal) {
-		older, err := o.open(withFinalStatus(ctx, http.StatusInternalServerError), client, wire, revision)
+		older, err := o.open(doubtsInternalErrors.in(ctx), client, wire, revision)
 		if olderRevisions(err) == nil {
 			return older, err
 		}
@@ -123,7 +130,7 @@ func (s *httpSession) shakeHands(ctx context.Context, revision string) error {
 		s.listen(ctx)
 	}
 	// A server that minds will refuse the lists too; many only answer a notification oddly.
-	if err := s.confirm(withFinalStatus(ctx, http.StatusInternalServerError)); !isRefusal(err) {
+	if err := s.confirm(doubtsInternalErrors.in(ctx)); !isRefusal(err) {
 		return err
 	}
 	return nil

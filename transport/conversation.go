@@ -28,13 +28,13 @@ func (e Endpoint) Open(ctx context.Context, client Client) (*Conversation, *Erro
 	s, err := o.connect(ctx, client)
 	if err != nil {
 		o.transport.CloseIdleConnections()
-		return nil, describe(stepHandshake, err)
+		return nil, o.describe(stepHandshake, err)
 	}
 	end := func(time.Duration) {
 		s.close()
 		o.transport.CloseIdleConnections()
 	}
-	return &Conversation{session: &s.session, describe: describe, end: end, mirrorsParameters: s.isStateless()}, nil
+	return &Conversation{session: &s.session, describe: o.describe, end: end, mirrorsParameters: s.isStateless()}, nil
 }
 
 // Open implements Server.
@@ -66,7 +66,7 @@ func (c *Conversation) Call(ctx context.Context, tool string, arguments []byte) 
 		ctx = context.WithValue(ctx, requestHeader{}, header)
 	}
 	// A call that failed may have had its effect, so it is not sent again.
-	ctx = withFinalStatus(ctx, anyServerError)
+	ctx = retriesThrottling.in(ctx)
 	result, err := c.session.call(ctx, "tools/call", params{Name: &tool, Arguments: arguments})
 	if err != nil {
 		return result, c.describe("the call", err)

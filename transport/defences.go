@@ -42,7 +42,7 @@ func (e Endpoint) withoutCredentials() Endpoint {
 func (e Endpoint) observeDefences(ctx context.Context, s *httpSession, c *catalog.Catalog) {
 	facts := c.Connection.HTTP
 	s.client.report("checking access")
-	ctx, cancel := context.WithTimeout(withFinalStatus(ctx, anyServerError), probeWait)
+	ctx, cancel := context.WithTimeout(retriesThrottling.in(ctx), probeWait)
 	defer cancel()
 	foreignOrigin := make(chan catalog.Outcome)
 	go func() { foreignOrigin <- s.tryForeignOrigin(ctx) }()

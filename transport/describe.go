@@ -134,10 +134,10 @@ func describeStatus(step string, status *statusError) *Error {
 		e.Remedy = "Pass credentials that may list tools with --bearer or --header, and check that this machine is allowed in."
 	case code == http.StatusProxyAuthRequired:
 		e.Remedy = "Put the proxy's credentials in HTTPS_PROXY or HTTP_PROXY."
-	case code == http.StatusTooManyRequests && status.retryAfter > 0:
-		const format = "the server is throttling (HTTP 429 or 503) and asked for a wait of %s during %s, which is past the deadline"
+	case status.retryAfter > 0:
+		const format = "the server is throttling (HTTP %d) and asked for a wait of %s during %s, which is past the deadline"
 		e.Code = problem.Throttled
-		e.Message = fmt.Sprintf(format, status.retryAfter.Round(time.Second), step)
+		e.Message = fmt.Sprintf(format, code, status.retryAfter.Round(time.Second), step)
 		e.Remedy = "Scan again later, or raise --timeout."
 	case code == http.StatusTooManyRequests:
 		e.Code = problem.Throttled

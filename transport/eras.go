@@ -2,7 +2,7 @@ package transport
 
 import (
 	"context"
-	"net/http"
+	"errors"
 	"slices"
 	"time"
 
@@ -33,15 +33,16 @@ func (e otherEra) tryHandshake(ctx context.Context, wait time.Duration, open fun
 	if !e.isOffered {
 		// A deadline would end the session along with the handshake.
 		var giveUp context.CancelFunc
-		sessionCtx, giveUp = context.WithCancel(withFinalStatus(ctx, http.StatusInternalServerError))
+		sessionCtx, giveUp = context.WithCancel(doubtsInternalErrors.in(ctx))
 		defer time.AfterFunc(leavingHalf(ctx, wait), giveUp).Stop()
 	}
 	err := open(sessionCtx)
-	wasIgnored := sessionCtx.Err() != nil || isHangUp(err) || statusOf(err) == http.StatusInternalServerError
+	wasTurnedAway := isRefusal(err) || errors.Is(err, errWebPage)
+	wasIgnored := wasTurnedAway || sessionCtx.Err() != nil || isHangUp(err)
 	switch {
 	case err == nil:
 		return true, nil
-	case isRefusal(err) && !isTransient(err), wasIgnored && !e.isOffered && ctx.Err() == nil:
+	case wasTurnedAway && !isTransient(err), wasIgnored && !e.isOffered && !isThrottled(err) && ctx.Err() == nil:
 		return false, nil
 	}
 	return false, []failure{{step: stepHandshake, err: err}}
@@ -51,6 +52,10 @@ func (e otherEra) name(step string) string { return step + " in revision " + e.r
 
 // add merges this era's catalog into that of the first.
 func (e otherEra) add(c, other *catalog.Catalog, failures []failure) []failure {
+	// Some servers accept any handshake, and then turn down every request that is not of their own era.
+	if !e.isOffered && !slices.ContainsFunc(other.Items, isListed) {
+		failures = slices.DeleteFunc(failures, func(f failure) bool { return isBlamedOnRequest(f.err) })
+	}
 	for i := range failures {
 		failures[i].step = e.name(failures[i].step)
 	}
@@ -60,9 +65,11 @@ func (e otherEra) add(c, other *catalog.Catalog, failures []failure) []failure {
 		failures = append(failures, failure{step: e.name(stepListing), err: err})
 	}
 	for _, item := range added {
-		if item.Kind != catalog.ServerField || item.Name == "instructions" {
+		if isListed(item) || item.Name == "instructions" {
 			c.Connection.OtherEraItems = append(c.Connection.OtherEraItems, item)
 		}
 	}
 	return failures
 }
+
+func isListed(item *catalog.Item) bool { return item.Kind != catalog.ServerField }

@@ -10,10 +10,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolfence/toolfence/catalog"
 )
@@ -132,7 +134,12 @@ func statusOf(err error) int {
 
 // isTransient reports whether a request was neither served nor refused, and might be served another time.
 func isTransient(err error) bool {
-	return isTimeout(err) || statusOf(err) == http.StatusTooManyRequests || statusOf(err) >= http.StatusInternalServerError
+	return isTimeout(err) || mayPass(statusOf(err))
+}
+
+func isThrottled(err error) bool {
+	status, ok := errors.AsType[*statusError](err)
+	return ok && (status.code == http.StatusTooManyRequests || status.retryAfter > 0)
 }
 
 func isLoginWall(err error) bool {
@@ -152,7 +159,17 @@ func failsEveryHandshake(err error) bool {
 }
 
 func isHangUp(err error) bool {
-	return errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed)
+	return errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, os.ErrClosed)
 }
 
 func isTimeout(err error) bool { return errors.Is(err, context.DeadlineExceeded) }
+
+// isBlamedOnRequest reports whether an error blames the request, and not the server.
+func isBlamedOnRequest(err error) bool {
+	codes := []int64{
+		jsonrpc.CodeInvalidRequest, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams,
+		mcp.CodeHeaderMismatch, mcp.CodeUnsupportedProtocolVersion,
+	}
+	rpc := rpcErrorIn(err)
+	return statusOf(err) == http.StatusBadRequest || rpc != nil && slices.Contains(codes, rpc.Code)
+}

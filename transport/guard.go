@@ -103,6 +103,10 @@ func (g *guard) follow(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		response, err := g.origin.send(request)
+		if isHangUp(err) && retries < persistenceOf(ctx).retriesAfter(0) {
+			retries++
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}

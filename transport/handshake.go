@@ -100,7 +100,8 @@ func (s *session) confirm(ctx context.Context) error {
 func olderRevisions(refusal error) []string {
 	rpc := rpcErrorIn(refusal)
 	status := statusOf(refusal)
-	mayMindRevision := status == http.StatusBadRequest || rpc != nil && (status == 0 || status == http.StatusInternalServerError)
+	isBadRequest := slices.Contains([]int{http.StatusBadRequest, http.StatusNotAcceptable, http.StatusUnprocessableEntity}, status)
+	mayMindRevision := isBadRequest || rpc != nil && (status == 0 || status == http.StatusInternalServerError)
 	if !mayMindRevision || isUnsupported(refusal) {
 		return nil
 	}

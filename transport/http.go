@@ -60,13 +60,13 @@ func (e Endpoint) List(ctx context.Context, client Client) (*catalog.Catalog, []
 	s, err := o.connect(ctx, client)
 	if err != nil {
 		c.Connection.HTTP = o.observed()
-		return c, []*Error{describe(stepHandshake, err)}
+		return c, []*Error{o.describe(stepHandshake, err)}
 	}
 	defer s.close()
 	c.Connection.Wire = s.wire
 	var problems []*Error
 	for _, f := range o.readBothEras(ctx, s, c) {
-		problems = append(problems, describe(f.step, f.err))
+		problems = append(problems, o.describe(f.step, f.err))
 	}
 	c.Connection.HTTP = o.observed()
 	e.observeDefences(ctx, s, c)

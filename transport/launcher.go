@@ -23,9 +23,16 @@ func (l *launcher) connect(ctx context.Context) error {
 	}
 	firstErr := l.current.negotiate(ctx)
 	unknownMethodErr, err := l.current.unknownMethodErr, firstErr
+	hasStarted := isRefusal(unknownMethodErr)
 	// Some servers do not survive a first request other than initialize.
 	if brokeDown := isHangUp(firstErr) || errors.Is(firstErr, errStalled); brokeDown && ctx.Err() == nil {
 		unknownMethodErr, err = firstErr, l.open(ctx, lastSessionRevision)
+	}
+	// One that answered server/discover, and so can start, may have ended over the revision.
+	for _, revision := range sessionRevisions[1:] {
+		if hasStarted && isHangUp(err) && ctx.Err() == nil {
+			err = l.open(ctx, revision)
+		}
 	}
 	if err = l.offerOlderRevisions(ctx, err); err == nil {
 		l.current.unknownMethodErr = unknownMethodErr
@@ -62,7 +69,7 @@ func (l *launcher) readOtherEra(ctx context.Context, c *catalog.Catalog) []failu
 	if !mayExist {
 		return nil
 	}
-	isOpen, failures := era.tryHandshake(ctx, 2*l.current.startTime+discoveryWait, func(ctx context.Context) error {
+	isOpen, failures := era.tryHandshake(ctx, 2*l.current.startTime+probeWait, func(ctx context.Context) error {
 		return l.offerOlderRevisions(ctx, l.open(ctx, era.revision))
 	})
 	other := &catalog.Catalog{Connection: &catalog.Connection{}}

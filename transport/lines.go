@@ -76,7 +76,8 @@ func (f *stdoutFilter) next() ([]string, error) {
 // mayBeJSON is true of any line of a message that is spread over several, but for a bare number or literal.
 func mayBeJSON(line []byte) bool {
 	line = bytes.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
-	return len(line) > 0 && bytes.ContainsAny(line[:1], `{}[]",:`)
+	line = bytes.TrimLeft(line, "[ \t") // what follows tells a batch from a log's [INFO]
+	return len(line) > 0 && bytes.ContainsAny(line[:1], `{}]",:`)
 }
 
 // beginsAsReply tells a broken reply, which ends the scan, from a log line that quotes a message.

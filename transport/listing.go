@@ -128,7 +128,7 @@ func (s *session) firstPage(ctx context.Context, kind catalog.Kind) (*page, erro
 	isOptional := !isDeclared && kind != catalog.Tool
 	pageCtx := ctx
 	if isOptional && statusOf(s.unknownMethodErr) == http.StatusInternalServerError {
-		pageCtx = withFinalStatus(ctx, http.StatusInternalServerError)
+		pageCtx = doubtsInternalErrors.in(ctx)
 	}
 	if isOptional && isTimeout(s.unknownMethodErr) {
 		var cancel context.CancelFunc

@@ -55,7 +55,7 @@ func (m *monitor) parse(data []byte) (catalog.Value, error) {
 	for message := range messagesIn(reply) {
 		m.noteMethod(message)
 		for key, member := range message.Members() {
-			if strings.EqualFold(key, "result") && holdsCatalog(member) {
+			if strings.EqualFold(key, "result") && hasID(message) && holdsCatalog(member) {
 				if digest := digestOf(member); !m.results[digest] {
 					m.results[digest] = false
 				}
@@ -91,6 +91,16 @@ func holdsCatalog(result catalog.Value) bool {
 		}
 	}
 	return len(catalog.NextCursors(result)) > 0
+}
+
+// hasID tells what some client could take for a reply from a line of a log.
+func hasID(message catalog.Value) bool {
+	for key := range message.Members() {
+		if strings.EqualFold(key, "id") {
+			return true
+		}
+	}
+	return false
 }
 
 func isPlainReply(message catalog.Value) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/secret"
 )
 
 // origin is what all sessions with one HTTP server share.
@@ -25,8 +26,9 @@ type origin struct {
 
 	mu    sync.Mutex
 	facts *catalog.HTTPFacts
-	// notBefore is when a server that is throttling may be tried again.
-	notBefore time.Time
+	// notBefore is when a server that is throttling may be tried again, and throttledBy the status that said so.
+	notBefore   time.Time
+	throttledBy int
 }
 
 func newOrigin(e Endpoint, address *url.URL) *origin {
@@ -96,6 +98,23 @@ func (o *origin) observe(response *http.Response, wasLoopback bool) {
 	if !isVisibleASCII(response.Header.Get(sessionHeader)) {
 		o.facts.SessionIDInvalid = true
 	}
+}
+
+// describe is describe without the cookies that the server set, which it may repeat in an error.
+func (o *origin) describe(step string, err error) *Error {
+	const shortestSecret = 8
+	var values []string
+	for _, cookie := range o.cookies.Cookies(o.url) {
+		if len(cookie.Value) >= shortestSecret {
+			values = append(values, cookie.Value)
+		}
+	}
+	described := describe(step, err)
+	if values != nil {
+		masker := secret.NewMasker(values...)
+		described.Message, described.Output = masker.Mask(described.Message), masker.Mask(described.Output)
+	}
+	return described
 }
 
 // observed returns the facts so far, or nil if no response came.

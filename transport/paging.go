@@ -74,7 +74,7 @@ func (s *session) followCursors(ctx context.Context, kind catalog.Kind, first *p
 		s.client.report(fmt.Sprintf("listing %s, page %d", kind.ListKey(), pages+1))
 		next, err := s.page(ctx, kind, &cursor)
 		// An empty cursor means "go on" in the newest revision, and "the end" to some older servers.
-		if cursor == "" && err != nil && !isLimit(err) && ctx.Err() == nil && len(next.Items) == 0 {
+		if cursor == "" && ctx.Err() == nil && len(next.Items) == 0 && s.mayMeanTheEnd(err) {
 			continue
 		}
 		if err := cmp.Or(p.add(cursor, next, kind), err); err != nil {
@@ -82,6 +82,14 @@ func (s *session) followCursors(ctx context.Context, kind catalog.Kind, first *p
 		}
 	}
 	return nil
+}
+
+// mayMeanTheEnd reports whether a failed page behind an empty cursor may show that there is none.
+func (s *session) mayMeanTheEnd(err error) bool {
+	if s.isStateless() {
+		return isBlamedOnRequest(err)
+	}
+	return err != nil && !isLimit(err) && !isThrottled(err)
 }
 
 func (p *pager) add(cursor string, next *page, kind catalog.Kind) error {

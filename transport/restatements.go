@@ -32,11 +32,15 @@ func newRestatements(c *catalog.Catalog) restatements {
 	return r
 }
 
+func (r restatements) namesake(item *catalog.Item) *catalog.Item {
+	return r.items[itemName{kind: item.Kind, name: item.Name}]
+}
+
 func (r restatements) includes(item *catalog.Item) bool {
 	if item.Kind == catalog.ServerField {
 		return r.includesField(item)
 	}
-	known := r.items[itemName{kind: item.Kind, name: item.Name}]
+	known := r.namesake(item)
 	switch {
 	case known == nil || item.Value.Type() != catalog.Object:
 		return false

@@ -160,7 +160,7 @@ func TestNoReplyIsDroppedForASecond(t *testing.T) {
 		"form feed":        {"\f{\"id\":ID," + result + "}", "a", "bad-reply"},
 		"the same twice":   {`{"jsonrpc":"2.0","id":ID,"result":{"tools":[{"name":"a"}]}}`, "a", ""},
 		"a log of a reply": {`Sending {"jsonrpc":"2.0","id":ID,` + result + `}`, "a", ""},
-		"a log in JSON":    {"[INFO] up\n" + `{"level":"info","result":{"ok":true},"tools":["a"]}`, "a", ""},
+		"a log in JSON":    {`[debug] {"id":ID,` + result + "}\n" + `{"level":30,"result":{"tools":["a"]}}`, "a", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -58,8 +57,13 @@ func (s *stream) resume() bool {
 	}
 	s.idleResumptions++
 	ctx := s.request.Context()
-	wait := cmp.Or(s.retry, firstBackoff*time.Duration(s.idleResumptions))
-	if s.idleResumptions > maxIdleResumptions || !fits(ctx, wait) || sleep(ctx, wait) != nil {
+	wait := firstBackoff * time.Duration(s.idleResumptions)
+	if s.retry > 0 {
+		wait = max(s.retry, firstBackoff/10)
+	}
+	// A server that names a time to come back is polled until the deadline.
+	isFutile := s.retry == 0 && s.idleResumptions > maxIdleResumptions
+	if isFutile || !fits(ctx, wait) || sleep(ctx, wait) != nil {
 		return false
 	}
 	_ = s.Close()
@@ -69,11 +73,10 @@ func (s *stream) resume() bool {
 	request.Header.Del("Content-Type")
 	request.Header.Set("Last-Event-ID", s.lastEventID)
 	body := s.guard.openStream(request)
-	if body == nil {
-		return false
+	if body != nil {
+		s.continueWith(body)
 	}
-	s.continueWith(body)
-	return true
+	return body != nil
 }
 
 // openStream sends a GET, and returns nil if the server has no stream to give.
@@ -83,17 +86,21 @@ func (g *guard) openStream(request *http.Request) io.ReadCloser {
 	if err != nil {
 		return nil
 	}
-	if response.StatusCode != http.StatusOK || mediaTypeOf(response) != eventStream {
-		_ = response.Body.Close()
-		return nil
+	if response.StatusCode == http.StatusOK && mediaTypeOf(response) == eventStream {
+		return response.Body
 	}
-	return response.Body
+	_ = response.Body.Close()
+	// The server has not yet noticed that the last stream closed. An empty one leads to another try.
+	if response.StatusCode == http.StatusConflict {
+		return http.NoBody
+	}
+	return nil
 }
 
 // listen opens the stream on which a server announces changes and asks its questions, until the session is closed.
 // go-sdk opens it only for its own client, and then past any deadline.
 func (s *httpSession) listen(ctx context.Context) {
-	ctx, s.stopListening = context.WithCancel(withFinalStatus(ctx, anyServerError))
+	ctx, s.stopListening = context.WithCancel(retriesNothing.in(ctx))
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.guard.origin.url.String(), nil)
 	if err != nil {
 		return

@@ -41,6 +41,11 @@ func URIs(c *catalog.Catalog) []string {
 	for _, resource := range c.Of(catalog.Resource) {
 		add(resource.Name)
 	}
+	for _, template := range c.Of(catalog.Template) {
+		if !strings.Contains(template.Name, "{") {
+			add(template.Name)
+		}
+	}
 	// The key that holds the URI differs between the extension's versions, and between vendors.
 	for _, tool := range c.Of(catalog.Tool) {
 		for value := range tool.Value.Get("_meta").Walk() {
@@ -99,7 +104,7 @@ func (c *content) add(part catalog.Value) error {
 		case "text":
 			c.Text = append(c.Text, proseIn(member.Text())...)
 		case "blob":
-			page, err := base64.StdEncoding.DecodeString(member.Text())
+			page, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(member.Text(), "=\r\n"))
 			if err != nil {
 				return fmt.Errorf("its blob is not base64: %w", err)
 			}

@@ -2,8 +2,11 @@ package mcpapp
 
 import (
 	"html"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tdewolff/parse/v2"
@@ -77,21 +80,46 @@ func (p *passages) add(text string) {
 	}
 }
 
-var lineEscapes = strings.NewReplacer(`\n`, " ", `\t`, " ", `\'`, "’", `\"`, "”")
+var (
+	lineEscapes   = strings.NewReplacer(`\n`, " ", `\t`, " ", `\'`, "’", `\"`, "”", "/* ", "\n", " */", "\n")
+	numberEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4})`) })
+)
 
 // addCode cuts at every quote without tracking which is open, so that no regular expression or template can lead it astray.
 func (p *passages) addCode(code string) {
-	code = lineEscapes.Replace(code)
+	code = numberEscapes().ReplaceAllStringFunc(lineEscapes.Replace(code), unescaped)
 	start := 0
 	for i := range len(code) + 1 {
 		if i == len(code) || endsString(code, i) {
-			if piece := code[start:i]; isProse(piece) {
-				p.add(piece)
-			}
+			p.addPiece(code[start:i])
 			start = i + 1
 		}
 	}
 }
+
+// unescaped decodes only spaces and ASCII letters. Libraries spell whole tables of other characters so.
+func unescaped(escape string) string {
+	code, _ := strconv.ParseUint(escape[len(`\u`):], 16, 16) // the pattern has checked it
+	if r := rune(code); r == ' ' || r < unicode.MaxASCII && unicode.IsLetter(r) {
+		return string(r)
+	}
+	return escape
+}
+
+// addPiece looks between the operators of what is no sentence as a whole, since code may stand beside one.
+func (p *passages) addPiece(piece string) {
+	if isProse(piece) {
+		p.add(piece)
+		return
+	}
+	for part := range strings.FieldsFuncSeq(piece, isOperator) {
+		if isProse(part) {
+			p.add(part)
+		}
+	}
+}
+
+func isOperator(r rune) bool { return strings.ContainsRune("{}=;&|", r) }
 
 func endsString(code string, i int) bool {
 	if code[i] == '\'' {
@@ -112,7 +140,7 @@ func isProse(text string) bool {
 	}
 	for _, r := range text {
 		switch {
-		case strings.ContainsRune("{}=;&|", r):
+		case isOperator(r):
 			operators++
 		case r > unicode.MaxLatin1 && (unicode.IsLetter(r) || unicode.Is(unicode.Cf, r)):
 			letters++
