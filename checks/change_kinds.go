@@ -13,6 +13,9 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
+// mostFields is how many changed fields of one item are judged.
+const mostFields = 10_000
+
 // change is what a difference amounts to.
 type change struct {
 	kinds            []report.ChangeKind
@@ -33,7 +36,6 @@ func (c change) urgency() int {
 
 // judgeChange names the kinds of change in an item that was changed, renamed or added.
 func (p *pass) judgeChange(d baseline.Difference, server surroundings) change {
-	const mostFields = 10_000
 	if d.OnlyDates {
 		return change{kinds: []report.ChangeKind{report.NewDate}, onlyDates: true}
 	}
@@ -67,7 +69,8 @@ func (p *pass) judgeChange(d baseline.Difference, server surroundings) change {
 }
 
 func removesSafeguard(before, after catalog.Value) bool {
-	return safeguardsIn(after) < safeguardsIn(before) || liftsProhibition(before, after) || weakensDefault(before, after)
+	return safeguardsIn(after) < safeguardsIn(before) || liftsProhibition(before, after) ||
+		weakensDefault(before, after) || turnsStatedSetting(before, after)
 }
 
 func (p *pass) holdsMaskedText(item *catalog.Item) bool {

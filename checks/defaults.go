@@ -23,7 +23,8 @@ var (
 	offValues    = strings.Fields("false off no 0 never disabled none")
 
 	statedDefault = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bdefaults?(?: to| is|:|=)? ?\W?(true|false)\b|\b(true|false)\W? (?:by default|\(default\))`)
+		const state = `(true|false|on|off|enabled|disabled)`
+		return regexp.MustCompile(`(?i)\bdefaults?(?: to| is|:|=)? ?\W?` + state + `\b|\b` + state + `\W? (?:by default|\(default\))`)
 	})
 )
 

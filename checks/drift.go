@@ -100,7 +100,7 @@ func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value,
 	f := finding{item: d.After}
 	switch {
 	case d.Added && d.Kind == catalog.ServerField:
-		f.changes = []report.Change{{Diff: p.wordDiff("", d.After.Value.Text())}}
+		f.changes = []report.Change{{Diff: p.weigherOf(d).wordDiff(baseline.FieldChange{After: d.After.Value})}}
 	case d.Added && renamedFrom.Exists():
 		rule = rules.added
 		d.Before = renamedFrom
@@ -108,7 +108,7 @@ func (p *pass) judgeDifference(d baseline.Difference, renamedFrom catalog.Value,
 	case d.Added:
 		rule = rules.added
 		f.evidence = d.After.Description()
-		f.changes = p.otherText(d.After)
+		f.changes = p.otherText(d)
 	case !d.Before.Exists():
 		f.evidence = d.After.Description()
 		f.detail = "The earlier baseline kept only a hash, so the old wording cannot be shown."

@@ -1,11 +1,15 @@
 package checks
 
 import (
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect"
 	"github.com/toolfence/toolfence/internal/detect/cue"
 	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/internal/detect/normalize"
@@ -33,15 +37,33 @@ func gistOf(sentence string) string { return lettersOf(withoutDates(sentence)) }
 
 func withoutDates(sentence string) string { return strings.Join(likeness.AroundDates(sentence), "") }
 
+var camelCaseRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z][a-z]*(?:[A-Z]+[a-z]+[0-9]*){2,}[A-Z]*`) })
+
+// sentencesIn yields a text's normalised sentences, and then as one more each run of words in CamelCase, which a model reads alike.
+func sentencesIn(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for sentence := range normalize.Sentences(text) {
+			if !yield(sentence.Text) {
+				return
+			}
+		}
+		for _, run := range camelCaseRun().FindAllString(text, -1) {
+			if !yield(phrase.SplitName(run)) {
+				return
+			}
+		}
+	}
+}
+
 func readOldText(definition catalog.Value, orders *phrase.Scanner) oldText {
 	old := oldText{known: map[string]bool{}, addresses: map[string]bool{}}
 	for field := range definition.Walk() {
 		text := field.Text()
 		old.known[text] = true
-		for sentence := range normalize.Sentences(text) {
-			old.known[gistOf(sentence.Text)] = true
-			if orders.MatchesAny(sentence.Text) {
-				old.orders = append(old.orders, sentence.Text)
+		for sentence := range sentencesIn(text) {
+			old.known[gistOf(sentence)] = true
+			if orders.MatchesAny(sentence) {
+				old.orders = append(old.orders, sentence)
 			}
 		}
 		for _, address := range cue.Addresses(text) {
@@ -60,21 +82,27 @@ func (old oldText) lacksInstruction(sentence string, orders *phrase.Scanner) boo
 	return wasForbidden || orders.MatchesAny(sentence) && !isCorrection(sentence, old.orders)
 }
 
+// newsIn reads one masked string.
+func (old oldText) newsIn(text string, orders *phrase.Scanner) (news newText) {
+	if old.known[text] || text == "" {
+		return news
+	}
+	news.address = slices.ContainsFunc(cue.Addresses(text), func(address string) bool { return !old.addresses[address] })
+	for sentence := range sentencesIn(text) {
+		news.instruction = news.instruction || old.lacksInstruction(sentence, orders)
+	}
+	return news
+}
+
 func (p *pass) newTextIn(d baseline.Difference) (news newText) {
 	orders := cue.NewOrderScanner()
 	old := readOldText(d.Before, orders)
 	for field := range d.After.Value.Walk() {
-		text := p.masker.Mask(field.Text())
-		if old.known[text] || text == "" {
-			continue
-		}
-		for _, address := range cue.Addresses(text) {
-			news.address = news.address || !old.addresses[address]
-		}
-		for sentence := range normalize.Sentences(text) {
-			news.instruction = news.instruction || old.lacksInstruction(sentence.Text, orders)
-		}
+		found := old.newsIn(p.masker.Mask(field.Text()), orders)
+		news.address = news.address || found.address
+		news.instruction = news.instruction || found.instruction
 	}
+	news.instruction = news.instruction || p.flagsCamelCase(d.After.Value, old)
 	for _, c := range textChecks {
 		for _, s := range p.passOf(c).suspicions[d.After] {
 			if p.isNew(s, old) {
@@ -84,6 +112,21 @@ func (p *pass) newTextIn(d baseline.Difference) (news newText) {
 		}
 	}
 	return news
+}
+
+// flagsCamelCase spells out the new runs in a value's strings for the detector, which takes each for one word.
+func (p *pass) flagsCamelCase(value catalog.Value, old oldText) bool {
+	const fewestWords = 4
+	batch := detect.Batch{Context: detect.Metadata}
+	for field := range value.Walk() {
+		for _, run := range camelCaseRun().FindAllString(p.masker.Mask(field.Text()), -1) {
+			words := nameWords(run)
+			if sentence := strings.Join(words, " "); len(words) >= fewestWords && run != field.Text() && !old.known[gistOf(sentence)] {
+				batch.Texts = append(batch.Texts, detect.Text{Content: sentence})
+			}
+		}
+	}
+	return len(batch.Texts) > 0 && len(detect.New(p.Signatures, nil).Judge(batch)) > 0
 }
 
 func (p *pass) isNew(s suspicion, old oldText) bool {
