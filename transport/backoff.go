@@ -22,7 +22,6 @@ var firstBackoff = 250 * time.Millisecond
 type persistence int
 
 const (
-	// retriesAll is the default.
 	retriesAll persistence = iota
 	// doubtsInternalErrors tries once more after a 500, which is how some servers answer a method that they lack.
 	doubtsInternalErrors
@@ -39,8 +38,10 @@ func (p persistence) in(ctx context.Context) context.Context {
 }
 
 func persistenceOf(ctx context.Context) persistence {
-	p, _ := ctx.Value(persistenceKey{}).(persistence)
-	return p
+	if p, isSet := ctx.Value(persistenceKey{}).(persistence); isSet {
+		return p
+	}
+	return retriesAll
 }
 
 // retriesAfter returns how often a request is sent again after a status, which is 0 for a connection that was dropped.
