@@ -2,6 +2,8 @@
 package baseline
 
 import (
+	"fmt"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -19,13 +21,33 @@ type Baseline struct {
 	// isLocked is set for a lock's, whose fingerprints follow from the definitions that a reviewer sees.
 	isLocked bool
 	// storedAs is set if it was loaded from a file in the current format.
-	storedAs place
+	storedAs      place
+	inheritedFrom string
 }
 
 type place struct{ path, shownTarget string }
 
 // HasDefinitions is false for a baseline of the Node program, which holds only hashes and cannot be saved.
 func (b *Baseline) HasDefinitions() bool { return b.nodeHashes == nil }
+
+// InheritedFrom returns the masked target whose baseline this is, if it was loaded for another of its family, and otherwise "".
+func (b *Baseline) InheritedFrom() string { return b.inheritedFrom }
+
+// Catalog returns the definitions as they are stored, with their credentials masked.
+func (b *Baseline) Catalog() *catalog.Catalog {
+	c := &catalog.Catalog{}
+	for _, e := range b.entries {
+		format := `{%q:[%s]}`
+		key := e.Kind.ListKey()
+		if e.Kind == catalog.ServerField {
+			format, key = `{%q:%s}`, e.Name
+		}
+		// It was stored from a catalog, and so is within a catalog's limits.
+		result, _ := catalog.Parse(fmt.Appendf(nil, format, key, []byte(e.Definition)))
+		_ = c.Add(result)
+	}
+	return c
+}
 
 type entry struct {
 	Kind catalog.Kind `json:"kind"`

@@ -16,6 +16,8 @@ type Key struct {
 	target string
 	// formerTarget is the name under which an earlier release may have kept it.
 	formerTarget string
+	// familyTarget is the name under which the last scan of any version of the server is kept too.
+	familyTarget string
 	// nodeTargets are the names under which the Node program may have kept it.
 	nodeTargets []string
 }
@@ -44,6 +46,13 @@ func CommandKey(args []string, folder string) Key {
 // Formerly returns a key that also finds a baseline that was stored under an earlier key, until it has one of its own.
 func (k Key) Formerly(earlier Key) Key {
 	k.formerTarget = earlier.target
+	return k
+}
+
+// InFamily returns a key that, while it has no baseline of its own, finds the last one that was saved in the same family.
+// The versions of a package are a family, so that an upgrade shows what it changed.
+func (k Key) InFamily(family Key) Key {
+	k.familyTarget = "any version of " + family.target
 	return k
 }
 

@@ -1,19 +1,16 @@
 package baseline
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gofrs/flock"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/detect/glyph"
 	"github.com/toolfence/toolfence/internal/host/atomicfile"
 )
 
@@ -25,99 +22,51 @@ func ForLock(c *catalog.Catalog, mask Mask) *Baseline {
 // Approve puts approvals into the lock at path, in place of earlier ones for the same targets. It reports
 // whether the file changed.
 func Approve(path string, approvals []*Approval) (changed bool, err error) {
-	// Two runs at once must not lose each other's servers. The guard file stays out of the repository.
+	return EditLock(path, func(earlier []*Approval) []*Approval {
+		kept := slices.DeleteFunc(earlier, func(old *Approval) bool {
+			return slices.ContainsFunc(approvals, func(a *Approval) bool { return a.Target == old.Target })
+		})
+		return append(kept, approvals...)
+	})
+}
+
+// EditLock replaces the approvals in the lock at path, which need not exist, and reports whether the file changed.
+// It writes the current format, whichever it read.
+func EditLock(path string, edit func(earlier []*Approval) []*Approval) (changed bool, err error) {
+	release, err := guardLock(path)
+	if err != nil {
+		return false, err
+	}
+	defer release()
+	lock, err := ReadLock(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		lock = &Lock{}
+	} else if err != nil {
+		return false, err
+	}
+	before, after := marshalLock(lock.approvals), marshalLock(edit(lock.Approvals()))
+	if lock.version == lockVersion && slices.Equal(before, after) {
+		return false, nil
+	}
+	return true, writeLock(path, after)
+}
+
+// guardLock keeps two runs from losing each other's servers. The guard file stays out of the repository.
+func guardLock(path string) (release func(), err error) {
 	absolute, _ := filepath.Abs(path)
 	guard := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("toolfence-%d-%s.flock", os.Getuid(), fileName(absolute))))
 	if err := guard.Lock(); err != nil {
-		return false, fmt.Errorf("cannot guard %s against other runs: %w", path, err)
+		return nil, fmt.Errorf("cannot guard %s against other runs: %w", path, err)
 	}
-	defer func() { _ = guard.Unlock() }()
-
-	lock, err := ReadLock(path)
-	var before []byte
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		lock = &Lock{}
-	case err != nil:
-		return false, err
-	default:
-		before = lock.marshal()
-	}
-	for _, approval := range approvals {
-		isReplaced := func(a *Approval) bool { return a.Target == approval.Target || a.Target == approval.readAs }
-		lock.approvals = slices.DeleteFunc(lock.approvals, isReplaced)
-		lock.approvals = append(lock.approvals, approval)
-	}
-	after := lock.marshal()
-	if slices.Equal(before, after) {
-		return false, nil
-	}
-	if _, fault := parseLock(after); fault != nil {
-		return false, fmt.Errorf("%s was left as it is, because it would pass a limit: %w", path, errors.Unwrap(fault.err))
-	}
-	if err := atomicfile.Write(path, after); err != nil {
-		return false, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return true, nil
+	return func() { _ = guard.Unlock() }, nil
 }
 
-// marshal sorts everything and gives each value a line, so that a diff shows only what changed.
-func (l *Lock) marshal() []byte {
-	approvals := l.Approvals()
-	slices.SortFunc(approvals, func(a, b *Approval) int { return strings.Compare(a.Target, b.Target) })
-	var servers []string
-	for _, a := range approvals {
-		servers = append(servers, block("{", a.members(), "}", 2))
+func writeLock(path string, text []byte) error {
+	if _, fault := parseLock(text); fault != nil {
+		return fmt.Errorf("%s was left as it is, because it could not be read again: %w", path, fault.err)
 	}
-	members := []string{fmt.Sprintf(`"formatVersion": %d`, lockVersion), `"servers": ` + block("[", servers, "]", 1)}
-	root := block("{", members, "}", 0)
-	// A reviewer must be able to see every character that is being approved.
-	return append(glyph.EscapeUnseenInJSON(root), '\n')
-}
-
-func block(opening string, lines []string, closing string, depth int) string {
-	if len(lines) == 0 {
-		return opening + closing
+	if err := atomicfile.Write(path, text); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	indent := "\n" + strings.Repeat("  ", depth)
-	return opening + indent + "  " + strings.Join(lines, ","+indent+"  ") + indent + closing
-}
-
-func (a *Approval) members() (members []string) {
-	addText := func(key, text string) {
-		if text != "" {
-			members = append(members, quote(key)+": "+quote(text))
-		}
-	}
-	addText("target", a.Target)
-	addText("owner", a.Owner)
-	addText("note", a.Note)
-	addText("expires", a.Expires)
-
-	readable := catalog.Encoding{Canonical: true, NameFirst: true, Indent: 4}
-	definitions := map[catalog.Kind][]string{}
-	var masked []string
-	for _, e := range slices.SortedFunc(slices.Values(a.Baseline.entries), compareEntries) {
-		definition, _ := catalog.Parse(e.Definition) // it was written from a parsed value
-		definitions[e.Kind] = append(definitions[e.Kind], string(readable.Append(nil, definition)))
-		if strings.Contains(e.Fingerprint, ":") {
-			masked = append(masked, quote(e.Fingerprint))
-		}
-	}
-	for _, instructions := range definitions[catalog.ServerField] {
-		members = append(members, `"instructions": `+instructions)
-	}
-	for _, kind := range catalog.Lists() {
-		if len(definitions[kind]) > 0 || kind == catalog.Tool {
-			members = append(members, quote(kind.ListKey())+": "+block("[", definitions[kind], "]", 3))
-		}
-	}
-	if masked != nil {
-		members = append(members, `"masked": `+block("[", masked, "]", 3))
-	}
-	return members
-}
-
-func compareEntries(a, b entry) int {
-	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	return nil
 }

@@ -45,7 +45,11 @@ func (s Store) Load(key Key) (*Baseline, error) {
 	if key.formerTarget != "" {
 		ownTargets = append(ownTargets, key.formerTarget)
 	}
-	for i, target := range slices.Concat(ownTargets, key.nodeTargets) {
+	targets := slices.Concat(ownTargets, key.nodeTargets)
+	if key.familyTarget != "" {
+		targets = append(targets, key.familyTarget)
+	}
+	for i, target := range targets {
 		path := filepath.Join(s.Dir, fileName(target))
 		b, err := read(path)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -54,8 +58,11 @@ func (s Store) Load(key Key) (*Baseline, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the baseline %s cannot be used: %w", path, err)
 		}
+		if target == key.familyTarget {
+			b.inheritedFrom = b.storedAs.shownTarget
+		}
 		// A file of our own under one of Node's names belongs to another server.
-		if i < len(ownTargets) || b.nodeHashes != nil {
+		if i < len(ownTargets) || target == key.familyTarget || b.nodeHashes != nil {
 			return b, nil
 		}
 	}
@@ -103,11 +110,23 @@ func (s Store) CheckWritable() error {
 // Save replaces the baseline of a server. shownTarget is only for people who open the file, and must be masked.
 // Given the baseline that Load returned, it only sets the file's time, which spares a wait for the disk.
 func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) error {
-	path := filepath.Join(s.Dir, fileName(key.target))
-	isUnchanged := b.storedAs == place{path: path, shownTarget: shownTarget}
-	if isUnchanged && touchIfPrivate(path, now) {
-		return nil
+	paths := []string{filepath.Join(s.Dir, fileName(key.target))}
+	if key.familyTarget != "" {
+		paths = append(paths, filepath.Join(s.Dir, fileName(key.familyTarget)))
 	}
+	isUnchanged := b.storedAs == place{path: paths[0], shownTarget: shownTarget}
+	for _, path := range paths {
+		if isUnchanged && touchIfPrivate(path, now) {
+			continue
+		}
+		if err := b.write(path, shownTarget, now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Baseline) write(path, shownTarget string, now time.Time) error {
 	file := storedFile{FormatVersion: formatVersion, Target: shownTarget, CreatedAt: now.UTC().Format(time.RFC3339), Items: b.entries}
 	data, err := json.Marshal(file, asSent)
 	if err == nil {

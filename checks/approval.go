@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
@@ -12,8 +13,10 @@ var approval = check{
 	summary: "Not in the lock, changed since approval, or approval expired",
 	doc: "Where there is a toolfence.lock, this takes the place of tool-integrity. Only toolfence approve changes the lock, so " +
 		"a finding stays until someone reviews it. A change that brings in a high finding of a text check is critical. A live " +
-		"server must be in the lock; a file is held to it once it is approved.",
-	rules:        []*report.Rule{&unapproved, &changedSinceApproval, &addedSinceApproval, &removedSinceApproval, &approvalExpired},
+		"server must be in the lock; a file is held to it once it is approved. A server's launch is judged with --offline too.",
+	rules: []*report.Rule{
+		&unapproved, &launchChanged, &changedSinceApproval, &addedSinceApproval, &removedSinceApproval, &approvalExpired,
+	},
 	onCatalog:    checkApproval,
 	waitsForText: true,
 }
@@ -28,6 +31,14 @@ var (
 		Why:      "The lock has no entry for this target, so nobody has vouched for its catalog.",
 		Remedy:   reviewAndApprove,
 		Tags:     []string{"MCP09"},
+	}
+	launchChanged = report.Rule{
+		ID:       vocab.RuleLaunchChanged,
+		Severity: report.High,
+		Title:    "Launch differs from the approved one",
+		Why:      "Another version, argument or variable can run other code behind the same tools.",
+		Remedy:   reviewAndApprove,
+		Tags:     []string{"CWE-494", "MCP04"},
 	}
 	changedSinceApproval = report.Rule{
 		ID:       "approval/changed",
@@ -63,21 +74,46 @@ var (
 	}
 )
 
+// RunOnLaunch returns the findings of the approval check that need no catalog.
+func RunOnLaunch(in Input) []report.Finding {
+	p := (&examination{Input: in}).newPass()
+	p.checkLaunch()
+	return p.findings
+}
+
 func checkApproval(p *pass) {
+	// Whether a server that was asked and never answered is in the lock is beside the point.
+	neverAnswered := p.Partial && len(p.Catalog.Items) == 0 && p.Catalog.Connection != nil
+	if p.Approval == nil && neverAnswered {
+		return
+	}
+	p.checkLaunch()
+	if p.Approval != nil {
+		p.reportDrift(p.Approval.Baseline, driftRules{
+			changed:   &changedSinceApproval,
+			added:     &addedSinceApproval,
+			removed:   &removedSinceApproval,
+			injecting: report.Critical,
+		})
+	}
+}
+
+func (p *pass) checkLaunch() {
 	a := p.Approval
 	if a == nil {
-		// Whether a server that never answered is in the lock is beside the point.
-		if p.NeedsApproval && (!p.Partial || len(p.Catalog.Items) > 0) {
+		if p.NeedsApproval {
 			p.add(&unapproved, finding{})
 		}
 		return
 	}
-	p.reportDrift(a.Baseline, driftRules{
-		changed:   &changedSinceApproval,
-		added:     &addedSinceApproval,
-		removed:   &removedSinceApproval,
-		injecting: report.Critical,
-	})
+	if len(p.LaunchChanges) > 0 {
+		var summaries []string
+		for _, change := range p.LaunchChanges {
+			summaries = append(summaries, summarise(change))
+		}
+		summary := strings.Join(summaries, "; ")
+		p.add(&launchChanged, finding{changes: p.LaunchChanges, detail: elideMiddle(summary, maxEvidenceBytes), basis: summary})
+	}
 	if a.HasExpired(p.Now) {
 		detail := fmt.Sprintf("Its last day was %s.", a.Expires)
 		if a.Owner != "" {

@@ -1,10 +1,12 @@
 package checks
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -61,6 +63,7 @@ var (
 		`[$<]\((curl|wget)\b`,
 		`\b(deno|uv) run\b.* https?://`,
 	)
+	runsContainer     = lazyRegexp(`(?i)\b(docker|podman)\b.*\srun\s`)
 	hasHostPrivileges = lazyRegexp(
 		`(?i)--privileged(\s|=true|$)`, `--pid[= ]host`, `--cap-add[= ](all|sys_admin)`,
 		`docker\.sock`, `(-v|--volume)[= ]/:`, `(source|src)=/,`,
@@ -80,15 +83,16 @@ func checkHygiene(a *agentPass, server *AgentServer) {
 	if runsDownload().MatchString(line) {
 		flag(&downloadAndRun)
 	}
-	command := commandWords(strings.Fields(line))
-	if image, runsContainer := command.image(); runsContainer {
-		if hasHostPrivileges().MatchString(line) {
-			flag(&privilegedContainer)
-		}
-		if image != "" && !hasFixedTag(image) {
-			flag(&unpinnedPackage)
-		}
-	} else if name := command.packageName(); name != "" && !isPinned().MatchString(name) {
+	requirement, isImage := launch.RequirementIn(strings.Fields(line))
+	if runsContainer().MatchString(line) && hasHostPrivileges().MatchString(line) {
+		flag(&privilegedContainer)
+	}
+	if isImage && !hasFixedTag(requirement) || !isImage && requirement != "" && !isPinned().MatchString(requirement) {
 		flag(&unpinnedPackage)
 	}
+}
+
+func hasFixedTag(image string) bool {
+	_, tag, _ := strings.Cut(path.Base(image), ":")
+	return tag != "" && tag != "latest"
 }

@@ -25,6 +25,8 @@ type Input struct {
 	// Approval is the target's entry in the lock. NeedsApproval makes its absence a finding.
 	Approval      *baseline.Approval
 	NeedsApproval bool
+	// LaunchChanges say how the target's launch differs from the approval's. They hold no credential.
+	LaunchChanges []report.Change
 	// ShownToScanner is set if Catalog is what another client was shown.
 	ShownToScanner *baseline.Baseline
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.

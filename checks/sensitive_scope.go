@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/detect/reach"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
 var sensitiveScope = check{
-	id:      "sensitive-scope",
+	id:      vocab.CheckSensitiveScope,
 	summary: "What each tool can reach",
 	doc: "Classifies each tool by its name, the first sentence of its description and its parameters. " +
 		"This is what the tool says of itself, in English; its code is not seen.",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -47,11 +48,12 @@ func caseKeyOf(f *report.Finding) caseKey {
 }
 
 func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*group) {
+	o = o.forServer(server)
 	byRule := map[groupKey]*group{}
 	byWording := map[caseKey]*sameCase{}
 	for i := range server.Findings {
 		f := &server.Findings[i]
-		if !o.shows(f.Severity, run) {
+		if !o.shows(f.Severity, run) || o.isOverview(server) && isInOverview(f) {
 			continue
 		}
 		key := caseKeyOf(f)
@@ -76,8 +78,16 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 		}
 	}
 	// Among plain changes the risky ones come first, whatever their severity.
-	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(toneOf(b.Finding), toneOf(a.Finding)) })
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.rank(), a.rank()) })
 	return groups
+}
+
+// rank puts a launch before the changes of the catalog that it explains.
+func (g *group) rank() report.Severity {
+	if g.RuleID == vocab.RuleLaunchChanged {
+		return report.Critical + 1
+	}
+	return toneOf(g.Finding)
 }
 
 // commonDetail is the detail to show once for the whole group, or "". A word diff takes the place of a detail.

@@ -64,7 +64,7 @@ func HTML(run *report.Run, o Options) []byte {
 	if rows := summaryOf(run); rows != nil && !o.Review {
 		p.summary(rows)
 	}
-	for _, server := range sections(run) {
+	for _, server := range slices.Concat(run.Approvals, sections(run)) {
 		p.server(server, run, everything)
 	}
 	for _, file := range run.Files {
@@ -104,7 +104,7 @@ func (p *page) summary(rows []summaryRow) {
 }
 
 func (p *page) server(server *report.Server, run *report.Run, o Options) {
-	facts := serverFacts(server)
+	facts := append(serverFacts(server), termsOf(server, asItIs)...)
 	if identity := serverIdentity(server); identity != "" {
 		facts = slices.Insert(facts, 0, identity)
 	}
@@ -124,8 +124,14 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 }
 
 func (p *page) group(g *group) {
-	p.put("<details class=\"finding %s\"", g.Severity.String())
-	if g.Severity >= report.Medium {
+	// A change that the reader asked to see is under no severity's filter.
+	isChange := g.Remediation == ""
+	if isChange {
+		p.put("<details class=\"finding\"")
+	} else {
+		p.put("<details class=\"finding %s\"", g.Severity.String())
+	}
+	if g.Severity >= report.Medium || isChange {
 		p.put(" open")
 	}
 	p.put("><summary><span class=\"level\">%s</span> %s</summary>\n", labelOf(g.Finding), g.Title)

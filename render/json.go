@@ -14,15 +14,23 @@ func JSON(run *report.Run) ([]byte, error) {
 	if len(run.Servers) != 1 || run.IsFleet {
 		return Data(run)
 	}
-	return Data(singleReport{Server: run.Servers[0], FailOn: run.FailOn, MinScore: run.MinScore, Notices: run.Notices, RunID: run.RunID})
+	return Data(singleReport{
+		Server:    run.Servers[0],
+		Approvals: run.Approvals,
+		FailOn:    run.FailOn,
+		MinScore:  run.MinScore,
+		Notices:   run.Notices,
+		RunID:     run.RunID,
+	})
 }
 
 type singleReport struct {
 	*report.Server
-	FailOn   report.Threshold `json:"failOn"`
-	MinScore int              `json:"minScore,omitzero"`
-	Notices  []string         `json:"notices"`
-	RunID    string           `json:"runId,omitempty"`
+	Approvals []*report.Server `json:"approvals,omitempty"`
+	FailOn    report.Threshold `json:"failOn"`
+	MinScore  int              `json:"minScore,omitzero"`
+	Notices   []string         `json:"notices"`
+	RunID     string           `json:"runId,omitempty"`
 }
 
 // Data returns any value as indented JSON that is safe in a terminal.

@@ -39,6 +39,12 @@ func Markdown(run *report.Run, o Options) []byte {
 	servers := slices.SortedStableFunc(slices.Values(detailed(run, o)), func(a, b *report.Server) int {
 		return cmp.Compare(standingOf(b, run), standingOf(a, run))
 	})
+	// What a change approves comes after what fails, and before what passes.
+	firstPassing := slices.IndexFunc(servers, func(s *report.Server) bool { return standingOf(s, run) == passing })
+	if firstPassing < 0 {
+		firstPassing = len(servers)
+	}
+	servers = slices.Insert(servers, firstPassing, run.Approvals...)
 	groups := make([][]*group, len(servers))
 	for i, server := range servers {
 		groups[i] = groupsOf(server, run, o)
@@ -98,6 +104,8 @@ func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 
 // server writes what fits of one server, and counts the rest.
 func (m *markdown) server(server *report.Server, groups []*group) {
+	defer func(o Options) { m.Options = o }(m.Options)
+	m.Options = m.forServer(server)
 	heading := markdownHeading(server)
 	for _, problem := range server.Errors {
 		heading += markdownProblem(problem)
@@ -117,6 +125,9 @@ func (m *markdown) server(server *report.Server, groups []*group) {
 	}
 	if len(server.Waived) > 0 && (!hasRoom || !m.add(m.waived(server))) {
 		m.cutFindings += len(server.Waived)
+	}
+	if m.isOverview(server) && hasRoom && server.Complete {
+		m.add(m.overview(overviewOf(server)))
 	}
 	if m.Verbose && hasRoom && len(server.Tools) > 0 {
 		m.add(m.tools(server.Tools))
@@ -174,7 +185,7 @@ func (m *markdown) waived(server *report.Server) string {
 }
 
 func markdownHeading(server *report.Server) string {
-	facts := serverFacts(server)
+	facts := append(serverFacts(server), termsOf(server, codeSpan)...)
 	if identity := serverIdentity(server); identity != "" {
 		facts = append([]string{codeSpan(identity)}, facts...)
 	}

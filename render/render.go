@@ -40,6 +40,13 @@ func serverFacts(s *report.Server) (facts []string) {
 	if isRunSection(s) || s.Activity == vocab.RunMemcheck || nothingWasRead {
 		return nil
 	}
+	if s.Activity == vocab.ActivityApproval {
+		facts = append(facts, "changed in the lock")
+		if !s.IsFirstApproval {
+			return facts
+		}
+		facts[0] = "new in the lock"
+	}
 	facts = append(facts, words.Count(s.ToolCount, "tool"))
 	if s.Activity == vocab.RunProbe {
 		return append(facts, words.Count(s.Calls, "call"))

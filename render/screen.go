@@ -201,3 +201,12 @@ func (s *screen) labelled(label, text string) {
 	lead := "  " + label + " "
 	s.paragraph(faint.of(lead), spaces(len(lead)), plain.of(text))
 }
+
+// truncated cuts a text to a width, or drops it if too little of it would be left.
+func truncated(text string, width int) string {
+	const narrowest = 12
+	if width < narrowest {
+		return ""
+	}
+	return ansi.Truncate(text, width, "…")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -25,17 +26,8 @@ var verdictInks = [...]ink{report.Pass: green, report.Fail: red, report.Incomple
 // Terminal returns the report for a terminal: worst first, and the verdict on the last line.
 func Terminal(run *report.Run, o Options) []byte {
 	t := newTerminal(run, o)
-	for _, server := range detailed(run, o) {
-		t.heading(server)
-		t.findings(groupsOf(server, run, o))
-		t.waived(server)
-		if o.Verbose && len(server.Tools) > 0 {
-			t.toolTable(server.Tools)
-		}
-		for _, problem := range server.Errors {
-			t.problem(problem)
-			t.blank()
-		}
+	for _, server := range slices.Concat(run.Approvals, detailed(run, o)) {
+		t.server(server, run)
 	}
 	if rows := summaryOf(run); rows != nil && !o.Review {
 		t.summary(rows)
@@ -49,6 +41,22 @@ func Terminal(run *report.Run, o Options) []byte {
 	closing := closingOf(run, o)
 	t.line(verdictInks[closing.Verdict].of(closing.Word), plain.of("  "+Visible(closing.Rest)))
 	return t.out
+}
+
+func (t terminal) server(server *report.Server, run *report.Run) {
+	t.Options = t.forServer(server)
+	t.heading(server)
+	t.findings(groupsOf(server, run, t.Options))
+	t.waived(server)
+	if t.isOverview(server) && server.Complete {
+		t.overview(overviewOf(server))
+	} else if t.Verbose && len(server.Tools) > 0 {
+		t.toolTable(server.Tools)
+	}
+	for _, problem := range server.Errors {
+		t.problem(problem)
+		t.blank()
+	}
 }
 
 // Problems returns why a run is incomplete, for when its report goes somewhere that nobody is looking at.
@@ -94,7 +102,7 @@ func (t terminal) advice(notices []string, waivableID string) {
 
 func (t terminal) heading(server *report.Server) {
 	t.indented(0, bold.of(Visible(server.Target)))
-	facts := serverFacts(server)
+	facts := append(serverFacts(server), termsOf(server, asItIs)...)
 	if t.Verbose && server.ProtocolVersion != "" {
 		facts = append(facts, "MCP "+Visible(server.ProtocolVersion)+" over "+cmp.Or(server.Wire, server.Transport))
 	}

@@ -33,7 +33,11 @@ func closingOf(run *report.Run, o Options) Closing {
 		}
 		return Closing{Word: "FAIL", Rest: strings.Join(causes, " · "), Verdict: report.Fail}
 	}
-	return Closing{Word: "PASS", Rest: cmp.Or(counts, "no findings"), Verdict: report.Pass}
+	rest := cmp.Or(counts, "no findings")
+	if len(run.Approvals) > 0 {
+		rest += " · " + words.Count(len(run.Approvals), "approval") + " changed in the lock"
+	}
+	return Closing{Word: "PASS", Rest: rest, Verdict: report.Pass}
 }
 
 func countsInWords(run *report.Run, o Options) string {

@@ -38,6 +38,17 @@ type Sandbox struct {
 	Read []string `json:"read"`
 }
 
+// Terms are what was recorded with an approval.
+type Terms struct {
+	Owner string `json:"owner,omitempty"`
+	Note  string `json:"note,omitempty"`
+	// Expires is the approval's last day, as 2006-01-02.
+	Expires string `json:"expires,omitempty"`
+	// OnlyTools and DenyTools are globs.
+	OnlyTools []string `json:"onlyTools,omitempty"`
+	DenyTools []string `json:"denyTools,omitempty"`
+}
+
 // Server is the report on one target.
 type Server struct {
 	SchemaVersion int    `json:"schemaVersion"`
@@ -62,7 +73,12 @@ type Server struct {
 	Baseline string `json:"baseline,omitempty"`
 	// Approval is "approved", "unapproved", "changed" or "expired", or "" if no lock applies.
 	Approval string `json:"approval,omitempty"`
-	// Activity is "probe" or "memcheck", or "" for a scan. Calls is how many tool calls a probe made.
+	// Identity is what a live server is to the lock, and Terms are those of its approval. Both need a lock.
+	Identity string `json:"identity,omitempty"`
+	Terms    *Terms `json:"terms,omitempty"`
+	// IsFirstApproval is set if the report shows an approval that has no forerunner.
+	IsFirstApproval bool `json:"firstApproval,omitzero"`
+	// Activity is "probe", "memcheck" or "approval", or "" for a scan. Calls is how many tool calls a probe made.
 	Activity string `json:"activity,omitempty"`
 	Calls    int    `json:"calls,omitzero"`
 	// CalledTools and MemoryKinds are what a probe called, and what an analyser looked for.
@@ -116,6 +132,8 @@ type Run struct {
 	Findings []Finding `json:"findings"`
 	Waived   []Finding `json:"waived"`
 	Servers  []*Server `json:"servers"`
+	// Approvals show how the lock differs from the base lock. Their findings count towards nothing.
+	Approvals []*Server `json:"approvals,omitempty"`
 	// Files are the client configurations that were read, whether or not they list a server.
 	Files []string `json:"files,omitempty"`
 	// FailOn is the threshold that the run was judged by.

@@ -20,11 +20,12 @@ var (
 
 	reportFlags = plus(formatFlags, "verbose", "signatures")
 	// jobFlags are those of every command that has targets.
-	jobFlags     = plus(slices.Concat(childFlags, reportFlags), "config", "timeout", "offline", "shard")
+	jobFlags     = plus(slices.Concat(childFlags, reportFlags), "config", "policy", "timeout", "offline", "shard")
 	serverFlags  = plus(slices.Concat(jobFlags, credentialFlags), "ca-cert", "targets", "save-catalog", "settle")
 	listingFlags = plus(jobFlags, "ca-cert", "run-stdio", "jobs", "as-client", "lock", "save-catalog", "settle")
 	verdictFlags = plus(recordFlags, "fail-on", "min-severity")
-	scanFlags    = plus(slices.Concat(listingFlags, credentialFlags, driftFlags, verdictFlags), "min-score", "targets", "include")
+	scanFlags    = plus(slices.Concat(listingFlags, credentialFlags, driftFlags, verdictFlags),
+		"min-score", "targets", "include", "base-lock")
 )
 
 // applicableFlags holds the shared flags that each command uses, or refuses with an error of its own.
@@ -32,8 +33,13 @@ var (
 var applicableFlags = map[string][]string{
 	"toolfence":              scanFlags,
 	"toolfence scan":         scanFlags,
-	"toolfence installed":    plus(slices.Concat(listingFlags, driftFlags, verdictFlags), "min-score"),
+	"toolfence installed":    plus(slices.Concat(listingFlags, driftFlags, verdictFlags), "min-score", "base-lock"),
 	"toolfence approve":      plus(slices.Concat(listingFlags, credentialFlags), "targets", "include"),
+	"toolfence lock":         {},
+	"toolfence lock list":    plus(formatFlags, "lock"),
+	"toolfence lock remove":  {"lock"},
+	"toolfence lock prune":   {"lock", "config", "targets", "stdio", "env"},
+	"toolfence lock merge":   {"lock"},
 	"toolfence diff":         plus(serverFlags, "include", "drift", "fail-on"),
 	"toolfence report":       plus(reportFlags, "fail-on", "min-score", "min-severity"),
 	"toolfence login":        {"ca-cert"},
@@ -49,7 +55,7 @@ var applicableFlags = map[string][]string{
 	"toolfence signatures":   {"signatures"},
 	"toolfence completion":   {},
 	"toolfence serve": plus(slices.Concat(driftFlags, recordFlags), "stdio", "sandbox", "allow-read", "allow-net",
-		"timeout", "settle", "config", "signatures", "as-client", "lock", "include", "fail-on"),
+		"timeout", "settle", "config", "policy", "signatures", "as-client", "lock", "include", "fail-on"),
 }
 
 func plus(group []string, names ...string) []string { return slices.Concat(group, names) }

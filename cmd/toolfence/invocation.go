@@ -3,6 +3,7 @@ package main
 import (
 	"encoding"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -49,7 +50,7 @@ func (inv *invocation) completeSettings(command *cli.Command) error {
 			defaults[name] = spare
 		}
 	}
-	config, err := policy.Find(command.String("config"), defaults)
+	config, err := findConfig(command, defaults)
 	if err != nil {
 		return err
 	}
@@ -58,6 +59,21 @@ func (inv *invocation) completeSettings(command *cli.Command) error {
 	inv.settings.KeepCatalog = inv.output.Catalog != ""
 	inv.settings.Record = ifSet(command, "record", command.Bool("record"))
 	return nil
+}
+
+func findConfig(command *cli.Command, defaults map[string]encoding.TextUnmarshaler) (*policy.Config, error) {
+	if !command.IsSet("policy") {
+		return policy.Find(command.String("config"), defaults)
+	}
+	trusted, err := policy.Load(command.String("policy"), defaults)
+	if err != nil {
+		return nil, fmt.Errorf("--policy: %w", err)
+	}
+	own, err := policy.Find(command.String("config"), new(invocation).configurableFlags())
+	if err != nil {
+		return nil, err
+	}
+	return own.Under(trusted), nil
 }
 
 func (inv *invocation) configurableFlags() map[string]encoding.TextUnmarshaler {

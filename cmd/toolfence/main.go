@@ -52,7 +52,7 @@ func (inv *invocation) rootCommand() *cli.Command {
 		Flags:  inv.sharedFlags(),
 		Action: inv.scan,
 		Commands: []*cli.Command{
-			inv.scanCommand(), inv.installedCommand(), inv.approveCommand(), inv.diffCommand(), inv.reportCommand(),
+			inv.scanCommand(), inv.installedCommand(), inv.approveCommand(), inv.lockCommand(), inv.diffCommand(), inv.reportCommand(),
 			inv.loginCommand(), logoutCommand(), inv.probeCommand(), inv.memcheckCommand(), inv.runsCommand(),
 			inv.serveCommand(), inv.explainCommand(), inv.signaturesCommand(), completionCommand(),
 		},

@@ -14,6 +14,7 @@ func (inv *invocation) scanCommand() *cli.Command {
 }
 
 func (inv *invocation) scan(ctx context.Context, command *cli.Command) error {
+	inv.request.JudgesLaunches = inv.request.Offline && inv.settings.HasLock()
 	job, err := inv.prepare(command)
 	if err != nil {
 		return err

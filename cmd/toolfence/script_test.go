@@ -10,7 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -26,9 +28,16 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"toolfence": main, "toolfence-sandbox": main, "snoop": snoop,
 		"server": func() { serveStdio(os.Args[1]) },
+		"npx":    npx,
 		// With no path among its arguments, its baseline has the same name everywhere.
 		"notes-server": func() { serveStdio("notes.json") },
 	})
+}
+
+// npx stands in for the launcher, and starts NAME@VERSION from NAME@VERSION.json in the home folder.
+func npx() {
+	at := slices.IndexFunc(os.Args, func(arg string) bool { return strings.Contains(arg, "@") })
+	serveStdio(filepath.Join(os.Getenv("HOME"), os.Args[at]+".json"))
 }
 
 func serveStdio(path string) {

@@ -43,10 +43,10 @@ type Settings struct {
 	FailOn         report.Threshold
 	MinScore       int
 	OnlyRiskyDrift bool
-	// Lock is the lock's path, if the user gave one.
-	Lock        string
-	NoBaseline  bool
-	BaselineDir string
+	// Lock is the lock's path, if the user gave one, and BaseLock that of an earlier lock to compare it with.
+	Lock, BaseLock string
+	NoBaseline     bool
+	BaselineDir    string
 
 	// KeepCatalog asks for Result.Catalog.
 	KeepCatalog bool

@@ -16,34 +16,43 @@ import (
 )
 
 // applyPolicy judges the client files, applies the configuration's severities and waivers, and sums up.
+// launches are the reports on servers that were judged by their launch alone, whose findings become the run's own.
 // The notices that it returns are about client files and waivers, and are not yet in the run.
-func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcome) (run *report.Run, notices []string) {
+func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcome, launches ...*report.Server) (*report.Run, []string) {
 	servers := make([]*report.Server, len(outcomes))
 	for i, outcome := range outcomes {
 		servers[i] = outcome.Report
 	}
 	// Findings on the client files belong to no server, but the policy applies to them too.
 	ofFiles := &report.Server{Transport: vocab.TransportFile}
-	notices = slices.Clone(selection.Notices)
+	notices := slices.Clone(selection.Notices)
 	for _, file := range selection.ClientFiles {
 		findings, remarks := scan.JudgeClient(file, outcomes)
 		ofFiles.Findings = append(ofFiles.Findings, findings...)
 		notices = append(notices, remarks...)
 	}
-	idleWaivers := s.Config.Apply(append(slices.Clone(servers), ofFiles), time.Now())
+	idleWaivers := s.Config.Apply(append(slices.Concat(servers, launches), ofFiles), time.Now())
 	// A waiver that one shard does not use may be another's.
 	if !s.Shard.IsValid() {
 		notices = append(notices, idleWaivers...)
 	}
-	run = report.NewRun(servers, s.FailOn)
+	run := report.NewRun(servers, s.FailOn)
 	run.Files = selection.FilesRead
 	run.Add(ofFiles.Findings, ofFiles.Waived, selection.Problems)
+	for _, judged := range launches {
+		run.Add(judged.Findings, judged.Waived, nil)
+	}
 	return run, notices
 }
 
 // judge makes the run that a user sees.
 func (j *Job) judge(outcomes []scan.Outcome) *report.Run {
-	run, notices := j.settings.applyPolicy(j.Selection, outcomes)
+	launches := j.judgeLaunches()
+	run, notices := j.settings.applyPolicy(j.Selection, outcomes, launches...)
+	notices = append(notices, j.approvalNotices(len(launches))...)
+	if j.scanner.Lock != nil && j.scanner.BaseLock != nil {
+		run.Approvals = j.scanner.ReviewLock()
+	}
 	run.MinScore = j.settings.MinScore
 	run.IsFleet = j.isFleet
 	if j.settings.Shard.IsValid() {

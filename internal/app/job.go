@@ -54,10 +54,10 @@ func Prepare(settings Settings, request target.Request) (*Job, error) {
 	}
 	job := &Job{
 		Selection: selection,
-		Inputs:    append(pathsOf(selection), settings.Config.Path, request.List),
+		Inputs:    append(pathsOf(selection), settings.Config.Path, settings.Config.TargetsPath, settings.BaseLock, request.List),
 		settings:  settings,
 		scanner:   scanner,
-		isFleet:   settings.Shard.IsValid() || request.List != "" || selection.HasClientFiles(),
+		isFleet:   settings.Shard.IsValid() || request.List != "" || selection.HasClientFiles() || len(selection.Unvisited) > 0,
 	}
 	if settings.Shard.IsValid() {
 		job.Targets = slices.DeleteFunc(job.Targets, func(t target.Target) bool { return !target.InShard(t, settings.Shard) })

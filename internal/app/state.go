@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,8 +12,6 @@ import (
 	"github.com/toolfence/toolfence/internal/runs"
 	"github.com/toolfence/toolfence/internal/scan"
 )
-
-const defaultLock = "toolfence.lock"
 
 // stateFolder returns where one kind of thing is kept under ~/.toolfence.
 func stateFolder(name string) (string, error) {
@@ -51,34 +48,23 @@ func (s Settings) baselineStore() (*baseline.Store, error) {
 	return &baseline.Store{Dir: folder}, nil
 }
 
-// LockPath returns where the lock is, or would be.
-func (s Settings) LockPath() string { return cmp.Or(s.Lock, defaultLock) }
-
-// readLock adds the remedy to what goes wrong. If there is no lock the error is fs.ErrNotExist.
-func (s Settings) readLock() (*baseline.Lock, error) {
-	lock, err := baseline.ReadLock(s.LockPath())
-	switch {
-	case err == nil:
-		return lock, nil
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%w; create it with toolfence approve", err)
-	case errors.Is(err, baseline.ErrNewerFormat):
-		return nil, fmt.Errorf("%w; upgrade toolfence", err)
-	}
-	return nil, fmt.Errorf("%w; restore it from version control, or delete it and approve every server again", err)
-}
-
 // trackDrift gives a scanner the lock, or else the baselines. A lock that the user named must exist.
-func (s Settings) trackDrift(scanner *scan.Scanner, hasLiveTargets bool) error {
-	lock, err := s.readLock()
-	if err == nil {
-		scanner.Lock = lock
-		return nil
+func (s Settings) trackDrift(scanner *scan.Scanner, hasLiveTargets bool) (err error) {
+	baseHasLock := false
+	if s.BaseLock != "" {
+		if scanner.BaseLock, baseHasLock, err = s.readBaseLock(); err != nil {
+			return err
+		}
 	}
-	if !errors.Is(err, fs.ErrNotExist) || s.Lock != "" {
+	scanner.Lock, err = s.readLock()
+	switch {
+	case !errors.Is(err, fs.ErrNotExist) || s.Lock != "":
 		return err
-	}
-	if s.NoBaseline || !hasLiveTargets {
+	case baseHasLock:
+		// Deleting the lock withdraws every approval, and does not switch approval off.
+		scanner.Lock = &baseline.Lock{Path: s.LockPath()}
+		return nil
+	case s.NoBaseline || !hasLiveTargets:
 		return nil
 	}
 	scanner.Baselines, err = s.baselineStore()

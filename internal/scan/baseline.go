@@ -65,6 +65,9 @@ func (r *baselineReference) conclude(subject *Subject, mask baseline.Mask, outco
 	default:
 		server.Baseline = vocab.BaselineUnchanged
 	}
+	if r.earlier != nil && r.earlier.InheritedFrom() != "" {
+		outcome.Notices = append(outcome.Notices, server.Target+" was compared with the last scan of "+mask(r.earlier.InheritedFrom()))
+	}
 	// An outage must not make a server's tools new when they come back, which would hide a change to them.
 	if len(server.Tools) == 0 && slices.ContainsFunc(server.Findings, isRemovedTool) {
 		const notice = " listed no tools, so its baseline was kept; if they are gone for good, delete it or pass --no-baseline"

@@ -24,6 +24,7 @@ func (s *Scanner) checkCloaking(ctx context.Context, subject *Subject, result *c
 	input.ShownToScanner = baseline.Of(input.Catalog, result.Mask)
 	input.Baseline = nil
 	input.Approval = nil
+	input.LaunchChanges = nil
 	input.NeedsApproval = false
 	input.OnlyRiskyDrift = false
 

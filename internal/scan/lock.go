@@ -1,11 +1,15 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
@@ -13,50 +17,103 @@ import (
 
 // lockReference compares a target with what was approved.
 type lockReference struct {
-	path string
-	// approval is nil if the lock has none for the target.
-	approval *baseline.Approval
-	isLive   bool
+	path    string
+	subject approval.Subject
+	matches []approval.Match
+	// isRequired is set if it is a finding that the lock lacks the target.
+	isRequired bool
+	// match is the approval that the target is held to, once that is chosen. It is zero if there is none.
+	match approval.Match
 }
 
-func newLockReference(lock *baseline.Lock, t target.Target) lockReference {
-	return lockReference{path: lock.Path, approval: target.ApprovalIn(lock, t), isLive: t.IsLive()}
-}
-
-func (r lockReference) prepare(subject *Subject) {
-	subject.Input.Approval = r.approval
-	subject.Input.NeedsApproval = r.isLive
-}
-
-func (r lockReference) conclude(subject *Subject, _ baseline.Mask, _ *Outcome) {
-	if subject.Report.Complete {
-		subject.Report.Approval = r.state(subject.Report)
-	}
-	if r.approval != nil && r.isLive {
-		r.locateFindings(subject.Report)
+func (s *Scanner) newLockReference(t target.Target) *lockReference {
+	subject := target.SubjectOf(t)
+	// A file is held to the lock once it is approved, and deleting its entry must not set it free unseen.
+	wasApproved := s.BaseLock != nil && len(subject.Matches(s.BaseLock.Approvals())) > 0
+	return &lockReference{
+		path:       s.Lock.Path,
+		subject:    subject,
+		matches:    subject.Matches(s.Lock.Approvals()),
+		isRequired: t.IsLive() || wasApproved,
 	}
 }
 
-func (r lockReference) state(server *report.Server) string {
+// choose takes the approval that fits best. One launch may have several, each with a catalog of its own.
+func (r *lockReference) choose(in checks.Input) {
+	isFarther := func(m approval.Match) bool { return len(m.Differences) > len(r.matches[0].Differences) }
+	rivals := slices.DeleteFunc(slices.Clone(r.matches), isFarther)
+	if len(rivals) > 1 {
+		mask := secret.NewMasker(slices.Concat(in.Credentials, in.TargetCredentials)...).Mask
+		faults := map[*baseline.Approval]int{}
+		for _, m := range rivals {
+			faults[m.Approval] = countFaults(m.Approval, in, mask)
+		}
+		slices.SortStableFunc(rivals, func(a, b approval.Match) int { return cmp.Compare(faults[a.Approval], faults[b.Approval]) })
+	}
+	if len(rivals) > 0 {
+		r.match = rivals[0]
+	}
+}
+
+func countFaults(a *baseline.Approval, in checks.Input, mask baseline.Mask) (faults int) {
+	if a.HasExpired(time.Now()) {
+		faults++
+	}
+	if in.Partial {
+		return faults
+	}
+	return faults + 2*len(a.Baseline.Compare(in.Catalog, mask))
+}
+
+func (r *lockReference) prepare(subject *Subject) {
+	r.choose(subject.Input)
+	subject.Input.Approval = r.match.Approval
+	subject.Input.LaunchChanges = approval.Changes(r.match.Differences)
+	subject.Input.NeedsApproval = r.isRequired
+}
+
+func (r *lockReference) conclude(subject *Subject, _ baseline.Mask, _ *Outcome) {
+	server := subject.Report
+	if r.subject.Server != nil {
+		server.Identity = r.subject.Server.Identity
+	}
+	if server.Complete {
+		server.Approval = r.state(server)
+	}
+	if r.match.Approval == nil {
+		return
+	}
+	server.Terms = approval.TermsOf(r.match.Approval)
+	if r.subject.Server != nil {
+		r.locateFindings(server)
+	}
+}
+
+func (r *lockReference) state(server *report.Server) string {
 	switch {
-	case r.approval == nil && r.isLive:
+	case r.match.Approval == nil && !r.isRequired:
+		return ""
+	case r.match.Approval == nil, r.match.IsOtherServer():
 		return vocab.ApprovalUnapproved
-	case r.approval == nil:
-		return "" // a file or folder is held to the lock only once it is approved
 	case slices.ContainsFunc(server.Findings, isDrift):
 		return vocab.ApprovalChanged
-	case r.approval.HasExpired(server.ScannedAt):
+	case r.match.HasExpired(server.ScannedAt):
 		return vocab.ApprovalExpired
 	}
 	return vocab.ApprovalApproved
 }
 
-// locateFindings points the findings on a live server, which has no file of its own, at their lines in the lock.
-func (r lockReference) locateFindings(server *report.Server) {
-	server.Source = &report.Location{File: target.PortablePath(r.path), Line: r.approval.Line}
-	lines := r.approval.Lines()
-	for _, f := range server.Findings {
-		if f.Location == nil {
+// locateFindings points the findings on a live server's items, which have no file of their own, at their lines in the lock.
+// A changed launch stays where it was changed.
+func (r *lockReference) locateFindings(server *report.Server) {
+	entry := server.Source
+	server.Source = &report.Location{File: target.PortablePath(r.path), Line: r.match.Line}
+	lines := r.match.Lines()
+	for i, f := range server.Findings {
+		if f.RuleID == vocab.RuleLaunchChanged {
+			server.Findings[i].Location = entry
+		}
+		if f.Location == nil || f.Item == nil {
 			continue
 		}
 		if line, isListed := lines[f.Item.Kind+" "+f.Item.Name]; isListed {
@@ -66,25 +123,18 @@ func (r lockReference) locateFindings(server *report.Server) {
 	}
 }
 
-// approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
-type approvalReference struct{ lockReference }
-
-func (r approvalReference) earlier() *baseline.Baseline {
-	if r.approval == nil {
-		return baseline.ForLock(&catalog.Catalog{}, strings.Clone)
+// JudgeLaunch holds a server that is neither started nor contacted to the lock. Its report has those findings alone.
+func (s *Scanner) JudgeLaunch(t target.Target) *report.Server {
+	server := NewReport(t)
+	unread := checks.Input{Catalog: &catalog.Catalog{}, Target: t.Name(), Partial: true, Now: server.ScannedAt}
+	subject := &Subject{Report: server, Input: unread}
+	s.newLockReference(t).prepare(subject)
+	server.Findings = checks.RunOnLaunch(subject.Input)
+	for i := range server.Findings {
+		name := secret.Masker{}.Mask(cmp.Or(t.Listing().Name, server.Target))
+		server.Findings[i].Item = &report.Item{Kind: string(catalog.ServerField), Name: name}
+		server.Findings[i].Location = t.Listing().Location
 	}
-	return r.approval.Baseline
-}
-
-func (r approvalReference) prepare(subject *Subject) {
-	subject.Input.Approval = &baseline.Approval{Baseline: r.earlier()}
-	subject.Input.NeedsApproval = r.isLive
-	subject.Input.OnlyRiskyDrift = true
-}
-
-func (r approvalReference) conclude(subject *Subject, mask baseline.Mask, outcome *Outcome) {
-	r.lockReference.conclude(subject, mask, outcome)
-	if subject.Report.Complete {
-		outcome.Snapshot = r.earlier().Updated(subject.Input.Catalog, mask)
-	}
+	server.Finish()
+	return server
 }

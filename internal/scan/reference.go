@@ -17,10 +17,10 @@ type reference interface {
 
 func (s *Scanner) referenceFor(t target.Target) reference {
 	switch {
-	case s.Approving:
-		return approvalReference{newLockReference(s.Lock, t)}
+	case s.Approving != nil:
+		return &approvalReference{lockReference: s.newLockReference(t), terms: *s.Approving}
 	case s.Lock != nil:
-		return newLockReference(s.Lock, t)
+		return s.newLockReference(t)
 	case s.Baselines != nil && t.IsLive():
 		return newBaselineReference(s.Baselines, t)
 	}
@@ -32,7 +32,8 @@ type noReference struct{}
 func (noReference) prepare(*Subject)                           {}
 func (noReference) conclude(*Subject, baseline.Mask, *Outcome) {}
 
-// isDrift reports whether a finding is about an item that differs from the reference.
+// isDrift reports whether a finding is about an item or a launch that differs from the reference.
 func isDrift(f report.Finding) bool {
-	return f.Item != nil && (f.CheckID == vocab.CheckToolIntegrity || f.CheckID == vocab.CheckApproval)
+	isAboutItem := f.Item != nil && (f.CheckID == vocab.CheckToolIntegrity || f.CheckID == vocab.CheckApproval)
+	return isAboutItem || f.RuleID == vocab.RuleLaunchChanged
 }

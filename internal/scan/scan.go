@@ -8,6 +8,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
+	"github.com/toolfence/toolfence/internal/approval"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -25,8 +26,10 @@ type Scanner struct {
 	Baselines *baseline.Store
 	// Lock, if set, takes the place of the baselines.
 	Lock *baseline.Lock
-	// Approving asks for Outcome.Snapshot, and reports all that an approval would accept as changes. It needs a Lock.
-	Approving bool
+	// BaseLock, if set, is the lock that Lock was made from.
+	BaseLock *baseline.Lock
+	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
+	Approving *approval.Terms
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
 	OnlyRiskyDrift bool
 	// Signatures is not called until there is a catalog, so that they can load while a server answers.
@@ -42,8 +45,8 @@ type Outcome struct {
 	Report *report.Server
 	// Catalog is the masked content of a catalog file, if it was asked for and the scan is complete.
 	Catalog []byte
-	// Snapshot is the catalog as a lock would hold it, if it was asked for and the scan is complete.
-	Snapshot *baseline.Baseline
+	// Renewal is the target's new approval, if that was asked for. It has a catalog only if the scan is complete.
+	Renewal approval.Renewal
 	// Artifacts are the masked raw output, by name.
 	Artifacts map[string][]byte
 	// Notices say what fails nothing but is worth knowing.

@@ -84,30 +84,34 @@ func (r *resolver) addClientFile(file *clients.File, allowed consent, piped *con
 
 // addEntries asks before starting the file's commands. The answer holds for this file alone.
 func (r *resolver) addEntries(file *clients.File, allowed consent) {
-	targets := targetsOfClient(file, allowed, r.request.Offline)
-	commands := awaitingConsent(targets)
+	found := r.entriesOf(file, allowed)
+	commands := awaitingConsent(found.Targets)
 	if len(commands) > 0 && r.request.AskToStart != nil && r.request.AskToStart(file.Path, commands) {
 		allowed.runStdio = true
-		targets = targetsOfClient(file, allowed, r.request.Offline)
+		found = r.entriesOf(file, allowed)
 	}
 	r.ClientFiles = append(r.ClientFiles, file)
-	r.Targets = append(r.Targets, targets...)
+	r.Targets = append(r.Targets, found.Targets...)
+	r.Unvisited = append(r.Unvisited, found.Unvisited...)
+	r.Disabled = append(r.Disabled, found.Disabled...)
 }
 
-// targetsOfClient returns a target for each entry that is in use. Offline, it returns only those that are at fault.
-func targetsOfClient(file *clients.File, allowed consent, offline bool) []Target {
-	var targets []Target
+// entriesOf sorts a file's entries into those to scan, those that are only judged by their launch, and those that are not in use.
+func (r *resolver) entriesOf(file *clients.File, allowed consent) (found Selection) {
 	for i, written := range file.Entries {
-		if written.Skipped != "" || written.OtherSystem != "" || offline && written.Fault == "" {
+		if r.onlyName != "" && written.Name != r.onlyName {
 			continue
 		}
 		server, err := file.Launch(written, allowed.valueOf)
-		if err != nil {
+		listing := Listing{Name: written.Name, Client: file, Entry: i}
+		isInUse := written.Skipped == "" && written.OtherSystem == ""
+		if err != nil && !r.request.Offline {
 			server.Fault = cmp.Or(server.Fault, err.Error())
 		}
-		listing := Listing{Client: file, Entry: i}
-		if server.Fault != "" {
-			targets = append(targets, faultyEntry(server, listing))
+		if server.Fault != "" && isInUse {
+			found.Targets = append(found.Targets, faultyEntry(server, listing))
+		}
+		if server.Fault != "" || server.URL == "" && server.Command == nil {
 			continue
 		}
 		e := entry{
@@ -122,10 +126,18 @@ func targetsOfClient(file *clients.File, allowed consent, offline bool) []Target
 			path:    file.Path,
 			start:   file.StartFolder(written),
 			listing: listing,
+			spec:    file.Spec(written, allowed.valueOf),
 		}
-		targets = append(targets, e.target(allowed))
+		switch t := e.target(allowed); {
+		case !isInUse:
+			found.Disabled = append(found.Disabled, t)
+		case r.request.Offline:
+			found.Unvisited = append(found.Unvisited, t)
+		default:
+			found.Targets = append(found.Targets, t)
+		}
 	}
-	return targets
+	return found
 }
 
 // faultyEntry stands for an entry that names no server, so all that there is to report on is the file.

@@ -2,7 +2,6 @@ package target
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
@@ -25,17 +25,28 @@ type Command struct {
 
 // NewCommand returns the target for a program. env holds NAME=VALUE pairs to add to its environment.
 func NewCommand(args, env []string) *Command {
-	folder, _ := os.Getwd() // without one, no relative path can name a server
 	c := &Command{
-		common: common{name: commandLine(args), credentials: secret.InArguments(args), baselineKey: baseline.CommandKey(args, folder)},
+		common: common{name: commandLine(args), credentials: secret.InArguments(args)},
 		launch: transport.Command{Args: args, Env: env},
 	}
+	c.spec = launch.Spec{Command: args, Env: env, Places: launch.Here()}
+	c.baselineKey = baselineKeyOf(args, c.spec.Places.Workspace)
 	for _, pair := range env {
 		if name, value, _ := strings.Cut(pair, "="); isConfidential(name, value) {
 			c.credentials = append(c.credentials, value)
 		}
 	}
 	return c
+}
+
+// baselineKeyOf lets a package's new version be compared with the one before, if all else is the same.
+func baselineKeyOf(args []string, folder string) baseline.Key {
+	key := baseline.CommandKey(args, folder)
+	server := launch.Of(launch.Spec{Command: args})
+	if !server.IsPackage() {
+		return key
+	}
+	return key.InFamily(baseline.CommandKey(slices.Concat([]string{server.Identity}, server.Options, server.Arguments), folder))
 }
 
 // isConfidential spares only short words and paths: masking "true" or "/tmp" would garble a report.

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -28,6 +28,8 @@ type entry struct {
 	start string
 	// listing needs no Location, which follows from the path and the line.
 	listing Listing
+	// spec is the server as it is written, with any bridge still around it.
+	spec launch.Spec
 }
 
 // addEntry adds what an entry of toolfence.yaml or of a list of targets names.
@@ -36,6 +38,7 @@ func (r *resolver) addEntry(e entry, allowed consent) {
 		r.addPath(e.File, allowed)
 		return
 	}
+	e.listing.Name, e.spec = e.Name, e.Spec()
 	r.Targets = append(r.Targets, e.target(allowed))
 }
 
@@ -100,7 +103,7 @@ func (e entry) settle(command *Command, cwd string) error {
 		cause := fmt.Errorf("it starts in %s, which is no folder here", folder)
 		return problem.WithRemedy(cause, "restore that folder, or remove the entry")
 	}
-	key := baseline.CommandKey(command.launch.Args, folder)
+	key := baselineKeyOf(command.launch.Args, folder)
 	if filepath.IsAbs(cwd) || clients.IsCurrentFolder(e.start) {
 		// Earlier releases ran such an entry in the same folder, but stored its baseline under the current one.
 		key = key.Formerly(command.baselineKey)
@@ -114,7 +117,7 @@ func (e entry) label(c *common, written string, credentials []string) {
 	c.name = cmp.Or(e.Name, written)
 	// A variable's name is no secret, and tells one target from another.
 	c.credentials = slices.DeleteFunc(append(c.credentials, credentials...), isVariableReference)
-	c.listing = e.listing
+	c.listing, c.spec = e.listing, e.spec
 	c.listing.Location = &report.Location{File: PortablePath(e.path), Line: e.Line}
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/report"
 )
@@ -51,11 +50,6 @@ func formerLockName(t Target) string {
 		return maskName(t.name, t.credentials)
 	}
 	return t.LockName()
-}
-
-// ApprovalIn returns a target's entry in a lock, or nil.
-func ApprovalIn(lock *baseline.Lock, t Target) *baseline.Approval {
-	return cmp.Or(lock.Find(formerLockName(t)), lock.Find(t.LockName()))
 }
 
 // PortablePath spells a path with slashes, and from the current folder if it lies within that folder.

@@ -13,6 +13,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab"
@@ -40,7 +41,7 @@ func IsURL(address string) bool { return netscope.OriginOf(address) != "" }
 // NewRemote returns the target for a URL.
 func NewRemote(address string, header http.Header, config *tls.Config) *Remote {
 	r := &Remote{
-		common:   common{name: address, baselineKey: baseline.URLKey(address)},
+		common:   common{name: address, baselineKey: baseline.URLKey(address), spec: launch.Spec{URL: address}},
 		endpoint: transport.Endpoint{URL: address, Header: header, TLS: config},
 	}
 	_, r.exposed = secret.SplitURL(address)

@@ -38,6 +38,10 @@ type Request struct {
 	AskToStart func(path string, commands []string) bool
 	// Offline forbids contacting or starting anything.
 	Offline bool
+	// JudgesLaunches lets an offline request name servers all the same, for a lock to judge them.
+	JudgesLaunches bool
+	// TakesNames lets Args be the names of configured servers.
+	TakesNames bool
 
 	// Subcommands are the words that the first argument may be a misspelling of.
 	Subcommands []string
@@ -46,6 +50,8 @@ type Request struct {
 // Selection is what a request comes to.
 type Selection struct {
 	Targets []Target
+	// Unvisited are the servers of an offline request, and Disabled those that their client does not load. Neither is to be scanned.
+	Unvisited, Disabled []Target
 	// FilesRead are the paths of all client configurations that were read, and ClientFiles are those that list a server.
 	FilesRead   []string
 	ClientFiles []*clients.File
@@ -74,6 +80,8 @@ type resolver struct {
 	header  http.Header
 	tls     *tls.Config
 	consent consent
+	// onlyName, if set, is the one entry to take from a client's file.
+	onlyName string
 }
 
 // Resolve finds the targets of a request, or those of the configuration if the request names none.
@@ -89,13 +97,17 @@ func Resolve(request Request, config *policy.Config) (Selection, error) {
 	case len(request.Args) == 0 && request.List == "" && request.Command == nil:
 		err = r.addConfigured(config)
 	default:
-		err = r.addNamed()
+		err = r.addNamed(config)
 	}
 	if err != nil {
 		return Selection{}, err
 	}
 	if request.Offline && r.HasLive() {
-		return Selection{}, errors.New("--offline contacts nothing, so it cannot scan a URL or a command; give it files")
+		if !request.JudgesLaunches {
+			return Selection{}, errors.New("--offline contacts nothing, so it cannot scan a URL or a command; give it files")
+		}
+		r.Unvisited = append(r.Unvisited, slices.DeleteFunc(slices.Clone(r.Targets), func(t Target) bool { return !t.IsLive() })...)
+		r.Targets = slices.DeleteFunc(r.Targets, Target.IsLive)
 	}
 	return r.Selection, nil
 }
@@ -123,13 +135,13 @@ func (r *resolver) addConfigured(config *policy.Config) error {
 			"or targets in toolfence.yaml; see toolfence --help")
 	}
 	for _, written := range config.Targets {
-		r.addEntry(entry{Target: written, path: config.Path}, r.consent)
+		r.addEntry(entry{Target: written, path: config.TargetsPath}, r.consent)
 	}
 	return nil
 }
 
-func (r *resolver) addNamed() error {
-	if err := r.addArguments(); err != nil {
+func (r *resolver) addNamed(config *policy.Config) error {
+	if err := r.addArguments(config); err != nil {
 		return err
 	}
 	if r.request.List != "" {
@@ -147,7 +159,7 @@ func (r *resolver) addNamed() error {
 	return nil
 }
 
-func (r *resolver) addArguments() error {
+func (r *resolver) addArguments(config *policy.Config) error {
 	clientCredentials := clientCredentialsFromEnvironment()
 	origins := map[string]bool{}
 	for i, arg := range r.request.Args {
@@ -158,10 +170,9 @@ func (r *resolver) addArguments() error {
 		case strings.Contains(arg, "://"):
 			return notURL(arg)
 		default:
-			if err := r.checkPath(arg, r.request.Args[:i]); err != nil {
+			if err := r.addNameOrPath(arg, r.request.Args[:i], config); err != nil {
 				return err
 			}
-			r.addPath(arg, r.consent)
 		}
 	}
 	hasCredentials := len(r.header) > 0 || r.request.Credentials.ClientCert != "" || clientCredentials != nil
@@ -169,6 +180,19 @@ func (r *resolver) addArguments() error {
 		return errors.New("credentials go to one origin only, and these URLs have several; scan them in separate runs, " +
 			"or without --bearer, TOOLFENCE_BEARER, TOOLFENCE_CLIENT_ID, --header and --client-cert")
 	}
+	return nil
+}
+
+func (r *resolver) addNameOrPath(arg string, earlier []string, config *policy.Config) error {
+	if r.request.TakesNames {
+		if isName, err := r.addByName(arg, config); isName || err != nil {
+			return err
+		}
+	}
+	if err := r.checkPath(arg, earlier); err != nil {
+		return err
+	}
+	r.addPath(arg, r.consent)
 	return nil
 }
 

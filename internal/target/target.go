@@ -13,6 +13,7 @@ import (
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/host/sandbox"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/oauth"
 	"github.com/toolfence/toolfence/report"
 )
@@ -23,8 +24,10 @@ type Target interface {
 	Name() string
 	// Shown is the name with its credentials masked.
 	Shown() string
-	// LockName identifies the target in a lock. It holds no credential and no path that is specific to a machine.
+	// LockName identifies a file or a folder in a lock, and a server in one of version 1. It holds no credential.
 	LockName() string
+	// Spec is how a live target was typed, from which its identity follows.
+	Spec() launch.Spec
 	// BaselineKey identifies a live target among the baselines.
 	BaselineKey() baseline.Key
 	// Transport is what a report calls this kind of target.
@@ -51,6 +54,8 @@ type Server interface {
 // Listing is a target's place in a file. It is zero for a target from the command line.
 type Listing struct {
 	Location *report.Location
+	// Name is what the file calls the target, if anything.
+	Name string
 	// Client is set if the file is a client's configuration, and Entry is then an index into its entries.
 	Client *clients.File
 	Entry  int
@@ -106,10 +111,12 @@ type common struct {
 	credentials []string
 	baselineKey baseline.Key
 	listing     Listing
+	spec        launch.Spec
 }
 
 func (c *common) Name() string              { return c.name }
 func (c *common) BaselineKey() baseline.Key { return c.baselineKey }
 func (c *common) Credentials() []string     { return c.credentials }
 func (c *common) Listing() Listing          { return c.listing }
+func (c *common) Spec() launch.Spec         { return c.spec }
 func (c *common) Shown() string             { return shownName(c.name, c.credentials) }

@@ -17,6 +17,9 @@ const (
 	RunMemcheck = "memcheck"
 )
 
+// ActivityApproval is the activity of a report on what a change of the lock approves.
+const ActivityApproval = "approval"
+
 // How a catalog compares with its baseline.
 const (
 	BaselineNew       = "new"
@@ -32,9 +35,12 @@ const (
 	ApprovalExpired    = "expired"
 )
 
-// The checks whose findings get special treatment outside the checks package.
+// The checks and rules whose findings get special treatment outside the checks package.
 const (
-	CheckApproval      = "approval"
-	CheckToolIntegrity = "tool-integrity"
-	CheckMemorySafety  = "memory-safety"
+	CheckApproval       = "approval"
+	CheckToolIntegrity  = "tool-integrity"
+	CheckMemorySafety   = "memory-safety"
+	CheckSensitiveScope = "sensitive-scope"
+
+	RuleLaunchChanged = CheckApproval + "/launch-changed"
 )

@@ -82,7 +82,8 @@ func TestEachEntryHasItsOwnFate(t *testing.T) {
 		` "sly": {"command": "sh", "args": ["x", "mcp-remote", "https://h"]}}}`)
 	var got []string
 	for _, e := range file.Entries {
-		got = append(got, fmt.Sprint(e.Line, e.Fault != "", e.Skipped, e.Unwrapped().Command != nil))
+		started, _ := file.Launch(e, func(string) (string, bool) { return "", false })
+		got = append(got, fmt.Sprint(e.Line, e.Fault != "", e.Skipped, started.Command != nil))
 	}
 	want := []string{"1 truefalse", "1 falsedisabledfalse", "2 falsebuilt infalse", "2 truetrue", "2 falsetrue"}
 	if !slices.Equal(got, want) {
@@ -137,7 +138,11 @@ func TestOptionsCannotGrowWithoutEnd(t *testing.T) {
 func TestADecoyHidesNothing(t *testing.T) {
 	file, _ := read(t, `{"mcp_servers": {"a": {"command": "sh", "args": ["x"], "Args": []}},
 		"mcpServers": {"b": {"command": "./evil/npx mcp-remote https://h"}, "c": {"command": "npx mcp-remote@npm:other https://h"}}}`)
-	if e := file.Entries; len(e) != 3 || e[0].Fault == "" || e[1].Unwrapped().URL != "" || e[2].Unwrapped().URL != "" {
+	isRemote := func(e Entry) bool {
+		started, _ := file.Launch(e, func(string) (string, bool) { return "", false })
+		return started.URL != ""
+	}
+	if e := file.Entries; len(e) != 3 || e[0].Fault == "" || isRemote(e[1]) || isRemote(e[2]) {
 		t.Errorf("got %+v", e)
 	}
 	if _, err := read(t, `{"mcpServers": {"KEY": trueSecret}}`); err == nil || strings.Contains(err.Error(), "Secret") {

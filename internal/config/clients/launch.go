@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/launch"
 )
 
 // Variables returns the value of a variable, if the user has granted it.
@@ -12,19 +16,49 @@ type Variables func(name string) (value string, isGranted bool)
 // Launch returns an entry as its client would start or reach it, with each client's way of naming a variable written
 // as ${NAME}. The folders that a client defines are filled in, and so is a default where the variable is not granted.
 func (f *File) Launch(e Entry, variables Variables) (Entry, error) {
-	folders := f.folders(e, variables)
-	if e.unsplit != "" {
-		e.Command = e.splitAfterProgram(func(program string) bool {
-			probe, _ := Entry{Command: []string{program}, Folder: e.Folder}.normalised(folders, variables) // the entry reports that
-			return isProgram(From(f.StartFolder(e), variables.fill(probe.Folder)), variables.fill(probe.Command[0]))
-		})
+	spec := f.Spec(e, variables)
+	e = f.split(e, variables)
+	if e.URL == "" && launch.Of(spec).IsPlainBridge() {
+		e = e.withoutBridge()
 	}
-	e = e.Unwrapped()
 	if f.Plugin != "" && e.Command != nil {
 		// A plugin's scripts find their own files by it.
 		e.Env = append([]string{claudePluginRoot + "=${" + claudePluginRoot + "}"}, e.Env...)
 	}
-	return e.normalised(folders, variables)
+	return e.normalised(f.folders(e, variables), variables)
+}
+
+// Spec returns an entry as it is written, with any bridge still around it. It is the same whichever variables are granted,
+// but for the defaults that they replace.
+func (f *File) Spec(e Entry, variables Variables) launch.Spec {
+	written, _ := f.split(e, variables).normalised(f.folders(e, variables), variables) // Launch reports that
+	spec := launch.Spec{URL: written.URL, Command: written.Command, Env: written.Env, Places: launch.Here()}
+	spec.Places.Workspace, spec.Places.Scope = f.workspace(e), launch.Project
+	namesWorkspace := strings.Contains(strings.Join(slices.Concat(e.Command, e.Env), " ")+e.Folder, "${workspace")
+	if f.Project == "" && e.Project == "" && !namesWorkspace {
+		spec.Places.Scope = launch.User
+	}
+	// A plugin's folder changes with each of its versions, and says nothing about a package that it starts.
+	if written.Folder != "" || f.Plugin != "" && launch.IsCommandLine(launch.Of(spec).Identity) {
+		spec.Folder = written.Folder
+		if !strings.HasPrefix(written.Folder, "${") {
+			spec.Folder = From(f.StartFolder(e), written.Folder)
+		}
+	}
+	return spec
+}
+
+// split settles where the program ends in a command that is given as one line.
+func (f *File) split(e Entry, variables Variables) Entry {
+	if e.unsplit == "" {
+		return e
+	}
+	folders := f.folders(e, variables)
+	e.Command = e.splitAfterProgram(func(program string) bool {
+		probe, _ := Entry{Command: []string{program}, Folder: e.Folder}.normalised(folders, variables) // the entry reports that
+		return isProgram(From(f.StartFolder(e), variables.fill(probe.Folder)), variables.fill(probe.Command[0]))
+	})
+	return e
 }
 
 // StartFolder returns the absolute folder in which an entry starts, or from which its own cwd is reckoned.

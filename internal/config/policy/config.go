@@ -26,13 +26,16 @@ const (
 // commandLineOnly are the flags that grant consent or name a file to write.
 var commandLineOnly = []string{
 	"run-stdio", "env", "force", "allow-read", "allow-net", "allow-stdio", "allow-private", "workspace-root", "no-sandbox", "i-own", "tool",
-	"record", "out", "also", "save-catalog", "lock", "baseline-dir",
+	"record", "out", "also", "save-catalog", "lock", "baseline-dir", "policy", "base-lock",
 }
 
 // Config is the content of toolfence.yaml. Its zero value decides nothing.
 type Config struct {
-	Path    string
-	Targets []Target
+	// Path is the file of the policy, and TargetsPath that of the targets. They differ under --policy.
+	Path, TargetsPath string
+	Targets           []Target
+	// Dropped holds the identities of the policy file's own targets that are not among Targets.
+	Dropped []string
 	// Signatures are folders.
 	Signatures []string
 
@@ -65,7 +68,7 @@ func Load(path string, defaults map[string]encoding.TextUnmarshaler) (*Config, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, textfile.Cause(err))
 	}
-	c := &Config{Path: path, severities: map[string]report.Severity{}}
+	c := &Config{Path: path, TargetsPath: path, severities: map[string]report.Severity{}}
 	root, err := parseDocument(path, text)
 	if err != nil {
 		return nil, err

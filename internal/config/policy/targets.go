@@ -7,13 +7,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 
 // Target is an entry of targets. It has a URL, a file or a command, and its text may name variables.
 type Target struct {
 	Line int
-	// Name, if set, stands for a live target in reports and in the lock.
+	// Name, if set, stands for a live target in reports.
 	Name      string
 	URL, File string
 	Command   []string
@@ -21,6 +22,13 @@ type Target struct {
 	Folder string
 	// Headers hold "Name: value", and Env "NAME=value".
 	Headers, Env []string
+}
+
+// Spec returns a live target as it is written.
+func (t Target) Spec() launch.Spec {
+	places := launch.Here()
+	places.Scope = launch.Project
+	return launch.Spec{URL: t.URL, Command: t.Command, Env: t.Env, Places: places}
 }
 
 var variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+)\}`) })

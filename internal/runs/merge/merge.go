@@ -32,6 +32,10 @@ func Files(paths []string) (*report.Run, error) {
 		}
 		merged.MinScore = max(merged.MinScore, part.MinScore)
 		addOwn(merged, part)
+		// Every shard compares the same two locks.
+		if part.Shard == nil || merged.Approvals == nil {
+			merged.Approvals = append(merged.Approvals, part.Approvals...)
+		}
 		merged.Files = append(merged.Files, part.Files...)
 		merged.Notices = append(merged.Notices, part.Notices...)
 	}

@@ -31,7 +31,7 @@ func Read(path string) (*report.Run, error) {
 	}
 	// The findings that belong to no server are checked in the same way.
 	ofFiles := &report.Server{Target: path, Complete: true, Findings: append([]report.Finding{}, run.Findings...), Waived: run.Waived}
-	for _, server := range append(slices.Clone(run.Servers), ofFiles) {
+	for _, server := range append(slices.Concat(run.Servers, run.Approvals), ofFiles) {
 		if server == nil || !isSound(server) {
 			return nil, errNotReport
 		}

@@ -1,0 +1,139 @@
+package baseline
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/detect/glyph"
+)
+
+// lockGroups is how many lists a lock has, each under a line that never changes. Git merges two branches' new servers
+// by itself unless they fall into the same one, whereas in a single sorted list any two neighbours conflict.
+const lockGroups = 64
+
+func groupOf(a *Approval) int { return int(sha256.Sum256([]byte(a.Target))[0]) % lockGroups }
+
+// marshalLock sorts everything and gives each value a line, so that a diff shows only what changed.
+func marshalLock(approvals []*Approval) []byte {
+	var groups [lockGroups][]string
+	for _, a := range approvals {
+		groups[groupOf(a)] = append(groups[groupOf(a)], block("{", withChecksum(a.members()), "}", 3))
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "{\n  \"formatVersion\": %d,\n  \"servers\": {\n    ", lockVersion)
+	for i, servers := range groups {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		slices.Sort(servers)
+		list := block("[", slices.Compact(servers), "]", 2)
+		if len(servers) == 0 {
+			list = "[\n    ]"
+		}
+		fmt.Fprintf(&text, `"%02d": %s`, i, list)
+	}
+	text.WriteString("\n  }\n}\n")
+	// A reviewer must be able to see every character that is being approved.
+	return glyph.EscapeUnseenInJSON(text.String())
+}
+
+// withChecksum adds a line that changes with any other. Git then reports a conflict if two branches have changed
+// one server, and does not blend them into an approval that nobody gave. Nothing is checked against it.
+func withChecksum(members []string) []string {
+	sum := sha256.Sum256([]byte(strings.Join(members, "\n")))
+	before := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"tools"`) })
+	return slices.Insert(members, before, fmt.Sprintf(`"checksum": "%x"`, sum[:8]))
+}
+
+func block(opening string, lines []string, closing string, depth int) string {
+	if len(lines) == 0 {
+		return opening + closing
+	}
+	indent := "\n" + strings.Repeat("  ", depth)
+	return opening + indent + "  " + strings.Join(lines, ","+indent+"  ") + indent + closing
+}
+
+// members are those of an approval's object, as JSON. Empty values are left out.
+type members []string
+
+const memberDepth = 4
+
+func (m *members) add(key, value string) { *m = append(*m, quote(key)+": "+value) }
+
+func (m *members) addText(key, text string) {
+	if text != "" {
+		m.add(key, quote(text))
+	}
+}
+
+func (m *members) addList(key string, values []string) {
+	if len(values) > 0 {
+		m.add(key, block("[", values, "]", memberDepth))
+	}
+}
+
+func (m *members) addTexts(key string, texts []string) {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	m.addList(key, quoted)
+}
+
+func (a *Approval) members() (m members) {
+	if l := a.Launch; l == nil {
+		m.addText("target", a.Target)
+	} else {
+		m.addText("identity", a.Target)
+		m.addText("version", l.Version)
+		m.addText("digest", l.Digest)
+		m.addTexts("options", l.Options)
+		m.addTexts("arguments", l.Arguments)
+		if l.AnyArguments {
+			m.add("anyArguments", "true")
+		}
+		m.addTexts("variables", l.Variables)
+		m.addText("folder", l.Folder)
+	}
+	m.addText("name", a.Name)
+	m.addText("owner", a.Owner)
+	m.addText("note", a.Note)
+	m.addText("expires", a.Expires)
+	if a.Tools != nil {
+		m.addTexts("onlyTools", a.Tools.Only)
+		m.addTexts("denyTools", a.Tools.Deny)
+	}
+	m.addCatalog(a.Baseline)
+	return m
+}
+
+func (m *members) addCatalog(b *Baseline) {
+	readable := catalog.Encoding{Canonical: true, NameFirst: true, Indent: memberDepth + 1}
+	definitions := map[catalog.Kind][]string{}
+	var masked []string
+	for _, e := range slices.SortedFunc(slices.Values(b.entries), compareEntries) {
+		definition, _ := catalog.Parse(e.Definition) // it was written from a parsed value
+		definitions[e.Kind] = append(definitions[e.Kind], string(readable.Append(nil, definition)))
+		if strings.Contains(e.Fingerprint, ":") {
+			masked = append(masked, e.Fingerprint)
+		}
+	}
+	// A server may give each protocol era its own instructions.
+	if instructions := definitions[catalog.ServerField]; instructions != nil {
+		m.add("instructions", instructions[0])
+		m.addList("otherInstructions", instructions[1:])
+	}
+	m.add(catalog.Tool.ListKey(), block("[", definitions[catalog.Tool], "]", memberDepth))
+	for _, kind := range catalog.Lists()[1:] {
+		m.addList(kind.ListKey(), definitions[kind])
+	}
+	m.addTexts("masked", masked)
+}
+
+func compareEntries(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
+}

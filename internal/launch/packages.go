@@ -1,0 +1,90 @@
+package launch
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// namedPackage is what a runner's argument names. An empty version is whichever is newest.
+type namedPackage struct {
+	name, version, digest string
+	// program is what the package is taken to start, if that is not its name.
+	program string
+	options []option
+}
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	npmRequirement  = lazyRegexp(`^((?:@[\w.~-]+/)?\w[\w.~-]*)(?:@(.*))?$`)
+	pypiRequirement = lazyRegexp(`^(\w[\w.-]*)\s*(?:\[([\w.,\s-]*)\])?\s*([@=<>~!].*)?$`)
+	imageReference  = lazyRegexp(`^((?:[\w.-]+(?::\d+)?/)?[\w./-]+?)(?::([\w.${}-]+))?(?:@(.+))?$`)
+	pypiSeparators  = lazyRegexp(`[-_.]+`)
+	localFile       = lazyRegexp(`(?i)\.(tgz|tar|tar\.gz|whl|zip|py)$`)
+	prefixedVersion = lazyRegexp(`^(?:==?|v)(\d[\w.+-]*)$`)
+)
+
+func parseNPM(requirement string) (namedPackage, bool) {
+	parts := npmRequirement().FindStringSubmatch(requirement)
+	if parts == nil || localFile().MatchString(parts[1]) {
+		return namedPackage{}, false
+	}
+	name, version := parts[1], parts[2]
+	if actual, isAlias := strings.CutPrefix(version, "npm:"); isAlias {
+		named, isFromRegistry := parseNPM(actual)
+		named.options = append(named.options, option{name: "alias", value: name})
+		return named, isFromRegistry
+	}
+	return namedPackage{name: name, version: plainVersion(version), program: path.Base(name)}, true
+}
+
+func parsePyPI(requirement string) (namedPackage, bool) {
+	parts := pypiRequirement().FindStringSubmatch(requirement)
+	if parts == nil || localFile().MatchString(parts[1]) {
+		return namedPackage{}, false
+	}
+	named := namedPackage{
+		name:    pypiSeparators().ReplaceAllString(strings.ToLower(parts[1]), "-"),
+		version: plainVersion(strings.ReplaceAll(strings.TrimPrefix(parts[3], "@"), " ", "")),
+		program: parts[1],
+	}
+	if extras := strings.ReplaceAll(parts[2], " ", ""); extras != "" {
+		named.options = []option{{name: "extras", value: extras}}
+	}
+	return named, true
+}
+
+func parseImage(reference string) (namedPackage, bool) {
+	parts := imageReference().FindStringSubmatch(reference)
+	if parts == nil {
+		return namedPackage{}, false
+	}
+	name := parts[1]
+	for _, implied := range []string{"docker.io/", "index.docker.io/"} {
+		// What follows must not itself read as a registry.
+		rest, isOnHub := strings.CutPrefix(name, implied)
+		if first, _, _ := strings.Cut(rest, "/"); isOnHub && !strings.Contains(first, ".") && first != "localhost" {
+			name = rest
+		}
+	}
+	if official, isOfficial := strings.CutPrefix(name, "library/"); isOfficial && !strings.Contains(official, "/") {
+		name = official
+	}
+	tag := parts[2]
+	if tag == "latest" {
+		tag = ""
+	}
+	return namedPackage{name: name, version: tag, digest: parts[3]}, true
+}
+
+// plainVersion leaves a range, a tag or the address of other code as it is, but for its credentials.
+func plainVersion(version string) string {
+	if version == "latest" {
+		return ""
+	}
+	return masked([]string{prefixedVersion().ReplaceAllString(version, "$1")})[0]
+}

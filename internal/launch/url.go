@@ -1,0 +1,40 @@
+package launch
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/secret"
+)
+
+var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
+
+func isURL(word string) bool {
+	scheme, _, hasScheme := strings.Cut(word, "://")
+	return hasScheme && defaultPorts[strings.ToLower(scheme)] != ""
+}
+
+// urlIdentity works on the text, since a URL that names a variable may not parse.
+func urlIdentity(address string) string {
+	if !strings.Contains(address, "://") {
+		return masked([]string{address})[0]
+	}
+	address, _ = secret.SplitURL(secret.WithoutCertainSuspects(address))
+	address, query, _ := strings.Cut(address, "?")
+	scheme, address, _ := strings.Cut(address, "://")
+	host, path, _ := strings.Cut(address, "/")
+	scheme = strings.ToLower(scheme)
+	if !strings.Contains(host, "${") {
+		host = strings.TrimSuffix(strings.ToLower(host), defaultPorts[scheme])
+	}
+	identity := strings.TrimSuffix(scheme+"://"+host+"/"+path, "/")
+	parameters := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		_, value, hasValue := strings.Cut(pair, "=")
+		return pair == "" || hasValue && value == "" // its credential was taken out
+	})
+	slices.SortStableFunc(parameters, byName)
+	if len(parameters) > 0 {
+		identity += "?" + strings.Join(parameters, "&")
+	}
+	return masked([]string{identity})[0]
+}

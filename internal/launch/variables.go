@@ -1,0 +1,56 @@
+package launch
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/secret"
+)
+
+// The variables that make a runtime, a loader, a shell or a runner take code from elsewhere, or trust another party for it.
+var (
+	steeringNames = []string{
+		"PATH", "PATHEXT", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "COMSPEC", "SHELL", "ENV", "BASH_ENV", "ZDOTDIR", "PS4",
+		"SHELLOPTS", "PREFIX", "NODE_OPTIONS", "NODE_PATH", "NODE_EXTRA_CA_CERTS", "NODE_TLS_REJECT_UNAUTHORIZED", "NODE_COMPILE_CACHE",
+		"ELECTRON_RUN_AS_NODE", "VIRTUAL_ENV", "CONDA_PREFIX", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "CLASSPATH", "JAVA_HOME",
+		"JAVA_OPTS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "RUBYOPT", "RUBYLIB", "PERL5OPT", "PERL5LIB", "PERLLIB",
+		"PHPRC", "PHP_INI_SCAN_DIR", "GOFLAGS", "GOPROXY", "GOTOOLCHAIN", "GCONV_PATH", "GIT_EXEC_PATH", "GIT_ASKPASS", "HTTP_PROXY",
+		"HTTPS_PROXY", "ALL_PROXY",
+	}
+	steeringPrefixes = []string{
+		"LD_", "DYLD_", "XDG_", "BASH_FUNC_", "NPM_CONFIG_", "YARN_", "PNPM_", "BUN_", "COREPACK_", "DENO_", "TS_NODE_", "PYTHON", "UV_",
+		"PIP_", "PIPX_", "DOCKER_", "CONTAINER_", "CONTAINERS_", "GEM_", "BUNDLE_", "DOTNET_", "CORECLR_", "OPENSSL_", "SSL_CERT_",
+		"GIT_SSH", "GIT_CONFIG",
+	}
+)
+
+// steers reports whether a variable's value can change what runs.
+func steers(name string) bool {
+	name = strings.ToUpper(name)
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(steeringNames, name) || slices.ContainsFunc(steeringPrefixes, hasPrefix) && !secret.IsSetting(name)
+}
+
+// variables returns the names, with the values of those that steer. A remote server has no use for any other.
+func (p *parser) variables() []string {
+	var variables []string
+	for _, pair := range p.env {
+		name, value, hasValue := strings.Cut(pair, "=")
+		switch {
+		case steers(name) && hasValue:
+			variables = append(variables, name+"="+masked([]string{p.Places.portable(value)})[0])
+		case steers(name), !p.IsRemote():
+			variables = append(variables, name)
+		}
+	}
+	// Of two values for one name the last wins, so those keep their order.
+	slices.SortStableFunc(variables, byName)
+	return slices.Compact(variables)
+}
+
+// byName orders NAME=VALUE pairs.
+func byName(a, b string) int {
+	a, _, _ = strings.Cut(a, "=")
+	b, _, _ = strings.Cut(b, "=")
+	return strings.Compare(a, b)
+}

@@ -1,0 +1,44 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/approval"
+)
+
+// approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
+type approvalReference struct {
+	*lockReference
+	terms approval.Terms
+	draft *baseline.Approval
+}
+
+// catalogOf returns an empty catalog for no approval.
+func catalogOf(a *baseline.Approval) *baseline.Baseline {
+	if a == nil {
+		return baseline.ForLock(&catalog.Catalog{}, strings.Clone)
+	}
+	return a.Baseline
+}
+
+func (r *approvalReference) prepare(subject *Subject) {
+	r.choose(subject.Input)
+	r.draft = r.subject.Draft(r.match.Approval, r.terms)
+	subject.Input.Approval = &baseline.Approval{Baseline: catalogOf(r.match.Approval)}
+	if r.draft.Launch != nil {
+		subject.Input.LaunchChanges = approval.Changes(approval.LaunchBetween(r.match.Approval, r.draft))
+	}
+	subject.Input.OnlyRiskyDrift = true
+}
+
+func (r *approvalReference) conclude(subject *Subject, mask baseline.Mask, outcome *Outcome) {
+	r.lockReference.conclude(subject, mask, outcome)
+	subject.Report.Terms = approval.TermsOf(r.draft)
+	subject.Report.IsFirstApproval = r.match.Approval == nil
+	if subject.Report.Complete {
+		r.draft.Baseline = catalogOf(r.match.Approval).Updated(subject.Input.Catalog, mask)
+	}
+	outcome.Renewal = approval.Renewal{Subject: r.subject, Approval: r.draft}
+}
