@@ -2,7 +2,7 @@ name: toolfence
 description: Scan MCP servers, and report on the pull request.
 inputs:
   targets:
-    description: URLs and catalog files, one a line. The default is the targets of the configuration.
+    description: URLs, catalog files and client configurations, one a line. The default is the targets of the configuration.
   args:
     description: More arguments for toolfence, one a line, such as --env=TOKEN@mcp.example.com.
   config:
@@ -12,7 +12,7 @@ inputs:
     description: The lock file.
     default: toolfence.lock
   settings-from:
-    description: On a pull request, read the configuration from its base branch (base) or from the checkout (checkout).
+    description: On a pull request, read policy and signatures from its base branch (base) or from the checkout (checkout).
     default: base
   comment:
     description: Keep one comment on the pull request up to date (true or false). Needs pull-requests write.

@@ -87,33 +87,39 @@ func (d definition) runStep(t *testing.T, s step, dir string, with map[string]st
 	return string(out), script.ProcessState.ExitCode()
 }
 
-func TestAction(t *testing.T) {
-	var action definition
+// startRunner builds the action as its second step does, for a pull request whose repository the API serves.
+func startRunner(t *testing.T, api *github) (action definition, temp string) {
 	text, _ := os.ReadFile("../action.yml")
 	if err := yaml.Unmarshal(text, &action); err != nil {
 		t.Fatal(err)
 	}
-	planted := storedComment{Body: "<!-- toolfence default -->\nplanted", User: map[string]string{"type": "User"}}
-	api := &github{
-		base:     map[string]string{"": "[]", "toolfence.yaml": "targets: [catalog.json]"},
-		comments: slices.Repeat([]storedComment{planted}, 120),
-	}
 	server := httptest.NewServer(api.handler())
-	defer server.Close()
-	temp, checkout := t.TempDir(), t.TempDir()
+	t.Cleanup(server.Close)
+	temp = t.TempDir()
 	for name, value := range map[string]string{
 		"RUNNER_TEMP": temp, "GITHUB_API_URL": server.URL, "GITHUB_REPOSITORY": "o/r",
 		"GITHUB_EVENT_PATH": temp + "/event", "GITHUB_OUTPUT": temp + "/output", "GITHUB_STEP_SUMMARY": temp + "/summary",
 	} {
 		t.Setenv(name, value)
 	}
-	poisoned, _ := os.ReadFile("../examples/poisoned.json")
 	os.WriteFile(temp+"/event", []byte(`{"pull_request":{"number":7,"base":{"sha":"abc"}}}`), 0o600)
-	os.WriteFile(checkout+"/catalog.json", poisoned, 0o600)
-	os.WriteFile(checkout+"/toolfence.yaml", []byte("targets: [catalog.json]\nfail-on: off"), 0o600)
 	if log, code := action.runStep(t, action.Runs.Steps[1], "..", nil); code != 0 {
 		t.Fatal(log)
 	}
+	return action, temp
+}
+
+func TestAction(t *testing.T) {
+	planted := storedComment{Body: "<!-- toolfence default -->\nplanted", User: map[string]string{"type": "User"}}
+	api := &github{
+		base:     map[string]string{"": "[]", "toolfence.yaml": "targets: [catalog.json]"},
+		comments: slices.Repeat([]storedComment{planted}, 120),
+	}
+	action, temp := startRunner(t, api)
+	checkout := t.TempDir()
+	poisoned, _ := os.ReadFile("../examples/poisoned.json")
+	os.WriteFile(checkout+"/catalog.json", poisoned, 0o600)
+	os.WriteFile(checkout+"/toolfence.yaml", []byte("targets: [catalog.json]\nfail-on: off"), 0o600)
 	scan := func(with map[string]string, wantCode int, wantComment string) (log string) {
 		t.Helper()
 		os.Remove(temp + "/output")
@@ -137,20 +143,28 @@ func TestAction(t *testing.T) {
 
 	scan(map[string]string{"targets": "$(touch injected); `touch injected`"}, 2, "toolfence: INCOMPLETE")
 	outputs, _ = os.ReadFile(temp + "/output")
-	if exists(filepath.Join(checkout, "injected")) || strings.Contains(string(outputs), "sarif-file") {
+	if _, err := os.Stat(filepath.Join(checkout, "injected")); err == nil || strings.Contains(string(outputs), "sarif-file") {
 		t.Errorf("an input was run, or an incomplete scan offers SARIF: %s", outputs)
 	}
 
 	api.base["toolfence.lock"] = `{"formatVersion":1,"servers":[{"target":"catalog.json","tools":[]}]}`
-	scan(nil, 1, "Added since the server was approved")
+	scan(nil, 1, "Server is not approved")
 	os.WriteFile(checkout+"/toolfence.lock", []byte(`{"formatVersion":1,"servers":[]}`), 0o600)
-	scan(nil, 1, "Added since the server was approved")
+	scan(nil, 1, "Withdrawn")
+	os.Remove(checkout + "/toolfence.lock")
 
 	delete(api.base, "toolfence.yaml")
 	api.base["toolfence.yml"] = "{targets: [catalog.json], waivers: [{id: a, reason: r}]}"
 	scan(nil, 1, "`toolfence.yml:1:`")
 	delete(api.base, "toolfence.yml")
-	scan(nil, 2, "name something to scan")
+	scan(nil, 1, "toolfence: FAIL")
+
+	// A signature that the pull request deletes still applies.
+	api.base = map[string]string{
+		"": "[]", "toolfence.yaml": "signatures: [rules]", "rules": `[{"name": "ours", "type": "dir"}, {"name": "a.md", "type": "file"}]`,
+		"rules/ours": `[{"name": "word.yaml", "type": "file"}]`, "rules/ours/word.yaml": wordSignature,
+	}
+	scan(nil, 1, "Names a word of the day")
 	if log := scan(map[string]string{"token": "may-not-read"}, 2, ""); !strings.Contains(log, "::error::cannot read toolfence.yaml") {
 		t.Error(log)
 	}
@@ -159,3 +173,11 @@ func TestAction(t *testing.T) {
 		t.Error(log)
 	}
 }
+
+const wordSignature = `id: word
+severity: high
+title: Names a word of the day
+remedy: Remove it.
+patterns: [{sequence: [word of the day]}]
+examples: {match: [The word of the day.], no_match: [A word.]}
+`

@@ -80,14 +80,32 @@ const (
 )
 
 func (p *pullRequest) fileInBase(path string) (content []byte, found bool, err error) {
-	ref := "?ref=" + url.QueryEscape(p.Base.SHA)
-	content, err = callAPI(http.MethodGet, "/contents/"+(&url.URL{Path: path}).EscapedPath()+ref, asRawFile, nil)
+	content, err = callAPI(http.MethodGet, p.contentsInBase(path), asRawFile, nil)
 	if errors.Is(err, errNotFound) {
 		// A token that may not read gets 404 too, and must not pass for a branch without settings.
-		_, err = callAPI(http.MethodGet, "/contents/"+ref, asJSON, nil)
+		_, err = callAPI(http.MethodGet, p.contentsInBase(""), asJSON, nil)
 		return nil, false, err
 	}
 	return content, err == nil, err
+}
+
+type folderEntry struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+func (p *pullRequest) folderInBase(path string) ([]folderEntry, error) {
+	data, err := callAPI(http.MethodGet, p.contentsInBase(path), asJSON, nil)
+	if err != nil {
+		return nil, err
+	}
+	var entries []folderEntry
+	err = json.Unmarshal(data, &entries, anyText)
+	return entries, err
+}
+
+func (p *pullRequest) contentsInBase(path string) string {
+	return "/contents/" + (&url.URL{Path: path}).EscapedPath() + "?ref=" + url.QueryEscape(p.Base.SHA)
 }
 
 // keepComment rewrites this scan's comment, or writes it if there is none.

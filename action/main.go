@@ -55,7 +55,7 @@ func run(toolfence string, log io.Writer) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	files, err := chooseSettings(pull, folder)
+	files, err := chooseSettings(pull, folder, log)
 	if err != nil {
 		return 0, err
 	}
@@ -137,7 +137,7 @@ func pointAtRepository(files *settings, folder string) error {
 }
 
 func arguments(files *settings, folder string) ([]string, error) {
-	args := files.flags()
+	args := slices.Clone(files.flags)
 	for _, extension := range extensions {
 		args = append(args, "--also="+reportPath(folder, extension))
 	}
