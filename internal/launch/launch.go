@@ -31,6 +31,8 @@ type Server struct {
 	Program string
 	// IsGuarded is set if toolfence guard starts the server.
 	IsGuarded bool
+	// IsGuardTrusted is set if the outermost guard is this toolfence or an installed one, and not a namesake.
+	IsGuardTrusted bool
 	// Places are those that its paths are named after.
 	Places Places
 

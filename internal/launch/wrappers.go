@@ -51,28 +51,25 @@ func (p *parser) unwrapEnv() bool {
 
 // unwrapGuard takes off toolfence guard. For a URL it sets the identity.
 func (p *parser) unwrapGuard() bool {
-	if len(p.words) < 3 || p.words[1] != "guard" {
+	guard, isGuard := ParseGuard(p.words)
+	if !isGuard {
 		return false
 	}
 	isSelf := p.Places.local(p.words[0]) == p.Places.local(p.Places.portable(p.Places.Self))
 	if !isSelf && programName(p.words[0]) != "toolfence" {
 		return false
 	}
-	stdio := slices.Index(p.words, "--stdio")
-	urls := slices.DeleteFunc(slices.Clone(p.words), func(word string) bool { return !isURL(word) })
-	var inner []string
-	switch {
-	case stdio >= 0 && stdio+1 < len(p.words):
-		inner = p.words[stdio+1:]
-	case stdio < 0 && len(urls) == 1:
-		p.reach(urls[0])
-	default:
-		return false
+	if !p.IsGuarded {
+		p.IsGuardTrusted = isSelf || isInstalled(p.words[0])
 	}
 	if !isSelf {
 		p.takeProgram()
 	}
-	p.words, p.IsGuarded = inner, true
+	if guard.URL != "" {
+		p.reach(guard.URL)
+	}
+	p.env = append(p.env, guard.Values("env")...)
+	p.words, p.IsGuarded = guard.Command, true
 	return true
 }
 

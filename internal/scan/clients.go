@@ -39,6 +39,7 @@ func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Find
 			const remark = "%s:%d: the command for %s was judged, but not started"
 			notices = append(notices, fmt.Sprintf(remark, agent.File, entry.Line, entry.OtherSystem))
 		}
+		entry = file.Unguarded(entry)
 		agent.Servers = append(agent.Servers, checks.AgentServer{
 			Name:        entry.Name,
 			Line:        entry.Line,

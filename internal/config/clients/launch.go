@@ -16,6 +16,7 @@ type Variables func(name string) (value string, isGranted bool)
 // Launch returns an entry as its client would start or reach it, with each client's way of naming a variable written
 // as ${NAME}. The folders that a client defines are filled in, and so is a default where the variable is not granted.
 func (f *File) Launch(e Entry, variables Variables) (Entry, error) {
+	e = f.Unguarded(e)
 	spec := f.Spec(e, variables)
 	e = f.split(e, variables)
 	if e.URL == "" && launch.Of(spec).IsPlainBridge() {
@@ -28,7 +29,7 @@ func (f *File) Launch(e Entry, variables Variables) (Entry, error) {
 	return e.normalised(f.folders(e, variables), variables)
 }
 
-// Spec returns an entry as it is written, with any bridge still around it. It is the same whichever variables are granted,
+// Spec returns an entry as it is written, with any bridge or guard still around it. It is the same whichever variables are granted,
 // but for the defaults that they replace.
 func (f *File) Spec(e Entry, variables Variables) launch.Spec {
 	written, _ := f.split(e, variables).normalised(f.folders(e, variables), variables) // Launch reports that
