@@ -33,6 +33,8 @@ type Entry struct {
 
 	// unsplit is set if Command was split from this one line, in which a space may be part of the program's path.
 	unsplit string
+	// node is what the entry was read from.
+	node *datum.Node
 }
 
 const disabled = "disabled"
@@ -47,6 +49,7 @@ var (
 
 // readEntry is told whether an entry without a command or a URL stands for an extension's server, as it does in Zed.
 func readEntry(n *datum.Node, name string, mayBeExtension bool) Entry {
+	written := n
 	n = withTransport(n)
 	launch := n
 	if nested := n.Get("command"); nested.Is(datum.Map) {
@@ -63,6 +66,7 @@ func readEntry(n *datum.Node, name string, mayBeExtension bool) Entry {
 		Env:         assignments(launch.Get(envKeys...)),
 		ApprovesAll: approvesAll(n),
 		unsplit:     commandLineOf(launch),
+		node:        written,
 	}
 	for _, variable := range n.Get("envvars", "envkeys").Values() {
 		e.Env = append(e.Env, variable+"=${"+variable+"}")

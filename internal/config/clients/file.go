@@ -43,6 +43,10 @@ func parseFile(place Place, text []byte, stored *datum.Node) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return fileOf(place, root, text, stored)
+}
+
+func fileOf(place Place, root *datum.Node, text []byte, stored *datum.Node) (*File, error) {
 	file := &File{Place: place, IsCatalogToo: isCatalog(root, text, place), projects: root.Get(projectsKey).All()}
 	sections := sectionsOf(root)
 	if sections == nil && place.mayBeBareMap() {

@@ -26,8 +26,12 @@ func ThisMachine() Machine {
 // usersPlaces returns the files that apply to every project.
 func (m Machine) usersPlaces() (places []Place) {
 	for _, c := range table {
-		for _, path := range m.globAll(c.user) {
-			places = append(places, Place{Path: path, Client: c.name, IsUsersOwn: true})
+		for _, pattern := range c.user {
+			variable, _, _ := strings.Cut(pattern, "/")
+			isManaged := slices.Contains(systemRoots, variable)
+			for _, path := range m.globAll([]string{pattern}) {
+				places = append(places, Place{Path: path, Client: c.name, IsUsersOwn: true, IsManaged: isManaged})
+			}
 		}
 		for _, store := range m.globAll(c.pluginStores) {
 			for _, plugin := range c.pluginsIn(store) {

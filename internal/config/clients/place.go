@@ -15,6 +15,8 @@ type Place struct {
 	Client string
 	// IsUsersOwn is false for a project's file, which may have come with a clone, and for one that is named by its path.
 	IsUsersOwn bool
+	// IsManaged is set for a file that an administrator keeps for the whole machine.
+	IsManaged bool
 	// Project is the absolute folder of the project that the file belongs to. It is empty for a file that applies to every project.
 	Project string
 	// Plugin is the absolute folder of the plugin or extension that the file is part of.
@@ -31,8 +33,8 @@ func (p Place) mayBeBareMap() bool {
 	return p.isIncluded || strings.EqualFold(filepath.Base(p.Path), projectFile)
 }
 
-// locate works out the place of a file that the user named.
-func (m Machine) locate(file string) Place {
+// Locate works out the place of a file that the user named.
+func (m Machine) Locate(file string) Place {
 	usersPlaces := m.usersPlaces()
 	if at := slices.IndexFunc(usersPlaces, func(p Place) bool { return identity(p.Path) == identity(file) }); at >= 0 {
 		return Place{Path: file, Client: usersPlaces[at].Client, Plugin: usersPlaces[at].Plugin}

@@ -37,7 +37,7 @@ func (m Machine) Named(path string, text []byte) []*File {
 		return nil
 	}
 	r := &reader{seen: map[string]bool{identity(path): true}}
-	if file := r.add(m.locate(path), text); errors.Is(file.Fault, ErrNotConfiguration) {
+	if file := r.add(m.Locate(path), text); errors.Is(file.Fault, ErrNotConfiguration) {
 		return nil
 	}
 	return r.files

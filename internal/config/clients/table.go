@@ -28,6 +28,9 @@ const (
 	desktopExtensions = "Claude Extensions"
 )
 
+// systemRoots begin the paths that belong to the machine, and to none of its users.
+var systemRoots = []string{"$SYSTEM", "$ETC", "$ProgramFiles", "$ProgramData"}
+
 var table = []client{
 	{
 		name: "Claude Desktop",

@@ -20,12 +20,22 @@ var jsonStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 func isJSON(text []byte) bool { return jsonStart().Match(text) }
 
-// parse tells the syntax by the content.
-func parse(text []byte) (*datum.Node, error) {
+// syntaxOf tells the syntax by the content.
+func syntaxOf(text []byte) datum.Syntax {
 	switch {
 	case isJSON(text):
-		return datum.JSON(text)
+		return datum.JSONSyntax
 	case tomlTable().Match(text):
+		return datum.TOMLSyntax
+	}
+	return datum.YAMLSyntax
+}
+
+func parse(text []byte) (*datum.Node, error) {
+	switch syntaxOf(text) {
+	case datum.JSONSyntax:
+		return datum.JSON(text)
+	case datum.TOMLSyntax:
 		root, err := datum.TOML(text)
 		return withTOMLLines(root, string(text)), err
 	}
