@@ -46,7 +46,7 @@ func TestEverySharedFlagIsDeclaredForSomeCommand(t *testing.T) {
 func TestACommandsOwnFlagsAreLocal(t *testing.T) {
 	for _, command := range newInvocation().rootCommand().Commands {
 		for _, flag := range command.Flags {
-			if !flag.(cli.LocalFlag).IsLocal() {
+			if !flag.(cli.LocalFlag).IsLocal() && command.Name != "guard" { // guard install passes its flags on
 				t.Errorf("--%s of %s is not local", flag.Names()[0], command.Name)
 			}
 		}

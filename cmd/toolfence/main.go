@@ -54,7 +54,7 @@ func (inv *invocation) rootCommand() *cli.Command {
 		Commands: []*cli.Command{
 			inv.scanCommand(), inv.installedCommand(), inv.approveCommand(), inv.lockCommand(), inv.diffCommand(), inv.reportCommand(),
 			inv.loginCommand(), logoutCommand(), inv.probeCommand(), inv.memcheckCommand(), inv.runsCommand(),
-			inv.serveCommand(), inv.explainCommand(), inv.signaturesCommand(), completionCommand(),
+			inv.guardCommand(), inv.serveCommand(), inv.explainCommand(), inv.signaturesCommand(), completionCommand(),
 		},
 		// Errors come back to main, which owns the exit code.
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
