@@ -107,6 +107,13 @@ func NewWithModel(set *signatures.Set, toolNames []string, model *scorer.Model) 
 	}
 }
 
+// Reset lets go of the texts judged so far, and makes the next verdict independent of them.
+func (d *Detector) Reset() {
+	clear(d.harmless)
+	clear(d.reader.sentences[:cap(d.reader.sentences)])
+	d.judge.RenewAllowance()
+}
+
 // Judge returns the hits in a batch, in the order of its texts.
 func (d *Detector) Judge(batch Batch) (hits []Hit) {
 	d.reader.SetSubject(batch.Subject)

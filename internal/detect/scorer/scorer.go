@@ -129,6 +129,9 @@ func (j *Judge) canAffordNetwork() bool {
 	return j.networkRuns < atOnce+j.sentences/sentencesForOneMore
 }
 
+// RenewAllowance gives the network the allowance of a new judge.
+func (j *Judge) RenewAllowance() { j.sentences, j.networkRuns = 0, 0 }
+
 // AddStructure adds the score of the model of structure, and the facts that the blend weighs.
 func (j *Judge) AddStructure(run *Run, i int, signals Signals) Signals {
 	features, fit := j.extractor.Structure(run, i)

@@ -101,7 +101,8 @@ func (r *Reader) plainToken(text string) (token Token, isPlain bool) {
 			return Token{}, false
 		}
 	}
-	*slot = plainWord{text: text, token: r.word(text)}
+	// A copy, or each word would keep alive the whole text that it came from.
+	*slot = plainWord{text: strings.Clone(text), token: r.word(text)}
 	return slot.token, true
 }
 
