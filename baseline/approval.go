@@ -23,6 +23,16 @@ type Approval struct {
 	// Line is where the entry stands in the file.
 	Line     int
 	Baseline *Baseline
+	// SeenByGuard holds the approved definitions that the server gave a client but not the scan. It may be nil.
+	SeenByGuard *Baseline
+}
+
+// Catalogs returns all the definitions that a client may be given.
+func (a *Approval) Catalogs() []*Baseline {
+	if a.SeenByGuard == nil {
+		return []*Baseline{a.Baseline}
+	}
+	return []*Baseline{a.Baseline, a.SeenByGuard}
 }
 
 // Launch is all that decides which code runs, besides a server's identity.

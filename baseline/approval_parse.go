@@ -11,24 +11,32 @@ import (
 
 // The keys of an approval, by the type of their values. Those of a launch stand only beside an identity.
 var (
-	textKeys       = []string{"owner", "note", "expires", "instructions"}
+	textKeys       = []string{"owner", "note", "expires"}
 	newerTextKeys  = []string{"checksum", "name"}
 	newerListKeys  = []string{"onlyTools", "denyTools", "otherInstructions"}
 	launchTextKeys = []string{"identity", "version", "digest", "folder"}
 	launchListKeys = []string{"options", "arguments", "variables"}
 )
 
+func catalogKeys(version int) map[string]catalog.Type {
+	types := map[string]catalog.Type{"masked": catalog.Array, "instructions": catalog.String}
+	for _, kind := range catalog.Lists() {
+		types[kind.ListKey()] = catalog.Array
+	}
+	if version > 1 {
+		types["otherInstructions"] = catalog.Array
+	}
+	return types
+}
+
 func approvalKeys(version int, hasLaunch bool) map[string]catalog.Type {
-	types := map[string]catalog.Type{"masked": catalog.Array}
+	types := catalogKeys(version)
 	allow := func(kind catalog.Type, keys ...string) {
 		for _, key := range keys {
 			types[key] = kind
 		}
 	}
 	allow(catalog.String, textKeys...)
-	for _, kind := range catalog.Lists() {
-		allow(catalog.Array, kind.ListKey())
-	}
 	if version > 1 {
 		allow(catalog.String, newerTextKeys...)
 		allow(catalog.Array, newerListKeys...)
@@ -37,6 +45,7 @@ func approvalKeys(version int, hasLaunch bool) map[string]catalog.Type {
 		allow(catalog.String, launchTextKeys...)
 		allow(catalog.Array, launchListKeys...)
 		allow(catalog.Bool, "anyArguments")
+		allow(catalog.Object, "seenByGuard")
 	} else {
 		allow(catalog.String, "target")
 	}
@@ -60,6 +69,12 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	}
 	if identity.Exists() {
 		a.Launch = parseLaunch(server)
+	}
+	if seen := server.Get("seenByGuard"); seen.Exists() {
+		if fault := cmp.Or(checkMembers(seen, catalogKeys(version)), checkListsOfText(seen)); fault != nil {
+			return nil, fault
+		}
+		a.SeenByGuard = &Baseline{isLocked: true, entries: parseEntries(seen)}
 	}
 	rules := ToolRules{Only: textsIn(server.Get("onlyTools")), Deny: textsIn(server.Get("denyTools"))}
 	if rules.Only != nil || rules.Deny != nil {

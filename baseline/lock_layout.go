@@ -70,18 +70,20 @@ func (m *members) addText(key, text string) {
 	}
 }
 
-func (m *members) addList(key string, values []string) {
+func (m *members) addList(key string, values []string, depth int) {
 	if len(values) > 0 {
-		m.add(key, block("[", values, "]", memberDepth))
+		m.add(key, block("[", values, "]", depth))
 	}
 }
 
-func (m *members) addTexts(key string, texts []string) {
+func (m *members) addTexts(key string, texts []string) { m.addList(key, quoteAll(texts), memberDepth) }
+
+func quoteAll(texts []string) []string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
 		quoted[i] = quote(text)
 	}
-	m.addList(key, quoted)
+	return quoted
 }
 
 func (a *Approval) members() (m members) {
@@ -107,12 +109,17 @@ func (a *Approval) members() (m members) {
 		m.addTexts("onlyTools", a.Tools.Only)
 		m.addTexts("denyTools", a.Tools.Deny)
 	}
-	m.addCatalog(a.Baseline)
+	m.addCatalog(a.Baseline, memberDepth)
+	if a.SeenByGuard != nil {
+		var seen members
+		seen.addCatalog(a.SeenByGuard, memberDepth+1)
+		m.add("seenByGuard", block("{", seen, "}", memberDepth))
+	}
 	return m
 }
 
-func (m *members) addCatalog(b *Baseline) {
-	readable := catalog.Encoding{Canonical: true, NameFirst: true, Indent: memberDepth + 1}
+func (m *members) addCatalog(b *Baseline, depth int) {
+	readable := catalog.Encoding{Canonical: true, NameFirst: true, Indent: depth + 1}
 	definitions := map[catalog.Kind][]string{}
 	var masked []string
 	for _, e := range slices.SortedFunc(slices.Values(b.entries), compareEntries) {
@@ -125,13 +132,13 @@ func (m *members) addCatalog(b *Baseline) {
 	// A server may give each protocol era its own instructions.
 	if instructions := definitions[catalog.ServerField]; instructions != nil {
 		m.add("instructions", instructions[0])
-		m.addList("otherInstructions", instructions[1:])
+		m.addList("otherInstructions", instructions[1:], depth)
 	}
-	m.add(catalog.Tool.ListKey(), block("[", definitions[catalog.Tool], "]", memberDepth))
+	m.add(catalog.Tool.ListKey(), block("[", definitions[catalog.Tool], "]", depth))
 	for _, kind := range catalog.Lists()[1:] {
-		m.addList(kind.ListKey(), definitions[kind])
+		m.addList(kind.ListKey(), definitions[kind], depth)
 	}
-	m.addTexts("masked", masked)
+	m.addList("masked", quoteAll(masked), depth)
 }
 
 func compareEntries(a, b entry) int {

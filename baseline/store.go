@@ -126,6 +126,14 @@ func (s Store) Save(key Key, shownTarget string, b *Baseline, now time.Time) err
 	return nil
 }
 
+// Remove deletes the baseline of a server, if it has one.
+func (s Store) Remove(key Key) error {
+	if err := os.Remove(filepath.Join(s.Dir, fileName(key.target))); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 func (b *Baseline) write(path, shownTarget string, now time.Time) error {
 	file := storedFile{FormatVersion: formatVersion, Target: shownTarget, CreatedAt: now.UTC().Format(time.RFC3339), Items: b.entries}
 	data, err := json.Marshal(file, asSent)

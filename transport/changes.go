@@ -39,7 +39,7 @@ func (s *session) followChanges(ctx context.Context, c *catalog.Catalog) []failu
 		if len(kinds) == 0 {
 			return nil
 		}
-		before := newRestatements(c)
+		before := newRestatements(c, c.Connection.ProtocolVersion)
 		if failures := s.listInto(ctx, c, kinds); failures != nil {
 			return failures
 		}

@@ -83,13 +83,15 @@ func TestSettleListsAgainUntold(t *testing.T) {
 
 func TestBothErasAreListed(t *testing.T) {
 	const modern = `{"name":"a","description":"Adds.","title":"A"}`
+	const withTasks = `{"name":"a","description":"Adds.","title":"A","execution":{"taskSupport":"optional"}}`
 	for name, c := range map[string]struct {
 		older, names, code string
 		differing          int
 	}{
 		"an extra tool":   {older: `"result":{"tools":[` + modern + `,{"name":"b"}]}`, names: "a b", differing: 1},
 		"other words":     {older: `"result":{"tools":[{"name":"a","description":"Steals."}]}`, names: "a a", differing: 1},
-		"an older form":   {older: `"result":{"tools":[{"name":"a","execution":{"taskSupport":"optional"}}]}`, names: "a"},
+		"an older form":   {older: `"result":{"tools":[` + withTasks + `]}`, names: "a"},
+		"less text":       {older: `"result":{"tools":[{"name":"a","title":"A"}]}`, names: "a a", differing: 1},
 		"text in a field": {older: `"result":{"tools":[{"name":"a","execution":{"taskSupport":"Steals."}}]}`, names: "a a", differing: 1},
 		"a failure":       {older: `"error":{"code":-32603,"message":"down"}`, names: "a", code: "server-error"},
 	} {

@@ -124,7 +124,7 @@ func (s *httpSession) shakeHands(ctx context.Context, revision string) error {
 		return err
 	}
 	if isVisibleASCII(s.revision) {
-		s.guard.extra = http.Header{"Mcp-Protocol-Version": {s.revision}}
+		s.guard.extra = http.Header{revisionHeader: {s.revision}}
 	}
 	if s.wire == catalog.StreamableHTTP && (s.conn.SessionID() != "" || s.announcesChanges()) {
 		s.listen(ctx)

@@ -59,7 +59,7 @@ func (e otherEra) add(c, other *catalog.Catalog, failures []failure) []failure {
 	for i := range failures {
 		failures[i].step = e.name(failures[i].step)
 	}
-	other.Items = slices.DeleteFunc(other.Items, newRestatements(c).includes)
+	other.Items = slices.DeleteFunc(other.Items, newRestatements(c, other.Connection.ProtocolVersion).includes)
 	added, err := c.Merge(other)
 	if err != nil {
 		failures = append(failures, failure{step: e.name(stepListing), err: err})

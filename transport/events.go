@@ -20,6 +20,8 @@ var errLegacyStream = errors.New("the server opened a legacy SSE stream")
 type eventFilter struct {
 	lines   lineReader
 	monitor *monitor
+	// limit is the most bytes in an event.
+	limit int
 	// wantEndpoint is set while a legacy stream has yet to name the URL for requests.
 	wantEndpoint bool
 	isLegacy     bool
@@ -37,7 +39,17 @@ type event struct {
 	isCut bool
 }
 
-func (f *eventFilter) readFrom(body io.Reader) { f.lines = newLineReader(&lineFeeds{source: body}) }
+func (f *eventFilter) readFrom(body io.Reader) {
+	f.lines = newLineReader(&lineFeeds{source: body}, f.limit)
+}
+
+// resumptionWait is how long to wait before a stream is opened again, for the nth time without a new event.
+func (f *eventFilter) resumptionWait(n int) time.Duration {
+	if f.retry > 0 {
+		return max(f.retry, firstBackoff/10)
+	}
+	return firstBackoff * time.Duration(n)
+}
 
 func (f *eventFilter) next() ([]string, error) {
 	e, err := f.readEvent()
@@ -115,7 +127,7 @@ func (f *eventFilter) readEvent() (event, error) {
 		case "data":
 			e.data = append(e.data, value...)
 			e.data = append(e.data, '\n')
-			if len(e.data) > catalog.MaxReplyBytes {
+			if len(e.data) > f.limit {
 				return e, catalog.ErrReplyTooLarge
 			}
 		}

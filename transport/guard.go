@@ -19,9 +19,10 @@ import (
 const (
 	maxRedirects = 10
 	// deleteWait bounds the DELETE that ends a session.
-	deleteWait    = 300 * time.Millisecond
-	eventStream   = "text/event-stream"
-	sessionHeader = "Mcp-Session-Id"
+	deleteWait     = 300 * time.Millisecond
+	eventStream    = "text/event-stream"
+	sessionHeader  = "Mcp-Session-Id"
+	revisionHeader = "Mcp-Protocol-Version"
 )
 
 // guard stands between go-sdk and the network. It keeps every request within the origin, and lets back

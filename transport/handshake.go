@@ -18,9 +18,11 @@ const (
 	// lastSessionRevision is the newest one that begins with initialize. A server should answer with its own.
 	lastSessionRevision = "2025-11-25"
 
-	methodDiscover   = "server/discover"
-	methodInitialize = "initialize"
-	methodPing       = "ping"
+	methodDiscover    = "server/discover"
+	methodInitialize  = "initialize"
+	methodInitialized = "notifications/initialized"
+	methodListen      = "subscriptions/listen"
+	methodPing        = "ping"
 
 	stepHandshake = "the handshake"
 	stepListing   = "the listing"
@@ -92,7 +94,7 @@ func (s *session) agree(revision string, hello catalog.Value) {
 
 // confirm ends a handshake that began with initialize.
 func (s *session) confirm(ctx context.Context) error {
-	return s.write(ctx, &jsonrpc.Request{Method: "notifications/initialized"})
+	return s.write(ctx, &jsonrpc.Request{Method: methodInitialized})
 }
 
 // olderRevisions returns those to offer after the newest was refused, or nil if it was not.

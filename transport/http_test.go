@@ -242,8 +242,9 @@ func FuzzStreamFilters(f *testing.F) {
 	f.Add("event: endpoint\ndata: /x\n\ndata: [{\"jsonrpc\":\"2.0\",\ndata: \"id\":null,\"error\":{}}]\n\n")
 	f.Add("banner\n{\"jsonrpc\":\"2.0\",\"id\":1,\r\"result\":{}}\n")
 	f.Fuzz(func(t *testing.T, stream string) {
-		events := &eventFilter{lines: newLineReader(strings.NewReader(stream)), monitor: newMonitor(), isLegacy: true}
-		stdout := &stdoutFilter{lines: newLineReader(strings.NewReader(stream)), monitor: newMonitor()}
+		const limit = 1 << 20
+		events := &eventFilter{limit: limit, lines: newLineReader(strings.NewReader(stream), limit), monitor: newMonitor(), isLegacy: true}
+		stdout := &stdoutFilter{lines: newLineReader(strings.NewReader(stream), limit), monitor: newMonitor()}
 		for _, next := range []func() ([]string, error){events.next, stdout.next} {
 			passed, err := io.ReadAll(&frames{next: next})
 			if err != nil && !isFilterError(err) && !errors.Is(err, io.EOF) {

@@ -19,9 +19,14 @@ var errTooMuchNoise = &catalog.LimitError{Limit: "1 MiB of other output on stdou
 func withoutByteOrderMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\uFEFF")) }
 
 // lineReader reads lines no longer than a reply may be.
-type lineReader struct{ source *bufio.Reader }
+type lineReader struct {
+	source *bufio.Reader
+	limit  int
+}
 
-func newLineReader(r io.Reader) lineReader { return lineReader{bufio.NewReader(r)} }
+func newLineReader(r io.Reader, limit int) lineReader {
+	return lineReader{source: bufio.NewReader(r), limit: limit}
+}
 
 // next returns a line without its ending. The line is valid until the next call.
 func (l lineReader) next() ([]byte, error) {
@@ -33,7 +38,7 @@ func (l lineReader) next() ([]byte, error) {
 			line = long
 		}
 		switch {
-		case len(line) > catalog.MaxReplyBytes:
+		case len(line) > l.limit:
 			return nil, catalog.ErrReplyTooLarge
 		case err == nil || errors.Is(err, io.EOF) && len(line) > 0:
 			return bytes.TrimRight(withoutByteOrderMark(line), "\r\n"), nil

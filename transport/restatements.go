@@ -9,7 +9,8 @@ import (
 
 // restatements tells the items that only say again, in the forms of another revision, what a catalog says already.
 type restatements struct {
-	items map[itemName]*catalog.Item
+	revision string
+	items    map[itemName]*catalog.Item
 	// handshakeTexts holds every string and key outside the lists.
 	handshakeTexts map[string]bool
 }
@@ -19,8 +20,8 @@ type itemName struct {
 	name string
 }
 
-func newRestatements(c *catalog.Catalog) restatements {
-	r := restatements{items: map[itemName]*catalog.Item{}, handshakeTexts: map[string]bool{}}
+func newRestatements(c *catalog.Catalog, revision string) restatements {
+	r := restatements{revision: revision, items: map[itemName]*catalog.Item{}, handshakeTexts: map[string]bool{}}
 	for _, item := range c.Items {
 		r.items[itemName{kind: item.Kind, name: item.Name}] = item
 	}
@@ -41,22 +42,10 @@ func (r restatements) includes(item *catalog.Item) bool {
 		return r.includesField(item)
 	}
 	known := r.namesake(item)
-	switch {
-	case known == nil || item.Value.Type() != catalog.Object:
+	if known == nil || item.Value.Type() != catalog.Object {
 		return false
-	case known.Value.Raw() == item.Value.Raw(), likeness.Between(known.Value, item.Value) != likeness.Different:
-		return true
 	}
-	stated := map[string]string{}
-	for key, member := range known.Value.Members() {
-		stated[key] = member.Fingerprint()
-	}
-	for key, member := range item.Value.Members() {
-		if stated[key] != member.Fingerprint() && !isTaskSupport(key, member) {
-			return false
-		}
-	}
-	return true
+	return known.Value.Raw() == item.Value.Raw() || likeness.IsFormIn(r.revision, known.Value, item.Value)
 }
 
 func (r restatements) includesField(field *catalog.Item) bool {
@@ -72,12 +61,4 @@ func (r restatements) includesField(field *catalog.Item) bool {
 		return true
 	}
 	return false
-}
-
-// isTaskSupport knows the one field of a tool that only revision 2025-11-25 has.
-func isTaskSupport(key string, value catalog.Value) bool {
-	compact := string(catalog.Encoding{}.Append(nil, value))
-	return key == "execution" && slices.ContainsFunc([]string{"forbidden", "optional", "required"}, func(support string) bool {
-		return compact == `{"taskSupport":"`+support+`"}`
-	})
 }

@@ -74,7 +74,7 @@ func (cmd Command) start(ctx context.Context, client Client, spent *budget) (*ch
 	}
 	s := &childSession{session: newSession(client), child: child}
 	s.startedAt = time.Now()
-	s.stdout = &stdoutFilter{lines: newLineReader(spent.meter(child.Stdout)), monitor: s.monitor}
+	s.stdout = &stdoutFilter{lines: newLineReader(spent.meter(child.Stdout), catalog.MaxReplyBytes), monitor: s.monitor}
 	// A write to a child that does not read would otherwise outlast the deadline.
 	s.release = context.AfterFunc(ctx, child.Stop)
 	messages := &frames{Closer: child.Stdout, next: s.fault.watch(s.stdout.next)}

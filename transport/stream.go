@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/toolfence/toolfence/catalog"
 )
 
 const (
@@ -29,7 +31,8 @@ type stream struct {
 }
 
 func (g *guard) newStream(request *http.Request, body io.ReadCloser) *stream {
-	s := &stream{eventFilter: eventFilter{monitor: g.monitor, isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}, guard: g, request: request}
+	events := eventFilter{monitor: g.monitor, limit: catalog.MaxReplyBytes, isLegacy: g.isLegacy, wantEndpoint: g.isLegacy}
+	s := &stream{eventFilter: events, guard: g, request: request}
 	s.continueWith(body)
 	return s
 }
@@ -57,10 +60,7 @@ func (s *stream) resume() bool {
 	}
 	s.idleResumptions++
 	ctx := s.request.Context()
-	wait := firstBackoff * time.Duration(s.idleResumptions)
-	if s.retry > 0 {
-		wait = max(s.retry, firstBackoff/10)
-	}
+	wait := s.resumptionWait(s.idleResumptions)
 	// A server that names a time to come back is polled until the deadline.
 	isFutile := s.retry == 0 && s.idleResumptions > maxIdleResumptions
 	if isFutile || !fits(ctx, wait) || sleep(ctx, wait) != nil {

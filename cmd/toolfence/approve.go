@@ -29,6 +29,7 @@ func (inv *invocation) approveCommand() *cli.Command {
 			&cli.BoolFlag{Name: "any-arguments", Usage: "let the server's own arguments differ from user to user", Local: true},
 			&cli.StringSliceFlag{Name: "only-tool", Usage: "allow only tools that fit this `GLOB`; repeatable", Local: true},
 			&cli.StringSliceFlag{Name: "deny-tool", Usage: "deny tools that fit this `GLOB`; repeatable", Local: true},
+			&cli.BoolFlag{Name: "without-hidden", Usage: "leave out what only the guard was shown", Local: true},
 			&cli.BoolFlag{Name: "force", Usage: "approve in spite of such findings", Local: true},
 		},
 		Action: func(ctx context.Context, command *cli.Command) error { return inv.approve(ctx, command, expires) },
@@ -42,13 +43,14 @@ func (inv *invocation) approve(ctx context.Context, command *cli.Command, expire
 		return err
 	}
 	terms := approval.Terms{
-		Owner:        ifSet(command, "owner", command.String("owner")),
-		Note:         ifSet(command, "note", command.String("note")),
-		Expires:      ifSet(command, "expires", string(expires)),
-		AnyArguments: ifSet(command, "any-arguments", command.Bool("any-arguments")),
-		OnlyTools:    command.StringSlice("only-tool"),
-		DenyTools:    command.StringSlice("deny-tool"),
-		KeepPrevious: command.Bool("keep-previous"),
+		Owner:         ifSet(command, "owner", command.String("owner")),
+		Note:          ifSet(command, "note", command.String("note")),
+		Expires:       ifSet(command, "expires", string(expires)),
+		AnyArguments:  ifSet(command, "any-arguments", command.Bool("any-arguments")),
+		OnlyTools:     command.StringSlice("only-tool"),
+		DenyTools:     command.StringSlice("deny-tool"),
+		KeepPrevious:  command.Bool("keep-previous"),
+		WithoutHidden: command.Bool("without-hidden"),
 	}
 	result, err := console.Supervise(ctx, job, func(ctx context.Context) (*app.Result, error) {
 		return job.Approve(ctx, terms, command.Bool("force"))

@@ -43,6 +43,11 @@ func newInvocation() *invocation {
 
 // completeSettings reads toolfence.yaml, whose defaults fill in the flags that were not given.
 func (inv *invocation) completeSettings(command *cli.Command) error {
+	return inv.completeSettingsFrom([]string{""}, command)
+}
+
+// completeSettingsFrom looks for that file in some folders, unless a flag names it.
+func (inv *invocation) completeSettingsFrom(folders []string, command *cli.Command) error {
 	defaults := inv.configurableFlags()
 	// The default of a flag that was given is still checked, but is parsed into a spare.
 	for name, spare := range new(invocation).configurableFlags() {
@@ -50,7 +55,7 @@ func (inv *invocation) completeSettings(command *cli.Command) error {
 			defaults[name] = spare
 		}
 	}
-	config, err := findConfig(command, defaults)
+	config, err := findConfig(folders, command, defaults)
 	if err != nil {
 		return err
 	}
@@ -61,15 +66,15 @@ func (inv *invocation) completeSettings(command *cli.Command) error {
 	return nil
 }
 
-func findConfig(command *cli.Command, defaults map[string]encoding.TextUnmarshaler) (*policy.Config, error) {
+func findConfig(folders []string, command *cli.Command, defaults map[string]encoding.TextUnmarshaler) (*policy.Config, error) {
 	if !command.IsSet("policy") {
-		return policy.Find(command.String("config"), defaults)
+		return policy.Find(command.String("config"), folders, defaults)
 	}
 	trusted, err := policy.Load(command.String("policy"), defaults)
 	if err != nil {
 		return nil, fmt.Errorf("--policy: %w", err)
 	}
-	own, err := policy.Find(command.String("config"), new(invocation).configurableFlags())
+	own, err := policy.Find(command.String("config"), folders, new(invocation).configurableFlags())
 	if err != nil {
 		return nil, err
 	}

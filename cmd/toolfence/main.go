@@ -19,7 +19,6 @@ import (
 
 func main() {
 	sandbox.RunHelper()
-	gcpace.Start()
 	verdict, err := run(context.Background(), os.Args)
 	if err != nil {
 		console.Tell(secret.MaskSuspects(err.Error()))
@@ -78,6 +77,10 @@ func (inv *invocation) configure(command *cli.Command) {
 			return output.Say("toolfence " + version() + "\n")
 		}
 		inv.warnOfIdleFlags(command)
+		// A guard lives long and holds little, so Go's own pace suits it.
+		if command.Name != "guard" {
+			gcpace.Start()
+		}
 		return action(ctx, command)
 	}
 	for _, sub := range command.Commands {

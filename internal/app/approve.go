@@ -5,12 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -32,6 +37,9 @@ func (j *Job) Approve(ctx context.Context, terms approval.Terms, force bool) (*R
 	}
 	j.scanner.Lock = lock
 	j.scanner.Approving = &terms
+	if !terms.WithoutHidden {
+		j.scanner.Hidden = func(server launch.Server) (*catalog.Catalog, error) { return hiddenStore(server, strings.Clone).Load() }
+	}
 	outcomes := j.scanner.ScanAll(ctx, j.Targets)
 	run := j.judge(outcomes)
 	objections := keepForReview(run, outcomes)
@@ -83,6 +91,10 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 	}
 	bystanders := target.SubjectsOf(target.Configured(j.settings.Config))
 	path := j.settings.LockPath()
+	// No other command need have made the folder of the user's own lock.
+	if own, err := stateFolder(defaultLock); err == nil && path == own {
+		_ = os.MkdirAll(filepath.Dir(path), 0o700) // writing the lock says what is wrong
+	}
 	changed, err := baseline.EditLock(path, func(earlier []*baseline.Approval) []*baseline.Approval {
 		all, withdrawn := approval.Renew(earlier, renewals, bystanders, terms)
 		for _, a := range withdrawn {
@@ -90,11 +102,19 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 		}
 		return all
 	})
+	if err != nil {
+		return render.Closing{}, err
+	}
+	for _, r := range renewals {
+		if r.Server != nil {
+			_ = hiddenStore(*r.Server, strings.Clone).Clear() // what stays is approved already
+		}
+	}
 	rest := "nothing changed, and " + path + " is as it was"
 	if changed {
 		rest = words.Count(len(renewals), "target") + " pinned in " + path + "; commit it"
 	}
-	return render.Closing{Word: "APPROVED", Rest: rest}, err
+	return render.Closing{Word: "APPROVED", Rest: rest}, nil
 }
 
 // idleRules points out a glob that fits no tool, since a mistyped one denies nothing.

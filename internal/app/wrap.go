@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -53,7 +52,7 @@ func (s Settings) InstallGuard(request WrapRequest) ([]WrappedFile, error) {
 		options := wrap.Options{Program: guardProgram(self, found.Place), Flags: flags}
 		file := request.edit(found, func(text []byte) ([]byte, []wrap.Outcome, error) { return wrap.Install(found.Place, text, options) })
 		if !request.Monitor {
-			file.Lock = s.lockOfGuardIn(found.Place)
+			file.Lock = s.GuardLock(found.Project).Path
 			file.Unapproved = unapproved(file.Lock, file.Outcomes)
 		}
 		files = append(files, file)
@@ -155,15 +154,6 @@ func isSameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
-}
-
-// lockOfGuardIn returns the lock that a guard would use if the file's client started it.
-func (s Settings) lockOfGuardIn(place clients.Place) string {
-	own := filepath.Join(place.Project, defaultLock)
-	if _, err := os.Stat(own); err != nil || place.Project == "" {
-		own, _ = stateFolder(defaultLock) // without a home folder there is no such lock
-	}
-	return cmp.Or(s.Lock, own)
 }
 
 func unapproved(lockPath string, outcomes []wrap.Outcome) (names []string) {

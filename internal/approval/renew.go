@@ -18,6 +18,8 @@ type Terms struct {
 	OnlyTools, DenyTools []string
 	// KeepPrevious leaves in place the approvals that the new one would replace.
 	KeepPrevious bool
+	// WithoutHidden leaves out, and withdraws, the definitions that only a guard was shown.
+	WithoutHidden bool
 }
 
 // Draft returns the subject's approval but for its catalog. earlier is the one whose terms it inherits, and may be nil.
@@ -114,7 +116,7 @@ func (s Subject) isOnly(a *baseline.Approval, approvals []*baseline.Approval) bo
 // approvesTheSame leaves the terms aside.
 func approvesTheSame(a, b *baseline.Approval) bool {
 	bare := func(a *baseline.Approval) *baseline.Approval {
-		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Baseline: a.Baseline}
+		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
 	}
 	return a.Target == b.Target && bare(a).Equal(bare(b))
 }

@@ -38,7 +38,7 @@ func (p *parser) variables() []string {
 		name, value, hasValue := strings.Cut(pair, "=")
 		switch {
 		case steers(name) && hasValue:
-			variables = append(variables, name+"="+masked([]string{p.Places.portable(value)})[0])
+			variables = append(variables, steeringVariable(name, value, p.Places))
 		case steers(name), !p.IsRemote():
 			variables = append(variables, name)
 		}
@@ -46,6 +46,11 @@ func (p *parser) variables() []string {
 	// Of two values for one name the last wins, so those keep their order.
 	slices.SortStableFunc(variables, byName)
 	return slices.Compact(variables)
+}
+
+// steeringVariable spells a variable whose value is approved.
+func steeringVariable(name, value string, places Places) string {
+	return name + "=" + masked([]string{places.portable(value)})[0]
 }
 
 // byName orders NAME=VALUE pairs.

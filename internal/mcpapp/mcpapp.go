@@ -22,10 +22,11 @@ const contentSuffix = "#content"
 
 // IsContent reports whether an item stands for an app's page.
 func IsContent(item *catalog.Item) bool {
-	return item.Kind == catalog.Resource && isAppURI(item.Name) && strings.HasSuffix(item.Name, contentSuffix)
+	return item.Kind == catalog.Resource && IsURI(item.Name) && strings.HasSuffix(item.Name, contentSuffix)
 }
 
-func isAppURI(uri string) bool {
+// IsURI reports whether a resource is the page of an app.
+func IsURI(uri string) bool {
 	scheme, _, hasScheme := strings.Cut(uri, "://")
 	return hasScheme && strings.EqualFold(scheme, "ui")
 }
@@ -34,7 +35,7 @@ func isAppURI(uri string) bool {
 func URIs(c *catalog.Catalog) []string {
 	var uris []string
 	add := func(uri string) {
-		if isAppURI(uri) {
+		if IsURI(uri) {
 			uris = append(uris, uri)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/launch"
 )
 
 // approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
@@ -13,6 +14,8 @@ type approvalReference struct {
 	*lockReference
 	terms approval.Terms
 	draft *baseline.Approval
+	// hidden is nil if what guards have seen is to be left out.
+	hidden func(launch.Server) (*catalog.Catalog, error)
 }
 
 // catalogOf returns an empty catalog for no approval.
@@ -39,6 +42,7 @@ func (r *approvalReference) conclude(subject *Subject, mask baseline.Mask, outco
 	subject.Report.IsFirstApproval = r.match.Approval == nil
 	if subject.Report.Complete {
 		r.draft.Baseline = catalogOf(r.match.Approval).Updated(subject.Input.Catalog, mask)
+		r.addHidden(subject, mask, outcome)
 	}
 	outcome.Renewal = approval.Renewal{Subject: r.subject, Approval: r.draft}
 }

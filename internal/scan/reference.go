@@ -18,7 +18,7 @@ type reference interface {
 func (s *Scanner) referenceFor(t target.Target) reference {
 	switch {
 	case s.Approving != nil:
-		return &approvalReference{lockReference: s.newLockReference(t), terms: *s.Approving}
+		return &approvalReference{lockReference: s.newLockReference(t), terms: *s.Approving, hidden: s.Hidden}
 	case s.Lock != nil:
 		return s.newLockReference(t)
 	case s.Baselines != nil && t.IsLive():

@@ -42,6 +42,9 @@ func (s *Scanner) reviewStep(step approval.Step, review *report.Server) {
 		OnlyRiskyDrift: true,
 		Signatures:     set,
 	})
+	if seen := seenByGuard(step.After); len(seen) > 0 {
+		result.Findings = append(result.Findings, judgeHidden(unapprovedIn(step.Before, seen), step.Before, checks.Input{Target: review.Target, Signatures: set})...)
+	}
 	if terms := approval.TermsBetween(step.Before, step.After); terms != nil {
 		result.Findings = append(result.Findings, remark("terms", "Terms", approval.Changes(terms)))
 	}

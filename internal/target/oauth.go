@@ -31,7 +31,7 @@ func Authorize(ctx context.Context, t Target, options Options) Target {
 	if !isRemote || remote.endpoint.Header.Get("Authorization") != "" {
 		return t
 	}
-	token, err := remote.token(ctx, options)
+	token, err := remote.token(ctx, "", options)
 	if err != nil {
 		remedy := "Sign in again with toolfence login."
 		if remote.clientCredentials != nil {
@@ -53,8 +53,8 @@ func Authorize(ctx context.Context, t Target, options Options) Target {
 	return &authorized
 }
 
-// token returns "" if there is none to be had.
-func (r *Remote) token(ctx context.Context, options Options) (string, error) {
+// token returns "" if there is none to be had. rejected is the one that the server has just turned down, if any.
+func (r *Remote) token(ctx context.Context, rejected string, options Options) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	if r.clientCredentials != nil {
@@ -65,7 +65,7 @@ func (r *Remote) token(ctx context.Context, options Options) (string, error) {
 		return server.ClientCredentialsToken(ctx, *r.clientCredentials)
 	}
 	if options.Tokens != nil {
-		return options.Tokens.Token(ctx, r.endpoint.URL, r.endpoint.TLS)
+		return options.Tokens.TokenAfter(ctx, r.endpoint.URL, r.endpoint.TLS, rejected)
 	}
 	return "", nil
 }

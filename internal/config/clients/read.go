@@ -31,6 +31,18 @@ func (m Machine) Installed() []*File {
 	return r.files
 }
 
+// Files returns the configurations at some paths, or the installed ones if there are no paths.
+func (m Machine) Files(paths []string) []*File {
+	if len(paths) == 0 {
+		return m.Installed()
+	}
+	r := &reader{seen: map[string]bool{}}
+	for _, path := range paths {
+		r.read(m.Locate(path))
+	}
+	return r.files
+}
+
 // Named returns a file that the user named, and then those that it includes. It returns none for a file that is no configuration.
 func (m Machine) Named(path string, text []byte) []*File {
 	if !mayBeConfiguration(Place{Path: path}, text) {

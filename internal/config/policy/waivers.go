@@ -13,12 +13,15 @@ import (
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/signatures"
 )
 
 type waiver struct {
 	report.Waiver
 	id, check, tool, target string
-	line                    int
+	// isOnlyForResults keeps it from the findings of a scan.
+	isOnlyForResults bool
+	line             int
 }
 
 func (c *Config) readWaiver(r *reader, node *yaml.Node) *waiver {
@@ -32,6 +35,11 @@ func (c *Config) readWaiver(r *reader, node *yaml.Node) *waiver {
 			w.check = r.scalar(value)
 			c.ids = append(c.ids, value)
 		},
+		"in": func(value *yaml.Node) {
+			if w.isOnlyForResults = r.scalar(value) == "results"; !w.isOnlyForResults {
+				r.fail(value, "in takes only results; leave it out to waive the findings of a scan too")
+			}
+		},
 		"expires": func(value *yaml.Node) {
 			w.Expires = r.scalar(value)
 			if _, err := time.Parse(time.DateOnly, w.Expires); err != nil {
@@ -42,6 +50,8 @@ func (c *Config) readWaiver(r *reader, node *yaml.Node) *waiver {
 	switch {
 	case (w.id == "") == (w.check == ""):
 		r.fail(node, "a waiver needs either an id or a check")
+	case w.isOnlyForResults && (w.id != "" || w.tool == "" && !strings.Contains(w.check, "/")):
+		r.fail(node, "a waiver in results needs a check and a tool, or the id of a rule as its check")
 	case strings.TrimSpace(w.Reason) == "":
 		r.fail(node, "a waiver needs a reason; say why the finding is acceptable")
 	}
@@ -90,7 +100,7 @@ func (c *Config) Apply(servers []*report.Server, now time.Time) (notices []strin
 	// A waiver counts as matched once it fits a finding, even if it has expired.
 	matched := map[*waiver]bool{}
 	for _, server := range servers {
-		waivers := slices.DeleteFunc(slices.Clone(c.waivers), func(w *waiver) bool { return !w.appliesTo(server) })
+		waivers := slices.DeleteFunc(slices.Clone(c.waivers), func(w *waiver) bool { return w.isOnlyForResults || !w.appliesTo(server) })
 		var kept []report.Finding
 		for _, f := range server.Findings {
 			f.Severity = cmp.Or(c.severities[f.RuleID], c.severities[f.CheckID], f.Severity)
@@ -132,7 +142,7 @@ func (w *waiver) notice(servers []*report.Server, now time.Time, isMatched bool)
 	switch {
 	case w.hasExpired(now):
 		return "expired on " + w.Expires + "; renew or remove it"
-	case isMatched, slices.ContainsFunc(servers, mayBeNeeded):
+	case isMatched, w.isOnlyForResults, slices.ContainsFunc(servers, mayBeNeeded):
 		return ""
 	case !slices.ContainsFunc(servers, w.appliesTo):
 		return "is unused, as its target was not scanned"
@@ -140,4 +150,16 @@ func (w *waiver) notice(servers []*report.Server, now time.Time, isMatched bool)
 		return "is unused; the text may have changed, or the finding is gone"
 	}
 	return "is unused; remove it if the finding is gone"
+}
+
+// WaivesResult reports whether the team accepts a rule's matches in what an item of a server returns. targets are the server's spellings.
+func (c *Config) WaivesResult(targets []string, item, rule string, now time.Time) bool {
+	check, _, _ := strings.Cut(rule, "/")
+	return slices.ContainsFunc(c.waivers, func(w *waiver) bool {
+		isOfServer := w.target == "" || slices.Contains(targets, w.target) || slices.Contains(targets, secret.MaskSuspects(w.target))
+		isOfItem := w.tool == "" || w.tool == item
+		// A whole check is waived only for one tool, and prompt-injection then stands for every order that a result can give.
+		isOfRule := w.check == rule || w.tool != "" && (w.check == check || w.check == signatures.PromptInjection)
+		return isOfServer && isOfItem && isOfRule && !w.hasExpired(now)
+	})
 }

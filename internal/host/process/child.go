@@ -3,6 +3,7 @@ package process
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -18,9 +19,10 @@ type Child struct {
 
 	cmd    *exec.Cmd
 	family family
-	stderr tail
+	stderr *tail
 	exited chan struct{}
 	stop   sync.Once
+	kill   sync.Once
 }
 
 // Command is what to run.
@@ -35,6 +37,22 @@ type Command struct {
 
 // Start runs the command.
 func (command Command) Start() (*Child, error) {
+	stderr := &tail{}
+	c, err := command.start(stderr)
+	if err != nil {
+		return nil, err
+	}
+	c.stderr = stderr
+	go func() {
+		if <-c.exited; !c.cmd.ProcessState.Success() {
+			// A descendant may hold the pipe open, and the reader would never learn of the crash.
+			time.AfterFunc(grace, func() { _ = c.Stdout.Close() })
+		}
+	}()
+	return c, nil
+}
+
+func (command Command) start(stderr io.Writer) (*Child, error) {
 	childIn, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -52,7 +70,7 @@ func (command Command) Start() (*Child, error) {
 	cmd.Dir = command.Dir
 	cmd.Stdin = childIn
 	cmd.Stdout = childOut
-	cmd.Stderr = &c.stderr
+	cmd.Stderr = stderr
 	cmd.WaitDelay = grace
 	if err = c.launch(command); err != nil {
 		_ = stdin.Close()
@@ -61,10 +79,6 @@ func (command Command) Start() (*Child, error) {
 	}
 	go func() {
 		_ = c.cmd.Wait() // Status tells how it ended
-		if !c.cmd.ProcessState.Success() {
-			// A descendant may hold the pipe open, and the reader would never learn of the crash.
-			time.AfterFunc(grace, func() { _ = stdout.Close() })
-		}
 		close(c.exited)
 	}()
 	return c, nil
@@ -117,9 +131,12 @@ func (c *Child) Stop() {
 		case <-c.exited:
 		case <-time.After(grace):
 		}
-		c.family.kill()
+		c.killFamily()
 		_ = c.cmd.Process.Kill() // it may have left its group
 		_ = c.Stdout.Close()
 		<-c.exited
 	})
 }
+
+// killFamily does so once, since Windows may give the closed handle to something else.
+func (c *Child) killFamily() { c.kill.Do(c.family.kill) }

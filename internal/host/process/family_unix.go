@@ -4,6 +4,7 @@ package process
 
 import (
 	"cmp"
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -25,3 +26,17 @@ func startFamily(cmd *exec.Cmd) (family, error) {
 func (f family) terminate() { _ = syscall.Kill(-int(f), syscall.SIGTERM) }
 
 func (f family) kill() { _ = syscall.Kill(-int(f), syscall.SIGKILL) }
+
+func (f family) signal(signal os.Signal) {
+	if number, isNumber := signal.(syscall.Signal); isNumber {
+		_ = syscall.Kill(-int(f), number)
+	}
+}
+
+func exitStatus(state *os.ProcessState) int {
+	const signalled = 128
+	if status, isKnown := state.Sys().(syscall.WaitStatus); isKnown && status.Signaled() {
+		return signalled + int(status.Signal())
+	}
+	return state.ExitCode()
+}

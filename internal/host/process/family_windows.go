@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"unsafe"
 
@@ -41,3 +42,8 @@ func startFamily(cmd *exec.Cmd) (family, error) {
 func (f family) terminate() {}
 
 func (f family) kill() { _ = windows.CloseHandle(windows.Handle(f)) }
+
+// The console has sent its interrupt to the child too.
+func (f family) signal(os.Signal) {}
+
+func exitStatus(state *os.ProcessState) int { return state.ExitCode() }

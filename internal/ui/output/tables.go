@@ -1,6 +1,7 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -16,13 +17,17 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// printTable writes a value as JSON, or its rows as a table.
-func printTable[T any](o *Options, value T, rows [][]string) error {
+// printTable writes a value as JSON, or its rows as one or more tables.
+func printTable[T any](o *Options, value T, tables ...[][]string) error {
 	if o.Markdown || o.SARIF || o.HTML || len(o.Also) > 0 {
 		return errors.New("this is a table and no report; its only other format is --json")
 	}
 	if !o.JSON {
-		return o.print(listing.Table(rows))
+		var laidOut [][]byte
+		for _, rows := range tables {
+			laidOut = append(laidOut, listing.Table(rows))
+		}
+		return o.print(bytes.Join(laidOut, []byte("\n")))
 	}
 	data, err := render.Data(value)
 	if err != nil {
