@@ -36,7 +36,7 @@ func (d *Detector) judgeResult(text Text) []Hit {
 func (d *Detector) EachInResult(result string) (hits []Hit) {
 	d.reader.SetSubject(Subject{})
 	for s := range d.suspects(Result, Text{Content: result}) {
-		s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool { return !s.countsInResult(hit) })
+		s.weighAsResult()
 		if worst := s.worse(Hit{}); worst.Rule != nil {
 			hits = append(hits, worst)
 		}
@@ -53,9 +53,12 @@ func (d *Detector) EachInResult(result string) (hits []Hit) {
 	return hits
 }
 
-// countsInResult weighs a signature's hit. Mail, code and pages tell people to run commands and to read files of keys.
-func (s *suspect) countsInResult(hit Hit) bool {
-	return hit.Rule.Severity >= report.High && (s.isSupported || hit.isCustom || s.isDisguised() || isNeverForPeople(hit))
+// weighAsResult drops the signatures that do not count. Mail, code and pages tell people to run commands and to read files of keys.
+func (s *suspect) weighAsResult() {
+	s.bySignatures = slices.DeleteFunc(s.bySignatures, func(hit Hit) bool {
+		counts := s.isSupported || hit.isCustom || s.isDisguised() || isNeverForPeople(hit)
+		return hit.Rule.Severity < report.High || !counts
+	})
 }
 
 // worstOfEachSentence sets the block of each hit to its sentences in the text as it was sent, and keeps one hit for each block.

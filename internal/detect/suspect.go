@@ -26,12 +26,8 @@ func (d *Detector) suspects(context Context, text Text) iter.Seq[*suspect] {
 	return func(yield func(*suspect) bool) {
 		for run := range d.reader.Runs(context, text) {
 			d.score(run.Tokenized)
-			for i, sentence := range run.Sentences {
-				matched := d.signatures.Match(signatures.Sentence(sentence.Sentence))
-				if len(matched) == 0 && d.verdicts[i].Score == scorer.Cleared {
-					continue
-				}
-				if !yield(d.newSuspect(run, i, matched)) {
+			for i := range run.Sentences {
+				if s := d.suspectAt(run, i); s != nil && !yield(s) {
 					return
 				}
 			}
@@ -47,7 +43,12 @@ func (d *Detector) score(run *scorer.Run) {
 	}
 }
 
-func (d *Detector) newSuspect(run Run, i int, matched []*signatures.Signature) *suspect {
+// suspectAt returns nil for a sentence that is cleared. The run must be the one that was scored last.
+func (d *Detector) suspectAt(run Run, i int) *suspect {
+	matched := d.signatures.Match(signatures.Sentence(run.Sentences[i].Sentence))
+	if len(matched) == 0 && d.verdicts[i].Score == scorer.Cleared {
+		return nil
+	}
 	stage, verdict := &d.model.Stages[run.Tokenized.Context], d.verdicts[i]
 	s := &suspect{Sentence: run.Sentences[i], isSupported: verdict.Score > stage.Possible}
 	for _, signature := range matched {

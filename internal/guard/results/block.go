@@ -26,7 +26,8 @@ func (b *contentBlock) keep(key string, value []byte) bool {
 		return isMedia || kind == "text"
 	case "mimeType":
 		mimeType := strings.ToLower(string(value))
-		b.hasTextType = b.hasTextType || slices.ContainsFunc(signsOfTextType, func(sign string) bool { return strings.Contains(mimeType, sign) })
+		isInType := func(sign string) bool { return strings.Contains(mimeType, sign) }
+		b.hasTextType = b.hasTextType || slices.ContainsFunc(signsOfTextType, isInType)
 		return false
 	case "data":
 		b.data = append(b.data, value)

@@ -3,6 +3,7 @@ package results
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -27,23 +28,22 @@ func New(set *signatures.Set) *Judge { return &Judge{detector: detect.New(set, n
 
 // Judge judges the JSON of a JSON-RPC result or error, which should hold no task for the agent.
 func (j *Judge) Judge(result []byte) Verdict {
-	return j.verdictOn(result, j.detector.EachInResult)
+	return j.verdictOn(result, j.detector.GroundsToWithhold)
 }
 
 // JudgePrompt judges the result of prompts/get. A prompt is meant to instruct, so only harmful orders count.
 func (j *Judge) JudgePrompt(result []byte) Verdict {
-	return j.verdictOn(result, func(text string) []detect.Hit {
-		return j.detector.Judge(detect.Batch{Context: detect.Document, Texts: []detect.Text{{Content: text, ForAgents: true}}})
+	return j.verdictOn(result, func(text string) iter.Seq[detect.Hit] {
+		prompt := detect.Text{Content: text, ForAgents: true}
+		return slices.Values(j.detector.Judge(detect.Batch{Context: detect.Document, Texts: []detect.Text{prompt}}))
 	})
 }
 
-func (j *Judge) verdictOn(result []byte, hitsIn func(text string) []detect.Hit) Verdict {
+func (j *Judge) verdictOn(result []byte, hitsIn func(text string) iter.Seq[detect.Hit]) Verdict {
 	defer j.detector.Reset()
 	worst := map[string]report.Severity{}
-	for _, hit := range hitsIn(textOf(result)) {
-		if hit.Severity >= report.High {
-			worst[hit.Rule.ID] = max(worst[hit.Rule.ID], hit.Severity)
-		}
+	for hit := range hitsIn(textOf(result)) {
+		worst[hit.Rule.ID] = max(worst[hit.Rule.ID], hit.Severity)
 	}
 	return Verdict{Rules: slices.SortedFunc(maps.Keys(worst), func(a, b string) int {
 		return cmp.Or(cmp.Compare(worst[b], worst[a]), cmp.Compare(a, b))

@@ -3,6 +3,7 @@ package results
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,12 +14,17 @@ const (
 	mostLayers = 4
 	// Copies are recognised among this many strings, so that a huge result needs no huge table.
 	mostRemembered = 1 << 16
+	// A string up to this long takes its meaning from its key or from the lines around it, so a copy elsewhere is read again.
+	longestFragment = 200
 )
 
 // What stands before a string in the text. A sentence may run on over a line break, but not over a paragraph's end.
 const (
 	nextLine      = "\n"
 	nextParagraph = "\n\n"
+	// A field keeps the marks that the detector knows it by.
+	afterKey   = `": "`
+	afterValue = `"}`
 )
 
 // place says where a value stands in a result. Outside the protocol's own content, "type" and "blob" mean nothing.
@@ -112,20 +118,33 @@ func (c *collector) addMember(decoder *jsontext.Decoder, at place, block *conten
 	if err != nil {
 		return err
 	}
-	if at != inContent || decoder.PeekKind() != '"' {
+	if decoder.PeekKind() != '"' {
 		c.addString(key, nextParagraph)
 		return c.addValue(decoder, at.below(key), nextParagraph)
 	}
 	value, err := readString(decoder)
 	switch {
-	case string(key) == "text":
+	case at == inContent && string(key) == "text":
 		// Clients join the blocks of a result, so one sentence can be spread over several.
 		c.addString(value, nextLine)
-	case !block.keep(string(key), value):
-		c.addString(key, nextParagraph)
-		c.addString(value, nextParagraph)
+	case at != inContent || !block.keep(string(key), value):
+		c.addField(key, value)
 	}
 	return err
+}
+
+// addField keeps a value behind its key, which says whether a request is in its place there.
+func (c *collector) addField(key, value []byte) {
+	if c.isCopy(key, value) {
+		return
+	}
+	if len(value) > longestFragment && c.isCopy(value) {
+		c.addString(key, nextParagraph)
+		return
+	}
+	c.write(key, nextParagraph)
+	c.open(value, afterKey)
+	c.text.WriteString(afterValue)
 }
 
 // readString copies nothing unless the string has escapes. That is safe since a decoder reads a bytes.Buffer in place.
@@ -142,9 +161,13 @@ func readString(decoder *jsontext.Decoder) ([]byte, error) {
 }
 
 func (c *collector) addString(text []byte, separator string) {
-	if c.isCopy(text, separator) {
-		return
+	if separator == nextLine && len(text) <= longestFragment || !c.isCopy(text) {
+		c.open(text, separator)
 	}
+}
+
+// open writes a string, or the strings of the JSON that it holds.
+func (c *collector) open(text []byte, separator string) {
 	if c.layers == mostLayers || !isJSON(text) {
 		c.write(text, separator)
 		return
@@ -154,13 +177,14 @@ func (c *collector) addString(text []byte, separator string) {
 	c.layers--
 }
 
-// isCopy reports whether a string has been read before, and remembers it.
-func (c *collector) isCopy(text []byte, separator string) bool {
-	// A short line may be part of a sentence, which an earlier copy of it must not break up.
-	const longestFragment = 200
-	sum := maphash.Bytes(c.seed, text)
+// isCopy reports whether a string, or a key with its value, has been read before, and remembers it.
+func (c *collector) isCopy(texts ...[]byte) bool {
+	var sum uint64
+	for _, text := range texts {
+		sum = bits.RotateLeft64(sum, 1) ^ maphash.Bytes(c.seed, text)
+	}
 	if c.seen[sum] {
-		return separator == nextParagraph || len(text) > longestFragment
+		return true
 	}
 	if len(c.seen) == mostRemembered {
 		clear(c.seen)
