@@ -79,20 +79,15 @@ func Relay(config Config, agentIn io.Reader, agentOut io.Writer, server Server, 
 		r.Results.finish()
 	}()
 	r.Results.start(r)
-	agentDone, serverDone := make(chan struct{}), make(chan struct{})
 	r.spawn(func() {
-		defer close(r.queue)
 		r.read(agentIn, r.fromAgent)
+		close(r.queue)
 	})
-	r.spawn(func() {
-		defer close(agentDone)
+	agentDone := r.spawn(func() {
 		r.drainQueue()
 		_ = server.Close() // it may have gone already
 	})
-	r.spawn(func() {
-		defer close(serverDone)
-		r.read(server, r.fromServer)
-	})
+	serverDone := r.spawn(func() { r.read(server, r.fromServer) })
 	return 0, r.await(server, agentDone, serverDone, signals)
 }
 
@@ -137,8 +132,10 @@ func (r *relay) awaitsReplies() bool {
 }
 
 // spawn runs a part of the relay. A fault in it ends the session, so that the server is never left unguarded.
-func (r *relay) spawn(work func()) {
+func (r *relay) spawn(work func()) <-chan struct{} {
+	done := make(chan struct{})
 	go func() {
+		defer close(done)
 		defer func() {
 			if recover() != nil {
 				r.fail(errors.New("the guard failed, and has stopped the server; this is a fault in toolfence, so please report it"))
@@ -146,6 +143,7 @@ func (r *relay) spawn(work func()) {
 		}()
 		work()
 	}()
+	return done
 }
 
 func (r *relay) fail(err error) {

@@ -13,7 +13,7 @@ import (
 // The queue of results that were passed on and are yet to be judged holds this much, or one result of any size.
 const (
 	mostQueuedResults = 4096
-	mostQueuedBytes   = 4 << 20
+	mostQueuedBytes   = 2 << 20
 )
 
 // drainTimeout is how long the end of a session waits for that queue.
