@@ -15,6 +15,7 @@ var (
 	credentialFlags = []string{"bearer", "header", "client-cert", "client-key"}
 	childFlags      = []string{"stdio", "env", "sandbox", "allow-read", "allow-net"}
 	driftFlags      = []string{"drift", "no-baseline", "baseline-dir"}
+	policyFlags     = []string{"config", "policy", "signatures"}
 	recordFlags     = []string{"record", "label"}
 	formatFlags     = []string{"json", "markdown", "sarif", "html", "out", "also"}
 
@@ -40,7 +41,7 @@ var applicableFlags = map[string][]string{
 	"toolfence lock remove":     {"lock"},
 	"toolfence lock prune":      {"lock", "config", "targets", "stdio", "env"},
 	"toolfence lock merge":      {"lock"},
-	"toolfence guard":           plus(slices.Concat(childFlags, credentialFlags), "ca-cert", "lock", "config", "policy", "signatures", "timeout"),
+	"toolfence guard":           plus(slices.Concat(childFlags, credentialFlags, policyFlags), "ca-cert", "lock", "timeout"),
 	"toolfence guard status":    plus(formatFlags, "lock"),
 	"toolfence guard install":   {"lock", "sandbox", "allow-read", "allow-net"},
 	"toolfence guard uninstall": {},

@@ -52,7 +52,7 @@ func (inv *invocation) guardCommand() *cli.Command {
 				Validator: checkResults,
 			},
 			&cli.StringFlag{Name: "log", Usage: "log events to `FILE`, not under ~/.toolfence/guard"},
-			&cli.StringSliceFlag{Name: "header-env", Usage: "send a header from a variable, as `NAME=VARIABLE`", Local: true},
+			&cli.StringSliceFlag{Name: "header-env", Usage: "send the header H from a variable, given as `H=VAR`", Local: true},
 			guardWasFlag(),
 		},
 		Action: inv.guard,

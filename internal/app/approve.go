@@ -91,8 +91,10 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 	}
 	bystanders := target.SubjectsOf(target.Configured(j.settings.Config))
 	path := j.settings.LockPath()
-	// No other command need have made the folder of the user's own lock.
+	nextStep := "; commit it"
+	// The user's own lock is in no repository, and no other command need have made its folder.
 	if own, err := stateFolder(defaultLock); err == nil && path == own {
+		nextStep = ""
 		_ = os.MkdirAll(filepath.Dir(path), 0o700) // writing the lock says what is wrong
 	}
 	changed, err := baseline.EditLock(path, func(earlier []*baseline.Approval) []*baseline.Approval {
@@ -112,7 +114,7 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 	}
 	rest := "nothing changed, and " + path + " is as it was"
 	if changed {
-		rest = words.Count(len(renewals), "target") + " pinned in " + path + "; commit it"
+		rest = words.Count(len(renewals), "target") + " pinned in " + path + nextStep
 	}
 	return render.Closing{Word: "APPROVED", Rest: rest}, nil
 }

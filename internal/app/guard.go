@@ -77,7 +77,8 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	if rule != "" {
 		request.Tell("guard: only monitoring; otherwise " + message)
 	}
-	upstream, err := connect(ctx, server, target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement})
+	options := target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement}
+	upstream, err := connect(ctx, server, options)
 	if err != nil {
 		return 0, CannotGuard(fmt.Errorf("%s; check the command in the client's configuration", mask(err.Error())))
 	}
@@ -93,13 +94,13 @@ func CannotGuard(err error) *GuardRefusal {
 func (r GuardRequest) gate() (*guard.Gate, target.Server) {
 	server, masker := r.Server, secret.Masker{}
 	here := launch.Here().Workspace
-	workspaces := slices.DeleteFunc([]string{here, repositoryOf(here), r.Lock.projectOf(here)}, func(folder string) bool { return folder == "" })
+	workspaces := []string{here, cmp.Or(repositoryOf(here), here), cmp.Or(r.Lock.projectOf(here), here)}
 	gate := &guard.Gate{
 		Path:      r.Lock.Path,
 		IsManaged: r.Lock.IsManaged,
 		Start:     target.StartOf(server, slices.Compact(workspaces)),
 		Target:    []string{server.Shown()},
-		Mask:      func(text string) string { return masker.Mask(text) },
+		Mask:      func(text string) string { return masker.Mask(text) }, //nolint:gocritic // masker is set below
 	}
 	if command, isCommand := server.(*target.Command); isCommand {
 		server = command.Granting(gate.Variables())

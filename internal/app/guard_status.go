@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/guard"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 
@@ -27,6 +28,8 @@ type GuardedEntry struct {
 	Name      string `json:"name"`
 	Identity  string `json:"identity"`
 	IsGuarded bool   `json:"guarded"`
+	// OnlyMonitors is set if its guard blocks nothing.
+	OnlyMonitors bool `json:"monitor,omitzero"`
 }
 
 // GuardStatus reads these configurations or all that installed finds, and this log or all the default ones.
@@ -55,8 +58,12 @@ func (s Settings) GuardStatus(paths []string, log string) (*GuardStatus, error) 
 			err = errors.Join(err, fmt.Errorf("cannot read %s: %.200s", file.Path, secret.Masker{}.Mask(file.Fault.Error())))
 		}
 		for _, entry := range file.Entries {
-			server, name := file.Server(entry), secret.Masker{}.Mask(entry.Name)
-			status.Servers = append(status.Servers, GuardedEntry{File: file.Path, Name: name, Identity: server.Identity, IsGuarded: server.IsGuardTrusted})
+			server := file.Server(entry)
+			wrapper, _ := launch.ParseGuard(entry.Command) // any other command has no flags of the guard
+			status.Servers = append(status.Servers, GuardedEntry{
+				File: file.Path, Name: secret.Masker{}.Mask(entry.Name), Identity: server.Identity,
+				IsGuarded: server.IsGuardTrusted, OnlyMonitors: wrapper.Values("monitor") != nil,
+			})
 		}
 	}
 	return status, err

@@ -97,7 +97,7 @@ func (r *relay) decideReply(m *wire.Message, asked *request) decision {
 	kind, isList := kindListedBy(asked.method)
 	isHandshake := asked.method == methodInitialize || asked.method == methodDiscover
 	// A repeated key within one item is that item's matter.
-	isAmbiguous := m.IsAmbiguous || m.RepeatsKeys && !(isList && m.Result != nil) ||
+	isAmbiguous := m.IsAmbiguous || m.RepeatsKeys && (!isList || m.Result == nil) ||
 		isList && m.Misspells(kind.ListKey()) || isHandshake && m.Misspells("instructions")
 	switch {
 	case isAmbiguous:

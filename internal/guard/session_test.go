@@ -76,8 +76,8 @@ func (p *peer) hearsRefusal(parts ...string) {
 	}
 }
 
-// answers replies to the guard's own request, and returns that.
-func (p *peer) answers(method, reply string) string {
+// answers replies to the guard's own request.
+func (p *peer) answers(method, reply string) {
 	p.t.Helper()
 	line := p.next()
 	asked, _ := catalog.Parse([]byte(line))
@@ -85,7 +85,6 @@ func (p *peer) answers(method, reply string) string {
 		p.t.Fatalf("got %s, want %s", line, method)
 	}
 	p.say(`{"jsonrpc":"2.0","id":` + asked.Get("id").Raw() + `,` + reply + `}`)
-	return line
 }
 
 type pipedServer struct {
@@ -127,7 +126,7 @@ func begin(t *testing.T, approved string, adjust ...func(*Config)) *session {
 	folder := t.TempDir()
 	start := approval.Start{Readings: []launch.Start{{Server: testServer, Getenv: func(string) string { return "" }}}}
 	s := &session{t: t, ended: make(chan error, 1), Config: Config{
-		Gate:   &Gate{Path: filepath.Join(folder, "toolfence.lock"), Start: start, Target: []string{"--stdio", "server"}, Mask: strings.Clone},
+		Gate:   &Gate{Path: filepath.Join(folder, "lock"), Start: start, Target: []string{"--stdio", "server"}, Mask: strings.Clone},
 		Log:    &Log{Path: filepath.Join(folder, "log"), Server: "server", Mask: strings.Clone, Tell: func(string) {}},
 		Hidden: NewHiddenStore(filepath.Join(folder, "hidden"), testServer, strings.Clone),
 	}}
@@ -185,7 +184,8 @@ func (s *session) events() string {
 	var events []string
 	for line := range strings.Lines(string(text)) {
 		e, _ := catalog.Parse([]byte(line))
-		events = append(events, strings.Join(strings.Fields(e.Get("event").Text()+" "+e.Get("tool").Text()+" "+e.Get("ruleId").Text()), " "))
+		parts := strings.Fields(e.Get("event").Text() + " " + e.Get("tool").Text() + " " + e.Get("ruleId").Text())
+		events = append(events, strings.Join(parts, " "))
 	}
 	return strings.Join(events, ", ")
 }

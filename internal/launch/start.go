@@ -45,7 +45,8 @@ func (s Start) Loaders() []string {
 func (s Start) DifferencesFrom(identity string, approved baseline.Launch) []Difference {
 	own := s.Server
 	identity, approved.Version = s.filled(identity), s.filled(approved.Version)
-	if IsCommandLine(identity) && !strings.Contains(s.Places.local(OfLine(identity, s.Places).Program), "${") && s.fits(own.Identity, identity) {
+	hasFixedProgram := IsCommandLine(identity) && !strings.Contains(s.Places.local(OfLine(identity, s.Places).Program), "${")
+	if hasFixedProgram && s.fits(own.Identity, identity) {
 		own.Identity = identity
 	}
 	// No code runs here for a remote server.

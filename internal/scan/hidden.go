@@ -9,6 +9,7 @@ import (
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
+	"github.com/toolfence/toolfence/signatures"
 )
 
 // addHidden reviews and approves what a server has shown a guard but not this scan, such as a tool that appears in mid-session.
@@ -36,7 +37,7 @@ func (r *approvalReference) addHidden(subject *Subject, mask baseline.Mask, outc
 	if len(news) == 0 {
 		return
 	}
-	subject.Report.Findings = append(subject.Report.Findings, judgeHidden(news, earlier, subject.Input)...)
+	subject.Report.Findings = append(subject.Report.Findings, judgeHidden(news, earlier, subject.Input.Target, subject.Input.Signatures)...)
 	outcome.Notices = append(outcome.Notices, hiddenNotice(subject.Report.Target, news))
 }
 
@@ -81,14 +82,14 @@ func differing(b *baseline.Baseline, items []*catalog.Item, mask baseline.Mask) 
 }
 
 // judgeHidden returns the findings on some items, and how each differs from an approval, which may be nil.
-func judgeHidden(items []*catalog.Item, earlier *baseline.Approval, like checks.Input) []report.Finding {
+func judgeHidden(items []*catalog.Item, earlier *baseline.Approval, target string, set *signatures.Set) []report.Finding {
 	result := checks.Run(checks.Input{
 		Catalog:        &catalog.Catalog{Items: items},
 		Partial:        true,
-		Target:         like.Target,
+		Target:         target,
 		Approval:       &baseline.Approval{Baseline: baseline.ForLock(catalogOf(earlier).Catalog(), strings.Clone)},
 		OnlyRiskyDrift: true,
-		Signatures:     like.Signatures,
+		Signatures:     set,
 	})
 	return slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Item == nil })
 }

@@ -42,8 +42,8 @@ func (s *Scanner) reviewStep(step approval.Step, review *report.Server) {
 		OnlyRiskyDrift: true,
 		Signatures:     set,
 	})
-	if seen := seenByGuard(step.After); len(seen) > 0 {
-		result.Findings = append(result.Findings, judgeHidden(unapprovedIn(step.Before, seen), step.Before, checks.Input{Target: review.Target, Signatures: set})...)
+	if seen := unapprovedIn(step.Before, seenByGuard(step.After)); len(seen) > 0 {
+		result.Findings = append(result.Findings, judgeHidden(seen, step.Before, review.Target, set)...)
 	}
 	if terms := approval.TermsBetween(step.Before, step.After); terms != nil {
 		result.Findings = append(result.Findings, remark("terms", "Terms", approval.Changes(terms)))

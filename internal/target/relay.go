@@ -28,7 +28,7 @@ func Guarded(request Request, headerVariables []string) (Server, error) {
 		name, variable, _ := strings.Cut(pair, "=")
 		value, isSet := os.LookupEnv(variable)
 		if !isSet {
-			return nil, fmt.Errorf("--header-env for %s names no variable that is set; give NAME=VARIABLE, and set it in the entry's env", name)
+			return nil, fmt.Errorf("--header-env %s names no variable that is set; give NAME=VARIABLE, and set it in the entry", name)
 		}
 		request.Credentials.Headers = append(request.Credentials.Headers, name+": "+value)
 	}
@@ -56,7 +56,8 @@ func StartOf(t Target, workspaces []string) approval.Start {
 	read := func(workspace string, scope launch.Scope) {
 		spec.Places = here
 		spec.Places.Workspace, spec.Places.Scope = workspace, scope
-		start.Readings = append(start.Readings, launch.Start{Server: launch.Of(spec), Getenv: getenv, In: here.Workspace, IsDirect: spec.URL != ""})
+		reading := launch.Start{Server: launch.Of(spec), Getenv: getenv, In: here.Workspace, IsDirect: spec.URL != ""}
+		start.Readings = append(start.Readings, reading)
 	}
 	read(here.Workspace, launch.Typed)
 	read(here.Workspace, launch.User)

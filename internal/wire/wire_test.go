@@ -2,7 +2,7 @@ package wire
 
 import (
 	"bytes"
-	stdjson "encoding/json"
+	stdjson "encoding/json" //nolint:depguard // it is the lenient parser to compare with
 	"errors"
 	"io"
 	"strings"

@@ -62,7 +62,8 @@ func TestPurePackagesDoNoInputOrOutput(t *testing.T) {
 
 func TestFewPackagesUseTheSDK(t *testing.T) {
 	mayUseSDK := []string{
-		"transport", "internal/mcpserver", "internal/mcpserver/catalogserver", "tools/bench/floor", "tools/bench/server", "tools/bench/relay",
+		"transport", "internal/mcpserver", "internal/mcpserver/catalogserver",
+		"tools/bench/floor", "tools/bench/server", "tools/bench/relay",
 	}
 	for name, imports := range list(t, "Imports") {
 		if slices.Contains(imports, "github.com/modelcontextprotocol/go-sdk/mcp") && !slices.Contains(mayUseSDK, name) {

@@ -121,3 +121,26 @@ func TestAVariableGoesOnlyWhereItWasGranted(t *testing.T) {
 		t.Error("a command got a variable that was granted for one host")
 	}
 }
+
+func TestWhichWaiversReachResults(t *testing.T) {
+	const rule = "sensitive-scope/dangerous"
+	for waiver, want := range map[string]bool{
+		"check: " + rule:                                  true,
+		"check: sensitive-scope":                          false,
+		"check: sensitive-scope, tool: a, in: results":    true,
+		"check: prompt-injection, tool: a, target: npm:x": true,
+		"check: prompt-injection, tool: b":                false,
+		"check: prompt-injection, tool: a, target: npm:y": false,
+		"check: " + rule + ", expires: 2020-01-01":        false,
+	} {
+		c, _ := load(t, "waivers: [{reason: r, "+waiver+"}]")
+		if got := c.WaivesResult([]string{"npm:x"}, "a", rule, time.Now()); got != want {
+			t.Errorf("%s: got %v", waiver, got)
+		}
+	}
+	c, _ := load(t, "waivers: [{reason: r, in: results, check: "+rule+"}]")
+	scanned := &report.Server{Findings: []report.Finding{{RuleID: rule}}}
+	if notices := c.Apply([]*report.Server{scanned}, time.Now()); notices != nil || len(scanned.Findings) != 1 {
+		t.Errorf("got %v and %+v", notices, scanned)
+	}
+}

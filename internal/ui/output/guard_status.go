@@ -32,6 +32,9 @@ func guardedRows(servers []app.GuardedEntry) [][]string {
 		if s.IsGuarded {
 			guarded = "yes"
 		}
+		if s.IsGuarded && s.OnlyMonitors {
+			guarded = "monitored"
+		}
 		rows = append(rows, []string{words.Shorten(s.Name, longest), guarded, words.Shorten(s.Identity, longest), s.File})
 	}
 	return rows

@@ -30,7 +30,9 @@ func Help(command *cli.Command) string {
 		text += "\n"
 	}
 	for _, flag := range command.Flags {
-		text += flagLine(flag)
+		if flag.(cli.VisibleFlag).IsVisible() {
+			text += flagLine(flag)
+		}
 	}
 	return text
 }
