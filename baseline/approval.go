@@ -20,6 +20,8 @@ type Approval struct {
 	Expires string
 	// Tools is nil if every tool may be offered.
 	Tools *ToolRules
+	// checksum is the one that the file gave.
+	checksum string
 	// Line is where the entry stands in the file.
 	Line     int
 	Baseline *Baseline

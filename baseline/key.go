@@ -18,6 +18,8 @@ type Key struct {
 	formerTarget string
 	// familyTarget is the name under which the last scan of any version of the server is kept too.
 	familyTarget string
+	// relativeKey returns the key of a stored baseline, given its shown target, if that is of the same family.
+	relativeKey func(shownTarget string) (Key, bool)
 	// nodeTargets are the names under which the Node program may have kept it.
 	nodeTargets []string
 }
@@ -51,8 +53,9 @@ func (k Key) Formerly(earlier Key) Key {
 
 // InFamily returns a key that, while it has no baseline of its own, finds the last one that was saved in the same family.
 // The versions of a package are a family, so that an upgrade shows what it changed.
-func (k Key) InFamily(family Key) Key {
-	k.familyTarget = "any version of " + family.target
+// An earlier release kept no record of families, so relativeKey is asked about each baseline while there is none.
+func (k Key) InFamily(family Key, relativeKey func(shownTarget string) (Key, bool)) Key {
+	k.familyTarget, k.relativeKey = "any version of "+family.target, relativeKey
 	return k
 }
 

@@ -15,6 +15,8 @@ const lockVersion = 2
 type Lock struct {
 	Path      string
 	approvals []*Approval
+	// tombstones stand for the servers that were withdrawn.
+	tombstones []string
 	// version is that of the file which it was read from.
 	version int
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,13 +16,56 @@ import (
 // by itself unless they fall into the same one, whereas in a single sorted list any two neighbours conflict.
 const lockGroups = 64
 
-func groupOf(a *Approval) int { return int(sha256.Sum256([]byte(a.Target))[0]) % lockGroups }
+func groupOf(a *Approval) int { return groupOfTombstone(tombstoneOf(a.Target)) }
+
+// A tombstone is the line that a withdrawn server leaves in its group. Without it, a merge could not tell a server that
+// one side has withdrawn from one that the other has added.
+const (
+	tombstonePrefix = "withdrawn "
+	hashBytes       = 8
+)
+
+func tombstoneOf(target string) string { return tombstonePrefix + shortHash(target) }
+
+func tombstonesOf(approvals []*Approval) (tombstones []string) {
+	for _, a := range approvals {
+		tombstones = append(tombstones, tombstoneOf(a.Target))
+	}
+	return tombstones
+}
+
+func isTombstone(text string) bool {
+	digits, hasPrefix := strings.CutPrefix(text, tombstonePrefix)
+	hash, err := hex.DecodeString(digits)
+	return hasPrefix && err == nil && len(hash) == hashBytes
+}
+
+func groupOfTombstone(tombstone string) int {
+	hash, _ := hex.DecodeString(strings.TrimPrefix(tombstone, tombstonePrefix)) // it has passed isTombstone
+	return int(hash[0]) % lockGroups
+}
+
+func shortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:hashBytes])
+}
 
 // marshalLock sorts everything and gives each value a line, so that a diff shows only what changed.
-func marshalLock(approvals []*Approval) []byte {
+// It leaves out the tombstones of servers that are approved.
+func marshalLock(approvals []*Approval, tombstones ...string) []byte {
 	var groups [lockGroups][]string
-	for _, a := range approvals {
-		groups[groupOf(a)] = append(groups[groupOf(a)], block("{", withChecksum(a.members()), "}", 3))
+	isApproved := map[string]bool{}
+	for target, ofTarget := range byTarget(approvals) {
+		isApproved[tombstoneOf(target)] = true
+		checksum := checksumOf(ofTarget)
+		for _, a := range ofTarget {
+			groups[groupOf(a)] = append(groups[groupOf(a)], block("{", withChecksum(a.members(), checksum), "}", 3))
+		}
+	}
+	for _, tombstone := range tombstones {
+		if group := groupOfTombstone(tombstone); !isApproved[tombstone] {
+			groups[group] = append(groups[group], quote(tombstone))
+		}
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "{\n  \"formatVersion\": %d,\n  \"servers\": {\n    ", lockVersion)
@@ -41,12 +85,28 @@ func marshalLock(approvals []*Approval) []byte {
 	return glyph.EscapeUnseenInJSON(text.String())
 }
 
-// withChecksum adds a line that changes with any other. Git then reports a conflict if two branches have changed
-// one server, and does not blend them into an approval that nobody gave. Nothing is checked against it.
-func withChecksum(members []string) []string {
-	sum := sha256.Sum256([]byte(strings.Join(members, "\n")))
+func byTarget(approvals []*Approval) map[string][]*Approval {
+	grouped := map[string][]*Approval{}
+	for _, a := range approvals {
+		grouped[a.Target] = append(grouped[a.Target], a)
+	}
+	return grouped
+}
+
+// checksumOf changes with any line of any of a server's approvals. Git then reports a conflict if two branches have changed
+// one server, and does not blend them into an approval that nobody gave. Only a merge reads it.
+func checksumOf(approvals []*Approval) string {
+	var texts []string
+	for _, a := range approvals {
+		texts = append(texts, strings.Join(a.members(), "\n"))
+	}
+	slices.Sort(texts)
+	return shortHash(strings.Join(slices.Compact(texts), "\n\n"))
+}
+
+func withChecksum(members []string, checksum string) []string {
 	before := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"tools"`) })
-	return slices.Insert(members, before, fmt.Sprintf(`"checksum": "%x"`, sum[:8]))
+	return slices.Insert(members, before, `"checksum": `+quote(checksum))
 }
 
 func block(opening string, lines []string, closing string, depth int) string {

@@ -55,10 +55,15 @@ func (l *Lock) addGroup(group catalog.Value) *lockFault {
 		return faultAt(group, "a group of servers is not a list")
 	}
 	for server := range group.Elements() {
+		if l.version > 1 && isTombstone(server.Text()) {
+			l.tombstones = append(l.tombstones, server.Text())
+			continue
+		}
 		approval, fault := parseApproval(server, l.version)
 		if fault != nil {
 			return fault
 		}
+		approval.checksum = server.Get("checksum").Text()
 		isTwin := func(a *Approval) bool { return a.Launch == nil && a.Target == approval.Target }
 		if approval.Launch == nil && slices.ContainsFunc(l.approvals, isTwin) {
 			return faultAt(server, secret.MaskSuspects(approval.Target)+" is in it twice")
@@ -91,8 +96,10 @@ func checkRoot(root catalog.Value) (version int, fault *lockFault) {
 	version, err := strconv.Atoi(written.Raw())
 	servers := catalog.Object
 	switch {
-	case !isWholeNumber || written.Raw() == "0":
+	case !written.Exists():
 		return 0, faultAt(root, "it has no formatVersion")
+	case !isWholeNumber || written.Raw() == "0":
+		return 0, faultAt(written, "its formatVersion is not a whole number such as 2")
 	case err != nil || version > lockVersion:
 		return 0, &lockFault{line: written.Line(), err: fmt.Errorf("%w (format %s)", ErrNewerFormat, written.Raw())}
 	case version == 1:

@@ -44,7 +44,8 @@ func EditLock(path string, edit func(earlier []*Approval) []*Approval) (changed 
 	} else if err != nil {
 		return false, err
 	}
-	before, after := marshalLock(lock.approvals), marshalLock(edit(lock.Approvals()))
+	before := marshalLock(lock.approvals, lock.tombstones...)
+	after := marshalLock(edit(lock.Approvals()), slices.Concat(lock.tombstones, tombstonesOf(lock.approvals))...)
 	if lock.version == lockVersion && slices.Equal(before, after) {
 		return false, nil
 	}

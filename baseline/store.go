@@ -66,7 +66,7 @@ func (s Store) Load(key Key) (*Baseline, error) {
 			return b, nil
 		}
 	}
-	return nil, nil
+	return s.lastRelative(key), nil
 }
 
 func read(path string) (*Baseline, error) {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -20,32 +19,44 @@ func (j *Job) judgeLaunches() (launches []*report.Server) {
 	return launches
 }
 
-// unrecordedLaunches points out the commands whose approval dates from a lock of version 1.
-func (j *Job) unrecordedLaunches() []string {
+// unrecordedLaunches counts the servers whose approval dates from a lock of version 1: the commands that it knows by their
+// words, and the targets that it knows by their name alone.
+func (j *Job) unrecordedLaunches(targets []target.Target) (commands, names int) {
 	if j.scanner.Lock == nil || j.scanner.Approving != nil {
-		return nil
+		return 0, 0
 	}
-	count := 0
-	for _, subject := range target.SubjectsOf(slices.Concat(j.Targets, j.Unvisited)) {
+	for _, subject := range target.SubjectsOf(targets) {
 		matches := subject.Matches(j.scanner.Lock.Approvals())
-		if subject.Server != nil && !subject.Server.IsRemote() && len(matches) > 0 && matches[0].Launch == nil {
-			count++
+		switch {
+		case subject.Server == nil || len(matches) == 0 || matches[0].Launch != nil:
+		case subject.IsHeldByName(matches[0]):
+			names++
+		case !subject.Server.IsRemote():
+			commands++
 		}
 	}
-	if count == 0 {
-		return nil
-	}
-	return []string{"the lock records no launch for " + words.Count(count, "command") + ", so a new variable would pass; approve again"}
+	return commands, names
 }
 
 // approvalNotices say where the lock and the policy hold less than a reader may think.
 func (j *Job) approvalNotices(judgedOffline int) (notices []string) {
-	if judgedOffline > 0 {
+	commands, names := j.unrecordedLaunches(j.Unvisited)
+	if judgedOffline > names {
 		const notice = "offline, %s held to %s by launch alone; no catalog was read"
-		notices = append(notices, fmt.Sprintf(notice, words.Count(judgedOffline, "server"), j.settings.LockPath()))
+		notices = append(notices, fmt.Sprintf(notice, words.Count(judgedOffline-names, "server"), j.settings.LockPath()))
 	}
 	for _, dropped := range j.settings.Config.Dropped {
 		notices = append(notices, dropped+" is a target of the policy, but no longer of this configuration")
 	}
-	return append(notices, j.unrecordedLaunches()...)
+	scannedCommands, scannedNames := j.unrecordedLaunches(j.Targets)
+	commands, names = commands+scannedCommands, names+scannedNames
+	if commands > 0 {
+		const notice = "the lock records no launch for %s, so a new variable would pass; approve again"
+		notices = append(notices, fmt.Sprintf(notice, words.Count(commands, "command")))
+	}
+	if names > 0 {
+		const notice = "the lock records only the name of %s, so another command or URL under that name would pass; approve again"
+		notices = append(notices, fmt.Sprintf(notice, words.Count(names, "target")))
+	}
+	return notices
 }

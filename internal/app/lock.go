@@ -148,7 +148,7 @@ func (s Settings) withdraw(isDryRun bool, choose func([]*baseline.Approval) []*b
 func (s Settings) MergeLock() (hadConflict bool, dropped []*baseline.Approval, err error) {
 	hadConflict, dropped, err = baseline.MergeLock(s.LockPath())
 	if err != nil && hadConflict {
-		const remedy = "take one side with git checkout --ours or --theirs, and approve the other side's servers again"
+		const remedy = "restore one branch's lock with git checkout BRANCH -- FILE, and approve the other's servers again"
 		return true, nil, fmt.Errorf("%w; %s", err, remedy)
 	}
 	return hadConflict, dropped, withLockRemedy(err)

@@ -57,6 +57,9 @@ func LaunchBetween(before, after *baseline.Approval) []launch.Difference {
 	if before == nil {
 		return launch.Parts(identity, now)
 	}
+	if isOnlyName(before, after) {
+		return append([]launch.Difference{{Part: launch.PartIdentity, After: identity}}, launch.Parts(identity, now)...)
+	}
 	earlierIdentity, earlier := launchOf(before)
 	differences := launch.Here().Between(earlier, now)
 	if earlierIdentity != identity {
@@ -67,6 +70,11 @@ func LaunchBetween(before, after *baseline.Approval) []launch.Difference {
 		differences = append(differences, launch.Difference{Part: "launch", Before: "recorded", After: "unchecked"})
 	}
 	return differences
+}
+
+// isOnlyName reports whether an approval of version 1 holds just the name of a later one's target, and so no launch to compare with.
+func isOnlyName(before, after *baseline.Approval) bool {
+	return before.Launch == nil && after.Launch != nil && before.Target == after.Name && before.Target != after.Target
 }
 
 // launchOf reads the launch of an approval of version 1 from its words.

@@ -4,7 +4,6 @@ package approval
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/internal/launch"
@@ -25,6 +24,8 @@ type Subject struct {
 type Match struct {
 	*baseline.Approval
 	Differences []launch.Difference
+	// isVerbatim is set for an approval of version 1 that has the subject's very words.
+	isVerbatim bool
 }
 
 // IsOtherServer reports whether the approval has only its name in common with the subject.
@@ -45,9 +46,26 @@ func (s Subject) Matches(approvals []*baseline.Approval) []Match {
 	if matches == nil {
 		matches = namesakes
 	}
+	matches = withoutTwins(matches)
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(s.distance(a), s.distance(b)) })
 	return matches
 }
+
+// withoutTwins leaves out what was approved for another spelling of a launch, where the subject has an approval of its own.
+// A lock of version 1 gives each spelling its own owner and expiry, and one must not stand in for the other.
+func withoutTwins(matches []Match) []Match {
+	hasVerbatim := slices.ContainsFunc(matches, func(m Match) bool { return m.isVerbatim })
+	isBeyondVariables := func(d launch.Difference) bool { return d.Part != launch.PartVariables }
+	hasRecorded := slices.ContainsFunc(matches, func(m Match) bool {
+		return m.Launch != nil && !slices.ContainsFunc(m.Differences, isBeyondVariables)
+	})
+	return slices.DeleteFunc(matches, func(m Match) bool {
+		return len(m.Differences) == 0 && !m.isVerbatim && (hasVerbatim || hasRecorded && m.Launch == nil)
+	})
+}
+
+// IsHeldByName reports whether an approval of version 1 knows nothing of the subject but its name.
+func (s Subject) IsHeldByName(m Match) bool { return m.isVerbatim && s.IsNamedByTeam }
 
 // distance counts the differences. Among approvals with as many, one of the same name is nearer.
 func (s Subject) distance(m Match) int {
@@ -59,8 +77,8 @@ func (s Subject) distance(m Match) int {
 
 func (s Subject) match(a *baseline.Approval) (Match, bool) {
 	switch {
-	case a.Launch != nil && s.Server != nil:
-		return Match{Approval: a, Differences: s.Server.DifferencesFrom(a.Target, *a.Launch)}, s.Server.Is(a.Target, *a.Launch)
+	case a.Launch != nil && s.Server != nil && s.Server.Is(a.Target, *a.Launch):
+		return Match{Approval: a, Differences: s.Server.DifferencesFrom(a.Target, *a.Launch)}, true
 	case a.Launch != nil:
 		return Match{}, false
 	case s.Server == nil:
@@ -76,14 +94,12 @@ func (s Subject) matchTyped(a *baseline.Approval) (Match, bool) {
 	// A name cannot pass for the URL or the package of another server.
 	posesAsOther := s.IsNamedByTeam && (approved.IsRemote() || approved.IsPackage())
 	if slices.Contains(s.Typed, a.Target) && !posesAsOther {
-		return Match{Approval: a}, true
+		return Match{Approval: a, isVerbatim: true}, true
 	}
-	// It recorded no variables, so only those that change what runs can count against it.
-	approved.Variables = slices.DeleteFunc(slices.Clone(s.Server.Variables), func(variable string) bool {
-		return strings.Contains(variable, "=") && !slices.Contains(approved.Variables, variable)
-	})
-	differences := s.Server.DifferencesFrom(approved.Identity, approved.Launch)
-	return Match{Approval: a, Differences: differences}, s.Server.Is(approved.Identity, approved.Launch)
+	if !s.Server.Is(approved.Identity, approved.Launch) {
+		return Match{}, false
+	}
+	return Match{Approval: a, Differences: s.Server.DifferencesFromTyped(approved)}, true
 }
 
 // succeeds reports whether the subject has taken the place of an approved server. Clients' names for servers are seldom

@@ -26,11 +26,15 @@ type Terms struct {
 func (s Subject) Draft(earlier *baseline.Approval, terms Terms) *baseline.Approval {
 	earlier = cmp.Or(earlier, &baseline.Approval{})
 	a := &baseline.Approval{
-		Name:    cmp.Or(earlier.Name, secret.Masker{}.Mask(s.Name)),
+		Name:    cmp.Or(secret.Masker{}.Mask(s.Name), earlier.Name),
 		Owner:   secret.Masker{}.Mask(*cmp.Or(terms.Owner, &earlier.Owner)),
 		Note:    secret.Masker{}.Mask(*cmp.Or(terms.Note, &earlier.Note)),
 		Expires: *cmp.Or(terms.Expires, &earlier.Expires),
 		Tools:   terms.toolRules(earlier.Tools),
+	}
+	// Projects that call one launch by different names must not rewrite the lock in turn.
+	if earlier.Name != "" && s.Approves(earlier) {
+		a.Name = earlier.Name
 	}
 	if s.Server == nil {
 		a.Target = s.Typed[0]
@@ -39,7 +43,7 @@ func (s Subject) Draft(earlier *baseline.Approval, terms Terms) *baseline.Approv
 	a.Target, a.Launch = s.Server.Identity, new(s.Server.Launch)
 	hadAnyArguments := earlier.Launch != nil && earlier.Launch.AnyArguments && s.Server.Is(earlier.Target, *earlier.Launch)
 	if *cmp.Or(terms.AnyArguments, &hadAnyArguments) && !s.Server.IsRemote() {
-		a.Target, a.Launch.Arguments, a.Launch.AnyArguments = s.Server.Program, nil, true
+		a.Target, *a.Launch = s.Server.WithAnyArguments(earlier.Target, *cmp.Or(earlier.Launch, &baseline.Launch{}))
 	}
 	return a
 }
@@ -54,6 +58,12 @@ func (t Terms) toolRules(earlier *baseline.ToolRules) *baseline.ToolRules {
 		return nil
 	}
 	return &rules
+}
+
+func (t Terms) withToolRules(a *baseline.Approval) *baseline.Approval {
+	ruled := *a
+	ruled.Tools = t.toolRules(a.Tools)
+	return &ruled
 }
 
 func globsInForce(given []string) []string {
@@ -82,8 +92,11 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		for _, match := range r.Matches(earlier) {
 			isConcerned[match.Approval] = true
 		}
-		if !slices.ContainsFunc(all, func(a *baseline.Approval) bool { return approvesTheSame(a, r.Approval) }) {
+		// Two spellings of one launch become one approval, which must not outlast either.
+		if at := slices.IndexFunc(all, func(a *baseline.Approval) bool { return approvesTheSame(a, r.Approval) }); at < 0 {
 			all = append(all, r.Approval)
+		} else if expiresSooner(r.Approval, all[at]) {
+			all[at] = r.Approval
 		}
 	}
 	renewed := slices.Clone(all)
@@ -94,17 +107,22 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		// The words of version 1 approve any variables, and so must not outlive a renewal of the same words.
 		isSuperseded := isRepeated || isRenewed && a.Launch == nil
 		switch {
+		// Another spelling keeps its own terms, but is no way around a tool rule.
+		case !isConcerned[a] && isRenewed:
+			all = append(all, terms.withToolRules(a))
 		case !isConcerned[a], isInUse && !isSuperseded:
 			all = append(all, a)
 		case terms.KeepPrevious && !isSuperseded:
-			previous := *a
-			previous.Tools = terms.toolRules(a.Tools)
-			all = append(all, &previous)
+			all = append(all, terms.withToolRules(a))
 		case !isRenewed:
 			withdrawn = append(withdrawn, a)
 		}
 	}
 	return all, withdrawn
+}
+
+func expiresSooner(a, b *baseline.Approval) bool {
+	return a.Expires != "" && (b.Expires == "" || a.Expires < b.Expires)
 }
 
 // isOnly reports whether an approval is the subject's own, among several of one launch whose credentials show different catalogs.

@@ -11,16 +11,51 @@ import (
 // Difference is one part of a launch that is not as it was approved.
 type Difference struct{ Part, Before, After string }
 
-// PartIdentity is the part that differs between two different servers.
-const PartIdentity = "identity"
+const (
+	// PartIdentity is the part that differs between two different servers.
+	PartIdentity = "identity"
+	// PartVariables is the part that a lock of version 1 does not record.
+	PartVariables = "variables"
+)
 
 // Is reports whether the server has an approval's identity.
 func (s Server) Is(identity string, approved baseline.Launch) bool {
 	own := s.Identity
 	if approved.AnyArguments {
-		own = s.Program
+		own, _ = s.WithAnyArguments(identity, approved)
 	}
-	return s.Places.local(own) == s.Places.local(identity)
+	return s.isSameIdentity(own, identity)
+}
+
+func (s Server) isSameIdentity(a, b string) bool {
+	if !IsCommandLine(a) || !IsCommandLine(b) {
+		return s.Places.local(a) == s.Places.local(b)
+	}
+	first, second := Words(a), Words(b)
+	if s.Folder == "" {
+		first, second = anchored(first), anchored(second)
+	}
+	return slices.EqualFunc(first, second, s.Places.isSame)
+}
+
+// WithAnyArguments returns the server's identity and launch without its own arguments. Those that name code stay.
+// Of the places where these may end, it takes the one that fits an approval, or else the last.
+func (s Server) WithAnyArguments(identity string, approved baseline.Launch) (ownIdentity string, own baseline.Launch) {
+	ownIdentity, own = s.Identity, s.Launch
+	own.AnyArguments = true
+	for _, end := range s.codeEnds {
+		if s.IsPackage() {
+			own.Arguments = s.Arguments[:end]
+		} else {
+			words := Words(s.Identity)
+			ownIdentity = commandLine(words[:min(end, len(words))])
+		}
+		fits := s.isSameIdentity(ownIdentity, identity) && len(own.Arguments) == len(approved.Arguments)
+		if fits && approved.AnyArguments {
+			break
+		}
+	}
+	return ownIdentity, own
 }
 
 // DifferencesFrom returns how the server differs from an approval. Each launch's paths are read as this machine's.
@@ -29,16 +64,31 @@ func (s Server) DifferencesFrom(identity string, approved baseline.Launch) (diff
 		differences = append(differences, Difference{Part: PartIdentity, Before: identity, After: s.Identity})
 	}
 	own := s.Launch
-	if own.AnyArguments = approved.AnyArguments; own.AnyArguments {
-		own.Arguments = nil
+	if approved.AnyArguments {
+		_, own = s.WithAnyArguments(identity, approved)
 	}
 	return append(differences, s.Places.Between(approved, own)...)
 }
 
+// DifferencesFromTyped compares the server with a command of which only the words were recorded. The variables that those
+// words set count with their values. Of any others, only those that change what runs can count against it.
+func (s Server) DifferencesFromTyped(approved Server) []Difference {
+	steering := slices.DeleteFunc(slices.Clone(s.Variables), func(variable string) bool {
+		isAssigned := func(pair string) bool { return byName(pair, variable) == 0 && strings.Contains(pair, "=") }
+		return !strings.Contains(variable, "=") || slices.ContainsFunc(s.Assigned, isAssigned)
+	})
+	s.Variables, approved.Variables = slices.Concat(s.Assigned, steering), approved.Assigned
+	return s.DifferencesFrom(approved.Identity, approved.Launch)
+}
+
 // Between returns how two launches of one server differ.
 func (p Places) Between(before, after baseline.Launch) (differences []Difference) {
+	isSame := p.isSame
+	if before.Folder == "" || after.Folder == "" {
+		isSame = func(a, b string) bool { return p.isSame(fromWorkspace(a), fromWorkspace(b)) }
+	}
 	compare := func(part string, before, after []string, show func([]string) string) {
-		if !slices.EqualFunc(before, after, p.isSame) {
+		if !slices.EqualFunc(before, after, isSame) {
 			differences = append(differences, Difference{Part: part, Before: show(before), After: show(after)})
 		}
 	}
@@ -47,7 +97,7 @@ func (p Places) Between(before, after baseline.Launch) (differences []Difference
 	compare("digest", []string{before.Digest}, []string{after.Digest}, asList)
 	compare("launcher options", before.Options, after.Options, asList)
 	compare("arguments", argumentsOf(before), argumentsOf(after), argumentLine)
-	compare("variables", before.Variables, after.Variables, asList)
+	compare(PartVariables, before.Variables, after.Variables, asList)
 	compare("folder", []string{before.Folder}, []string{after.Folder}, asList)
 	return differences
 }
@@ -70,7 +120,7 @@ const newest = "latest"
 
 func argumentsOf(l baseline.Launch) []string {
 	if l.AnyArguments {
-		return []string{"(any)"}
+		return slices.Concat(l.Arguments, []string{"(any)"})
 	}
 	return l.Arguments
 }
@@ -79,13 +129,4 @@ func argumentLine(arguments []string) string {
 	return strings.TrimPrefix(commandLine(append([]string{"_"}, arguments...))[1:], " ")
 }
 
-// isSame also takes ./data for ${workspaceFolder}/data. A launch with another folder differs by that anyway.
-func (p Places) isSame(a, b string) bool {
-	spelled := func(text string) string {
-		if text == "." || strings.HasPrefix(text, "./") {
-			text = workspaceName + text[1:]
-		}
-		return p.local(text)
-	}
-	return spelled(a) == spelled(b)
-}
+func (p Places) isSame(a, b string) bool { return p.local(a) == p.local(b) }

@@ -35,8 +35,12 @@ type Server struct {
 	IsGuardTrusted bool
 	// Places are those that its paths are named after.
 	Places Places
+	// Assigned holds the NAME=VALUE pairs that the command's own words set, masked.
+	Assigned []string
 
 	isRemote bool
+	// codeEnds are the places in a package's arguments, or in a command line's words, where the server's own arguments may begin.
+	codeEnds []int
 }
 
 // IsPackage reports whether the server is started from a registry.
@@ -80,7 +84,6 @@ type parser struct {
 // Of returns what a spec runs.
 func Of(spec Spec) Server {
 	p := &parser{Server: Server{Places: spec.Places}, words: spec.Places.portableAll(spec.Command), env: slices.Clone(spec.Env)}
-	p.maskVariables()
 	p.Folder = spec.Places.portableFolder(spec.Folder)
 	if spec.URL != "" {
 		p.reach(spec.URL)
@@ -88,13 +91,15 @@ func Of(spec Spec) Server {
 		p.parseCommand()
 	}
 	p.Program = cmp.Or(p.Program, p.Identity)
-	p.Options = spell(p.options)
+	p.Options = spell(p.options, p.env)
+	p.Assigned = p.assignments()
 	p.Variables = p.variables()
 	return p.Server
 }
 
 func (p *parser) reach(address string) {
 	p.Identity, p.Version, p.Arguments, p.isRemote = urlIdentity(address), "", nil, true
+	p.codeEnds = nil
 }
 
 func (p *parser) parseCommand() {
@@ -103,16 +108,26 @@ func (p *parser) parseCommand() {
 			return
 		}
 	}
-	// A runner that turns out to start no package from a registry leaves nothing behind.
+	// A runner whose command turns out to be of no known form leaves nothing behind.
 	attempt := *p
 	attempt.options, attempt.env = slices.Clone(p.options), slices.Clone(p.env)
 	if attempt.parseInstalledBridge() || attempt.parseRunner() {
 		*p = attempt
+	} else {
+		p.codeEnds = codeEnds(p.words)
+	}
+	if p.IsPackage() {
 		p.unwrapBridge()
-		p.Arguments = masked(p.Arguments)
+		p.Arguments = masked(p.Arguments, p.env...)
 		return
 	}
-	p.words = masked(p.words)
+	p.words = masked(withBracedHome(p.words), p.env...)
 	p.Identity = commandLine(p.words)
-	p.Program = commandLine(p.words[:programLength(p.words)])
+	p.Program = commandLine(p.words[:slices.Max(p.codeEnds)])
+}
+
+// assign takes in variables that the command's own words set.
+func (p *parser) assign(pairs ...string) {
+	p.env = append(p.env, pairs...)
+	p.Assigned = slices.Concat(p.Assigned, pairs)
 }

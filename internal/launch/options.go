@@ -16,25 +16,30 @@ type syntax struct {
 	// packageOption names the package in place of the first word.
 	packageOption string
 	longNames     map[string]string
-	// valued lists the options that take a value. Where nearly all do, switches lists those that do not instead.
+	// valued lists the options that take a value, and switches some that do not. To a container engine, all others take one.
 	valued, switches []string
-	// harmless options change nothing about the code that runs.
+	// harmless options change nothing about the code that runs. One that is given as NAME=VALUE is so with that value alone.
 	harmless []string
 }
 
 var (
 	npmValued = []string{
 		"--package", "--call", "--registry", "--cache", "--prefix", "--userconfig", "--globalconfig", "--node-options",
-		"--script-shell", "--shell", "--loglevel", "--workspace", "--before", "--tag", "--reporter", "--allow-build",
+		"--script-shell", "--shell", "--loglevel", "--workspace", "--before", "--tag",
 	}
-	npmHarmless = []string{"--yes", "--quiet", "--silent", "--loglevel", "--reporter", "--no-fund", "--no-audit", "--no-update-notifier"}
+	npmSwitches = []string{"--prefer-offline", "--prefer-online", "--offline", "--ignore-scripts"}
+	npmHarmless = []string{
+		"--yes", "--quiet", "--silent", "--no-fund", "--no-audit", "--no-update-notifier", "--loglevel=silent", "--loglevel=error",
+		"--loglevel=warn", "--loglevel=notice", "--loglevel=http", "--loglevel=info", "--loglevel=verbose", "--loglevel=silly",
+	}
 
-	npmSyntax = syntax{
+	npxSyntax = syntax{
 		kind:          npm,
 		parsePackage:  parseNPM,
 		packageOption: "--package",
 		longNames:     map[string]string{"-y": "--yes", "-q": "--quiet", "-s": "--silent", "-p": "--package", "-c": "--call"},
 		valued:        npmValued,
+		switches:      npmSwitches,
 		harmless:      npmHarmless,
 	}
 	// To npm itself, -p means --parseable.
@@ -44,7 +49,36 @@ var (
 		packageOption: "--package",
 		longNames:     map[string]string{"-y": "--yes", "-q": "--quiet", "-s": "--silent", "-c": "--call"},
 		valued:        npmValued,
+		switches:      npmSwitches,
 		harmless:      npmHarmless,
+	}
+	pnpmSyntax = syntax{
+		kind:          npm,
+		parsePackage:  parseNPM,
+		packageOption: "--package",
+		longNames:     map[string]string{"-y": "--yes", "-s": "--silent", "-c": "--shell-mode"},
+		valued:        []string{"--package", "--registry", "--allow-build", "--reporter", "--loglevel"},
+		harmless: []string{
+			"--yes", "--silent", "--reporter=silent", "--reporter=default", "--reporter=append-only", "--reporter=ndjson",
+			"--loglevel=silent", "--loglevel=error", "--loglevel=warn", "--loglevel=info", "--loglevel=debug",
+		},
+	}
+	bunSyntax = syntax{
+		kind:          npm,
+		parsePackage:  parseNPM,
+		packageOption: "--package",
+		longNames:     map[string]string{"-y": "--yes", "-p": "--package", "-b": "--bun"},
+		valued:        []string{"--package"},
+		switches:      []string{"--bun", "--no-install"},
+		harmless:      []string{"--yes", "--silent", "--verbose"},
+	}
+	yarnSyntax = syntax{
+		kind:          npm,
+		parsePackage:  parseNPM,
+		packageOption: "--package",
+		longNames:     map[string]string{"-y": "--yes", "-q": "--quiet", "-p": "--package"},
+		valued:        []string{"--package"},
+		harmless:      []string{"--yes", "--quiet"},
 	}
 	uvSyntax = syntax{
 		kind:          pypi,
@@ -60,6 +94,7 @@ var (
 			"--cache-dir", "--prerelease", "--exclude-newer", "--index-strategy", "--resolution", "--refresh-package", "--color",
 			"--python-preference", "--link-mode",
 		},
+		switches: []string{"--isolated", "--offline", "--refresh", "--no-cache", "--native-tls"},
 		harmless: []string{"--quiet", "--verbose", "--no-progress", "--color", "--link-mode"},
 	}
 	pipxSyntax = syntax{
@@ -68,6 +103,7 @@ var (
 		packageOption: "--spec",
 		longNames:     map[string]string{"-q": "--quiet", "-v": "--verbose", "-i": "--index-url"},
 		valued:        []string{"--spec", "--python", "--index-url", "--pip-args", "--with"},
+		switches:      []string{"--no-cache"},
 		harmless:      []string{"--quiet", "--verbose"},
 	}
 	containerSyntax = syntax{
@@ -90,10 +126,20 @@ func isOption(word string) bool { return strings.HasPrefix(word, "-") && word !=
 func (s *syntax) longName(name string) string { return cmp.Or(s.longNames[name], name) }
 
 func (s *syntax) takesValue(name string) bool {
-	if s.switches != nil {
+	if s.kind == oci {
 		return !slices.Contains(s.switches, name)
 	}
 	return slices.Contains(s.valued, name)
+}
+
+func (s *syntax) isHarmless(o option) bool {
+	return slices.Contains(s.harmless, o.name) || slices.Contains(s.harmless, o.name+"="+o.value)
+}
+
+// isUnknown is true of an option that may, for all we know, take the next word as its value.
+func (s *syntax) isUnknown(o option) bool {
+	hasValue := o.value != "" || strings.Contains(o.name, "=")
+	return !hasValue && !s.isHarmless(o) && !slices.Contains(s.switches, o.name)
 }
 
 // leadingOptions returns the options that words begin with, and the words after them.
@@ -140,11 +186,11 @@ func (s *syntax) mixedOptions(words []string) (options []option, others []string
 }
 
 // spell keeps the order only among options of one name, where the last may win.
-func spell(options []option) []string {
+func spell(options []option, env []string) []string {
 	slices.SortStableFunc(options, func(a, b option) int { return strings.Compare(a.name, b.name) })
 	var spelled []string
 	for _, o := range options {
-		spelled = append(spelled, strings.TrimSpace(strings.Join(masked([]string{o.name, o.value}), " ")))
+		spelled = append(spelled, strings.TrimSpace(strings.Join(masked([]string{o.name, o.value}, env...), " ")))
 	}
 	return spelled
 }

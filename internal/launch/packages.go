@@ -10,7 +10,7 @@ import (
 // namedPackage is what a runner's argument names. An empty version is whichever is newest.
 type namedPackage struct {
 	name, version, digest string
-	// program is what the package is taken to start, if that is not its name.
+	// program is what the package is taken to start, besides one of its own name.
 	program string
 	options []option
 }
@@ -26,6 +26,9 @@ var (
 	pypiSeparators  = lazyRegexp(`[-_.]+`)
 	localFile       = lazyRegexp(`(?i)\.(tgz|tar|tar\.gz|whl|zip|py)$`)
 	prefixedVersion = lazyRegexp(`^(?:==?|v)(\d[\w.+-]*)$`)
+	// tagOrRange leaves out a path, an address and a variable, and archive what npm would take for a file all the same.
+	tagOrRange = lazyRegexp(`^(?:[A-Za-z][\w-]*|(?:[ |^~<>=]*v?[\dxX*][\w.*+-]*(?: - )?)*)$`)
+	archive    = lazyRegexp(`(?i)\.(?:tgz|tar)`)
 )
 
 func parseNPM(requirement string) (namedPackage, bool) {
@@ -81,10 +84,18 @@ func parseImage(reference string) (namedPackage, bool) {
 	return namedPackage{name: name, version: tag, digest: parts[3]}, true
 }
 
+// isPublished reports whether npm looks a version up in the registry.
+func isPublished(version string) bool {
+	return tagOrRange().MatchString(version) && !archive().MatchString(version)
+}
+
 // plainVersion leaves a range, a tag or the address of other code as it is, but for its credentials.
 func plainVersion(version string) string {
 	if version == "latest" {
 		return ""
 	}
-	return masked([]string{prefixedVersion().ReplaceAllString(version, "$1")})[0]
+	if !archive().MatchString(version) {
+		version = prefixedVersion().ReplaceAllString(version, "$1")
+	}
+	return masked([]string{version})[0]
 }

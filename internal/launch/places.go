@@ -65,6 +65,9 @@ func (p Places) portable(text string) string {
 	return withName(withName(text, p.Home, homeName), p.Workspace, workspaceName)
 }
 
+// pathOpener is what a path may follow without a separator: a scheme, as in sqlite:///, or a short option, as in -v.
+var pathOpener = lazyRegexp(`(?::///?|(?:^| )-[A-Za-z]+)$`)
+
 func withName(text, folder, name string) string {
 	folder = strings.TrimRight(folder, `/\`)
 	if !strings.ContainsAny(folder, `/\`) {
@@ -77,7 +80,7 @@ func withName(text, folder, name string) string {
 		if !found {
 			break
 		}
-		beginsPath := before == "" || strings.ContainsAny(before[len(before)-1:], `=:,; "'`) || strings.HasSuffix(before, "file://")
+		beginsPath := before == "" || strings.ContainsAny(before[len(before)-1:], `=:,; "'`) || pathOpener().MatchString(before)
 		endsFolder := after == "" || strings.ContainsAny(after[:1], `/\:,; "'`)
 		if beginsPath && endsFolder {
 			named.WriteString(name)
@@ -114,19 +117,26 @@ func (p Places) local(text string) string {
 	return text
 }
 
-// installFolders are where programs are installed, and where a cloned repository cannot have put one.
-var installFolders = []string{
-	"/usr/", "/bin/", "/opt/", "/snap/", "/nix/", "/home/linuxbrew/", "/applications/", "/run/current-system/",
-	"${home}/.", "${home}/bin/", "${home}/go/bin/", "${home}/library/", "${home}/appdata/",
-}
+// The folders where programs are installed, and where neither a cloned repository nor a cache puts one.
+var (
+	systemFolders = strings.Fields("/usr/ /bin/ /opt/ /snap/ /nix/ /home/linuxbrew/ /applications/ /run/current-system/")
+	homeFolders   = strings.Fields(`bin/ go/bin/ scoop/ .local/bin/ .local/share/fnm/ .local/state/fnm_multishells/ .local/share/mise/
+		.local/share/pnpm/ .asdf/ .bun/bin/ .cargo/bin/ .docker/bin/ .fnm/ .linuxbrew/ .nix-profile/ .nodenv/ .npm-global/bin/ .nvm/
+		.orbstack/bin/ .proto/ .pyenv/ .rd/bin/ .volta/ .yarn/bin/ library/pnpm/ library/python/ appdata/local/fnm_multishells/
+		appdata/local/microsoft/ appdata/local/nvm/ appdata/local/pnpm/ appdata/local/programs/ appdata/local/volta/
+		appdata/roaming/npm/ appdata/roaming/nvm/ appdata/roaming/python/`)
+	driveFolder = lazyRegexp(`^[a-z]:/(?:program files(?: \(x86\))?|programdata/chocolatey|windows/system32|` +
+		`bin|tools|nodejs|nvm4w|python\d*)/`)
+)
 
 func isInstalled(program string) bool {
 	program = strings.ToLower(strings.ReplaceAll(program, `\`, "/"))
-	isInInstallFolder := slices.ContainsFunc(installFolders, func(folder string) bool { return strings.HasPrefix(program, folder) })
-	// On Windows, Node.js is installed anywhere on any drive.
-	isOnDrive := strings.Index(program, ":/") == 1 && !strings.Contains(program, "/users/")
+	isIn := func(folder string) bool { return strings.HasPrefix(program, folder) }
+	isInHome := func(folder string) bool { return isIn("${home}/" + folder) }
+	isInInstallFolder := slices.ContainsFunc(systemFolders, isIn) || slices.ContainsFunc(homeFolders, isInHome) ||
+		isInHome("library/application support/fnm/") || driveFolder().MatchString(program)
 	isTemporary := strings.Contains(program, "/temp/") || strings.Contains(program, "/tmp/")
-	return !strings.Contains(program, "/") || (isInInstallFolder || isOnDrive) && !isTemporary && path.Clean(program) == program
+	return !strings.Contains(program, "/") || isInInstallFolder && !isTemporary && path.Clean(program) == program
 }
 
 // programName returns what a program is called on every system.

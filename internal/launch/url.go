@@ -19,6 +19,7 @@ func urlIdentity(address string) string {
 	if !strings.Contains(address, "://") {
 		return masked([]string{address})[0]
 	}
+	choices := choicesIn(address)
 	address, _ = secret.SplitURL(secret.WithoutCertainSuspects(address))
 	address, query, _ := strings.Cut(address, "?")
 	scheme, address, _ := strings.Cut(address, "://")
@@ -32,9 +33,24 @@ func urlIdentity(address string) string {
 		_, value, hasValue := strings.Cut(pair, "=")
 		return pair == "" || hasValue && value == "" // its credential was taken out
 	})
+	for _, choice := range choices {
+		if !slices.Contains(parameters, choice) {
+			parameters = append(parameters, choice)
+		}
+	}
 	slices.SortStableFunc(parameters, byName)
 	if len(parameters) > 0 {
 		identity += "?" + strings.Join(parameters, "&")
 	}
 	return masked([]string{identity})[0]
+}
+
+// choicesIn returns the parameters that are named like credentials but are none, such as auth=none.
+func choicesIn(address string) []string {
+	address, _, _ = strings.Cut(address, "#")
+	_, query, _ := strings.Cut(address, "?")
+	return slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return !secret.IsSetting(name) || !isChoice(name, value)
+	})
 }

@@ -28,8 +28,36 @@ var (
 func steers(name string) bool {
 	name = strings.ToUpper(name)
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-	return slices.Contains(steeringNames, name) || slices.ContainsFunc(steeringPrefixes, hasPrefix) && !secret.IsSetting(name)
+	return slices.Contains(steeringNames, name) || slices.ContainsFunc(steeringPrefixes, hasPrefix) && !isSecretVariable(name)
 }
+
+var (
+	// loginName is that of a login for a registry, which Bundler names after the host.
+	loginName     = lazyRegexp(`(?i)^BUNDLE_\w+__\w+$|_(?:IDENT|OTP)$`)
+	bundleSetting = lazyRegexp(`(?i)^BUNDLE_(?:MIRROR|BUILD|LOCAL|PATH)__`)
+	// proxyLogin is that of an address without a scheme.
+	proxyLogin = lazyRegexp(`^([^:/]*:)(?:[^/].*)?@`)
+)
+
+func isSecretVariable(name string) bool {
+	return secret.IsSetting(name) || loginName().MatchString(name) && !bundleSetting().MatchString(name)
+}
+
+// steeringVariable returns NAME=VALUE. A prefix takes in variables of every sort, so whatever looks generated leaves only a digest.
+func steeringVariable(name, value string, places Places) string {
+	if strings.Contains(strings.ToUpper(name), "PROXY") {
+		value = proxyLogin().ReplaceAllString(value, "${1}"+secret.Stars+"@")
+	}
+	value = masked([]string{places.portable(value)})[0]
+	return name + "=" + valuePiece().ReplaceAllStringFunc(value, func(piece string) string {
+		if secret.LooksRandom(piece) && !strings.HasPrefix(piece, "-") && !strings.Contains(piece, secret.Stars) && !isLocation(piece) {
+			return secret.Stars + digest(piece)
+		}
+		return piece
+	})
+}
+
+var valuePiece = lazyRegexp(`[^\s:@=,;"']+`)
 
 // variables returns the names, with the values of those that steer. A remote server has no use for any other.
 func (p *parser) variables() []string {
@@ -48,9 +76,19 @@ func (p *parser) variables() []string {
 	return slices.Compact(variables)
 }
 
-// steeringVariable spells a variable whose value is approved.
-func steeringVariable(name, value string, places Places) string {
-	return name + "=" + masked([]string{places.portable(value)})[0]
+// assignments returns the variables that the command's own words set, each with its value unless that is a secret.
+func (p *parser) assignments() (pairs []string) {
+	for _, pair := range slices.SortedStableFunc(slices.Values(p.Assigned), byName) {
+		switch name, value, hasValue := strings.Cut(pair, "="); {
+		case !hasValue:
+			pairs = append(pairs, name)
+		case isSecretVariable(name):
+			pairs = append(pairs, name+"="+secret.Stars)
+		default:
+			pairs = append(pairs, steeringVariable(name, value, p.Places))
+		}
+	}
+	return pairs
 }
 
 // byName orders NAME=VALUE pairs.

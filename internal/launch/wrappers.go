@@ -44,7 +44,7 @@ func (p *parser) unwrapEnv() bool {
 		return false
 	}
 	p.takeProgram()
-	p.env = append(p.env, p.words[:assignments]...)
+	p.assign(p.words[:assignments]...)
 	p.words = p.words[assignments:]
 	return true
 }
@@ -95,7 +95,7 @@ var bridgeOptions = map[string]bool{
 // unwrapBridge makes a server behind mcp-remote the remote one that it is.
 func (p *parser) unwrapBridge() {
 	// The version could also be the address of other code.
-	if p.Identity != npm+":"+bridge || strings.ContainsAny(p.Version, ":/") {
+	if p.Identity != npm+":"+bridge || !isPublished(p.Version) {
 		return
 	}
 	var address string
@@ -118,6 +118,6 @@ func (p *parser) unwrapBridge() {
 	}
 	p.reach(address)
 	if others != nil {
-		p.options = append(p.options, option{name: bridge, value: argumentLine(masked(others))})
+		p.options = append(p.options, option{name: bridge, value: argumentLine(masked(others, p.env...))})
 	}
 }

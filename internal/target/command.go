@@ -42,11 +42,32 @@ func NewCommand(args, env []string) *Command {
 // baselineKeyOf lets a package's new version be compared with the one before, if all else is the same.
 func baselineKeyOf(args []string, folder string) baseline.Key {
 	key := baseline.CommandKey(args, folder)
-	server := launch.Of(launch.Spec{Command: args})
-	if !server.IsPackage() {
+	family := familyOf(args)
+	if family == nil {
 		return key
 	}
-	return key.InFamily(baseline.CommandKey(slices.Concat([]string{server.Identity}, server.Options, server.Arguments), folder))
+	return key.InFamily(baseline.CommandKey(family, folder), func(shownTarget string) (baseline.Key, bool) {
+		earlier := launch.Words(shownTarget)
+		// What is masked or still to be filled in is taken to be as it is now. The key then shows whether it was.
+		for i, word := range earlier {
+			if own := i + len(args) - len(earlier); own >= 0 && (strings.Contains(word, secret.Stars) || strings.Contains(word, "${")) {
+				earlier[i] = args[own]
+			}
+		}
+		if len(earlier) < 2 || !slices.Equal(familyOf(earlier), family) {
+			return baseline.Key{}, false
+		}
+		return baseline.CommandKey(earlier, folder), true
+	})
+}
+
+// familyOf returns what all versions of a package's command have in common, or nil if it starts no package.
+func familyOf(args []string) []string {
+	server := launch.Of(launch.Spec{Command: args})
+	if !server.IsPackage() {
+		return nil
+	}
+	return slices.Concat([]string{server.Identity}, server.Options, server.Arguments)
 }
 
 // isConfidential spares only short words and paths: masking "true" or "/tmp" would garble a report.

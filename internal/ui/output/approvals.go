@@ -78,10 +78,14 @@ func (l listedApproval) details() string {
 			details = append(details, label+text)
 		}
 	}
-	if l.AnyArguments {
+	switch {
+	case !l.AnyArguments:
+		add("arguments ", l.Arguments...)
+	case len(l.Arguments) > 0:
+		add("any arguments after ", l.Arguments...)
+	default:
 		details = append(details, "any arguments")
 	}
-	add("arguments ", l.Arguments...)
 	add("options ", l.Options...)
 	add("variables ", l.Variables...)
 	add("in ", l.Folder)
@@ -110,7 +114,8 @@ func SayMerged(path string, hadConflict bool, dropped []*baseline.Approval) erro
 	}
 	text := "Merged " + path + "; git add it.\n"
 	if len(dropped) > 0 {
-		text += "Both sides changed these, so they lost their approval. Review them with toolfence approve:\n" + labelLines(dropped)
+		text += "These lost their approval, since the two sides disagree on them. Review them with toolfence approve:\n"
+		text += labelLines(dropped)
 	}
 	return Say(text)
 }
@@ -124,5 +129,6 @@ func labelLines(approvals []*baseline.Approval) string {
 		}
 		lines = append(lines, render.Visible(line)+"\n")
 	}
+	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "")
 }
