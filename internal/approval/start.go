@@ -30,6 +30,7 @@ func (s Start) Matches(approvals []*baseline.Approval) []Match {
 			matches = append(matches, slices.MinFunc(readings, byDifferences))
 		}
 	}
+	matches = withoutTwins(matches)
 	slices.SortStableFunc(matches, byDifferences)
 	return matches
 }

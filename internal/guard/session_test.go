@@ -104,7 +104,10 @@ type session struct {
 	ended         chan error
 }
 
-var testServer = launch.Of(launch.Spec{Command: []string{"server"}})
+var (
+	testSpec   = launch.Spec{Command: []string{"server"}}
+	testServer = launch.Of(testSpec)
+)
 
 func approvalOf(t *testing.T, listed string) *baseline.Approval {
 	c := &catalog.Catalog{}
@@ -124,7 +127,7 @@ func (s *session) approve(a *baseline.Approval) {
 // begin starts a guard whose lock approves a catalog.
 func begin(t *testing.T, approved string, adjust ...func(*Config)) *session {
 	folder := t.TempDir()
-	start := approval.Start{Readings: []launch.Start{{Server: testServer, Getenv: func(string) string { return "" }}}}
+	start := approval.Start{Readings: []launch.Start{launch.StartOf(testSpec, func(string) string { return "" }, folder)}}
 	s := &session{t: t, ended: make(chan error, 1), Config: Config{
 		Gate:   &Gate{Path: filepath.Join(folder, "lock"), Start: start, Target: []string{"--stdio", "server"}, Mask: strings.Clone},
 		Log:    &Log{Path: filepath.Join(folder, "log"), Server: "server", Mask: strings.Clone, Tell: func(string) {}},

@@ -19,9 +19,13 @@ type Start struct {
 	// Getenv reads its environment.
 	Getenv func(string) string
 	// In is the absolute folder that it starts in.
-	In string
-	// IsDirect is set if the guard itself connects to the URL.
-	IsDirect bool
+	In   string
+	spec Spec
+}
+
+// StartOf returns what a spec runs in an environment and a folder.
+func StartOf(spec Spec, getenv func(string) string, in string) Start {
+	return Start{Server: Of(spec), Getenv: getenv, In: in, spec: spec}
 }
 
 // loaders are the variables by which a runtime loads other code before the server's own.
@@ -37,20 +41,27 @@ var harmlessNodeOptions = lazyRegexp(`^(\s*--(max[-_]old[-_]space[-_]size=\d+|no
 // Loaders returns the variables that make the start load other code.
 func (s Start) Loaders() []string {
 	return slices.DeleteFunc(slices.Clone(loaders), func(name string) bool {
-		return s.IsDirect || s.Getenv(name) == "" || name == "NODE_OPTIONS" && harmlessNodeOptions().MatchString(s.Getenv(name))
+		return s.spec.URL != "" || s.Getenv(name) == "" || name == "NODE_OPTIONS" && harmlessNodeOptions().MatchString(s.Getenv(name))
 	})
 }
 
 // DifferencesFrom returns how the start differs from an approval, as far as that can be told.
 func (s Start) DifferencesFrom(identity string, approved baseline.Launch) []Difference {
-	own := s.Server
-	identity, approved.Version = s.filled(identity), s.filled(approved.Version)
-	hasFixedProgram := IsCommandLine(identity) && !strings.Contains(s.Places.local(OfLine(identity, s.Places).Program), "${")
-	if hasFixedProgram && s.fits(own.Identity, identity) {
-		own.Identity = identity
+	// A variable's secret value is masked in the arguments too, as it was for the approval.
+	spec := s.spec
+	for _, variable := range approved.Variables {
+		name, _, _ := strings.Cut(variable, "=")
+		spec.Env = append(slices.Clip(spec.Env), name+"="+s.Getenv(name))
+	}
+	own := Of(spec)
+	approved.Version = s.filled(approved.Version)
+	if IsCommandLine(identity) && IsCommandLine(own.Identity) {
+		own.Identity, identity = s.alignedLines(own.Identity, identity)
+	} else {
+		identity = s.filled(identity)
 	}
 	// No code runs here for a remote server.
-	if own.IsRemote() && s.IsDirect {
+	if s.spec.URL != "" {
 		return own.DifferencesFrom(identity, baseline.Launch{})
 	}
 	own.Arguments, own.Options = s.fitted(own.Arguments, approved.Arguments), s.fitted(own.Options, approved.Options)
@@ -59,6 +70,16 @@ func (s Start) DifferencesFrom(identity string, approved baseline.Launch) []Diff
 		own.Folder = s.Places.portable(s.In)
 	}
 	return own.DifferencesFrom(identity, approved)
+}
+
+// alignedLines fills in the words of an approved command line that name its program, and fits the start's other words to the rest.
+func (s Start) alignedLines(own, approved string) (string, string) {
+	ownWords, words := Words(own), Words(approved)
+	program := min(len(Words(OfLine(approved, s.Places).Program)), len(words), len(ownWords))
+	for i := range program {
+		words[i] = s.filled(words[i])
+	}
+	return commandLine(slices.Concat(ownWords[:program], s.fitted(ownWords[program:], words[program:]))), commandLine(words)
 }
 
 var reference = lazyRegexp(`\$\{\w+\}`)

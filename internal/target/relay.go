@@ -56,8 +56,7 @@ func StartOf(t Target, workspaces []string) approval.Start {
 	read := func(workspace string, scope launch.Scope) {
 		spec.Places = here
 		spec.Places.Workspace, spec.Places.Scope = workspace, scope
-		reading := launch.Start{Server: launch.Of(spec), Getenv: getenv, In: here.Workspace, IsDirect: spec.URL != ""}
-		start.Readings = append(start.Readings, reading)
+		start.Readings = append(start.Readings, launch.StartOf(spec, getenv, here.Workspace))
 	}
 	read(here.Workspace, launch.Typed)
 	read(here.Workspace, launch.User)
