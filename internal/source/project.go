@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
 	"github.com/toolfence/toolfence/internal/source/tree"
@@ -36,6 +37,10 @@ type project struct {
 	imports   map[importKey]*file
 	// emptyModules stand for the modules that a resolver names and that have no file.
 	emptyModules map[string]*file
+	// scripts are the pieces of code that stand in hooks, settings and documents.
+	scripts []conduct.Script
+	// purposes holds the name and description of each skill, plugin or package, by its folder.
+	purposes map[string]string
 }
 
 type importKey struct {
