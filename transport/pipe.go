@@ -2,19 +2,31 @@ package transport
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/wire"
 )
 
-// TokenSource returns a bearer token, or "" if there is none. rejected is the one that the server has just turned down, if any.
-type TokenSource func(ctx context.Context, rejected string) (string, error)
+// PipeOptions says how a pipe signs in, and how it words a failure. Only Token may be left out.
+type PipeOptions struct {
+	// Token returns a bearer token, or "" if there is none. rejected is the one that the server has just turned down, if any.
+	Token func(ctx context.Context, rejected string) (string, error)
+	// Explain returns the text of the error that answers a failed request, and Mask hides the Endpoint's credentials in it.
+	Explain func(*Error) string
+	Mask    func(string) string
+	// Timeout bounds connecting, a handshake and a notification. Nothing else has a limit.
+	Timeout time.Duration
+}
 
 // pipe makes a remote server look like a child's stdin and stdout. It translates nothing: each line goes out as one POST,
 // and each message comes back as one line.
@@ -22,163 +34,162 @@ type pipe struct {
 	*io.PipeReader
 	incoming *io.PipeWriter
 	guard    *guard
-	tokens   TokenSource
-	explain  func(*Error) string
-	parser   wire.Parser
+	options  PipeOptions
 
 	ctx      context.Context
 	stop     context.CancelFunc
 	inFlight sync.WaitGroup
+	// turn is closed once the latest handshake or notification has arrived, so that nothing overtakes it. Only Write uses it.
+	turn chan struct{}
+	// unsent holds up a writer that has too many notifications and replies on their way.
+	unsent   chan struct{}
+	renewing sync.Mutex
 
-	mu sync.Mutex
-	// session holds the headers that a handshake with initialize has settled.
-	session                       http.Header
-	token                         string
-	hasAskedForToken, isListening bool
-	// legacyURL is where requests go once the server has turned out to speak legacy SSE.
-	legacyURL *url.URL
-	// cancels ends the POST of a request, by the key of its id.
-	cancels map[string]context.CancelFunc
+	mu          sync.Mutex
+	session     *pipeSession
+	token       string
+	doubtsToken bool
+	// awaited holds the requests that have no reply yet, by the keys of their ids. A reply may come on any stream.
+	awaited map[string]awaitedReply
 	// schemas holds the input schemas of the tools that want arguments repeated as headers.
 	schemas map[string]catalog.Value
 }
 
-// Pipe returns the server as a stream of lines, each written with one call. Close ends the input, and the output ends once
-// the requests under way are answered. A request that fails is answered with an error in the words that explain gives.
-func (e Endpoint) Pipe(ctx context.Context, client Client, tokens TokenSource, explain func(*Error) string) (io.ReadWriteCloser, error) {
+// Pipe returns the server as a stream of lines, each written with one call. A request that fails is answered with an error.
+// Close ends the input. Once the requests under way are answered, or ctx has ended, the session ends, and then the output.
+func (e Endpoint) Pipe(ctx context.Context, client Client, options PipeOptions) (io.ReadWriteCloser, error) {
+	const mostUnsent = 256
 	address, err := url.Parse(e.URL)
 	if err != nil {
 		return nil, errors.New("the URL cannot be parsed")
 	}
 	identity := client.implementation()
 	p := &pipe{
-		guard:   &guard{origin: newOrigin(e, address), userAgent: identity.Name + "/" + identity.Version},
-		tokens:  tokens,
-		explain: explain,
-		session: http.Header{},
-		cancels: map[string]context.CancelFunc{},
+		guard:   &guard{origin: newOrigin(e.forLongUse(options.Timeout), address), userAgent: identity.Name + "/" + identity.Version},
+		options: options,
+		turn:    make(chan struct{}),
+		unsent:  make(chan struct{}, mostUnsent),
+		awaited: map[string]awaitedReply{},
 		schemas: map[string]catalog.Value{},
 	}
+	close(p.turn)
 	p.PipeReader, p.incoming = io.Pipe()
 	// Whether to try again is the agent's choice.
 	p.ctx, p.stop = context.WithCancel(retriesNothing.in(ctx))
-	context.AfterFunc(p.ctx, func() { _ = p.incoming.Close() })
+	p.session = p.newSession(nil)
+	context.AfterFunc(p.ctx, func() {
+		p.deleteSession()
+		p.guard.origin.transport.CloseIdleConnections()
+		_ = p.incoming.Close()
+	})
 	return p, nil
 }
 
-// exchange is one line on its way to the server.
-type exchange struct {
-	body []byte
-	// first is the line's first message, and awaited holds the ids of its requests, by their keys, until they are answered.
-	first   wire.Message
-	awaited map[string][]byte
+// forLongUse returns the endpoint with connections fit for real data and many calls, and for a session without a deadline.
+func (e Endpoint) forLongUse(timeout time.Duration) Endpoint {
+	const mostIdle, longestIdle, longestSilence = 32, 90 * time.Second, 30 * time.Second
+	limit := e.Guard
+	e.Guard = func(plain *http.Transport) RoundTripper {
+		plain.TLSClientConfig.MinVersion = tls.VersionTLS12
+		plain.DialContext, plain.TLSHandshakeTimeout = (&net.Dialer{Timeout: timeout}).DialContext, timeout
+		plain.MaxIdleConnsPerHost, plain.IdleConnTimeout = mostIdle, longestIdle
+		plain.HTTP2 = &http.HTTP2Config{SendPingTimeout: longestSilence}
+		if limit != nil {
+			return limit(plain)
+		}
+		return plain
+	}
+	return e
 }
 
-// Write sends requests side by side. It waits for anything else, so that what follows a handshake or a notification comes after it.
+// Write does not wait for the server, which may need the writer's next line before it answers.
 func (p *pipe) Write(line []byte) (int, error) {
-	x := &exchange{body: bytes.Clone(bytes.TrimSpace(line)), awaited: map[string][]byte{}}
-	messages, _, _ := p.parser.Parse(x.body) // the server may make something of it
-	for i, m := range messages {
-		if i == 0 {
-			x.first = m
-		}
-		if !m.IsReply() && m.ID != nil {
-			x.awaited[wire.IDKey(m.ID)] = m.ID
-		}
+	body := bytes.Clone(bytes.TrimSpace(line))
+	if len(body) == 0 {
+		return len(line), nil
 	}
+	x, turn := p.newExchange(body), p.turn
 	switch {
-	case len(x.body) == 0:
-	case len(x.awaited) == 0:
-		p.notify(x)
+	case x.isHandshake():
+		passTurn := p.takeTurn()
+		p.inFlight.Go(func() {
+			defer passTurn()
+			p.request(x, turn)
+		})
+	case x.first.Method == methodListen:
+		go p.request(x, turn) // it is never answered, so the end does not wait for it
+	case len(x.keys) > 0:
+		p.inFlight.Go(func() { p.request(x, turn) })
+	case x.first.IsReply():
+		p.sendOneWay(x, func() { _ = p.post(p.ctx, p.currentSession(), x) }) // there is no request to answer with the error
 	default:
-		p.request(x)
+		passTurn := p.takeTurn()
+		p.sendOneWay(x, func() {
+			defer passTurn()
+			<-turn
+			defer time.AfterFunc(probeWait, passTurn).Stop()
+			p.notify(p.currentSession(), x)
+		})
 	}
 	return len(line), nil
 }
 
-func (p *pipe) request(x *exchange) {
-	ctx, cancel := context.WithCancel(p.ctx)
-	key := wire.IDKey(x.first.ID)
-	p.mu.Lock()
-	p.cancels[key] = cancel
-	p.mu.Unlock()
-	sent := make(chan struct{})
-	finish := func() {
-		defer cancel()
-		err := p.post(ctx, x, sync.OnceFunc(func() { close(sent) }))
-		p.mu.Lock()
-		delete(p.cancels, key)
-		p.mu.Unlock()
-		if ctx.Err() == nil {
-			p.answerRest(x, err)
-		}
+// takeTurn makes the lines that follow wait until the returned function is called.
+func (p *pipe) takeTurn() (pass func()) {
+	turn := make(chan struct{})
+	p.turn = turn
+	return sync.OnceFunc(func() { close(turn) })
+}
+
+func (p *pipe) sendOneWay(x *exchange, send func()) {
+	p.unsent <- struct{}{}
+	p.inFlight.Go(func() {
+		send()
+		x.cancel()
+		<-p.unsent
+	})
+}
+
+func (p *pipe) request(x *exchange, turn <-chan struct{}) {
+	defer x.cancel()
+	<-turn
+	if x.isHandshake() {
+		p.replaceSession(p.newSession(&x.first))
 	}
-	if x.first.Method == methodListen {
-		go finish() // it is never answered, so the end does not wait for it
+	var err error
+	if x.isHandshake() || x.first.Method == methodDiscover {
+		err = p.postInTime(p.currentSession(), x)
 	} else {
-		p.inFlight.Go(finish)
+		err = p.postRenewing(x)
 	}
-	if x.first.Method == methodInitialize {
-		<-sent
+	if ids := p.abandon(x); len(ids) > 0 && x.ctx.Err() == nil {
+		p.answerWithError(ids, x.first.Method, cmp.Or(err, io.EOF))
 	}
 }
 
-func (p *pipe) notify(x *exchange) {
-	ctx, cancel := context.WithTimeout(p.ctx, 2*probeWait)
-	defer cancel()
+func (p *pipe) notify(s *pipeSession, x *exchange) {
 	p.mu.Lock()
-	hasHandshake := p.session.Get(revisionHeader) != ""
-	cancelRequest := p.cancels[wire.IDKey(x.first.Get("requestId"))]
+	isStateless := s.header.Get(revisionHeader) == ""
+	request := p.awaited[wire.IDKey(x.first.Get("requestId"))].exchange
 	p.mu.Unlock()
 	isCancellation := x.first.Method == "notifications/cancelled"
 	if x.first.Method == methodInitialized {
-		p.listen()
+		p.listen(s)
 	}
 	// In the stateless revision, a request is cancelled by closing its connection.
-	if hasHandshake || !isCancellation {
-		_ = p.post(ctx, x, func() {}) // there is no request to answer with the error
+	if !isCancellation || !isStateless {
+		_ = p.postInTime(s, x) // there is no request to answer with the error
 	}
-	if isCancellation && cancelRequest != nil {
-		cancelRequest()
+	// The other requests of a batch still need its connection.
+	if isCancellation && request != nil && len(request.keys) == 1 {
+		request.cancel()
 	}
-}
-
-// answerRest answers the requests that the server did not, so that the agent does not wait for ever.
-func (p *pipe) answerRest(x *exchange, err error) {
-	const codeInternalError = -32603
-	if len(x.awaited) == 0 {
-		return
-	}
-	if err == nil {
-		err = io.EOF
-	}
-	message := p.explain(p.guard.origin.describe(x.first.Method, err))
-	for _, id := range x.awaited {
-		p.deliver(wire.ErrorReply(id, codeInternalError, message))
-	}
-	if errors.Is(err, errSessionEnded) {
-		_ = p.incoming.CloseWithError(err)
-	}
-}
-
-func (p *pipe) deliver(message []byte) {
-	_, _ = p.incoming.Write(append(message, '\n')) // nobody is left to tell
 }
 
 // Close implements io.Closer.
 func (p *pipe) Close() error {
 	go func() {
 		p.inFlight.Wait()
-		ctx, cancel := context.WithTimeout(p.ctx, deleteWait)
-		defer cancel()
-		p.mu.Lock()
-		hasSession := p.session.Get(sessionHeader) != ""
-		p.mu.Unlock()
-		if hasSession {
-			if response, err := p.send(ctx, http.MethodDelete, p.guard.origin.url, nil, nil); err == nil {
-				_ = response.Body.Close()
-			}
-		}
 		p.stop()
 	}()
 	return nil

@@ -9,114 +9,155 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/wire"
 )
 
-var errSessionEnded = errors.New("the server has ended the session; connect to it again")
-
-// post sends a line and delivers what comes back. It calls sent once the session's headers are known.
-func (p *pipe) post(ctx context.Context, x *exchange, sent func()) error {
-	defer sent()
-	p.mu.Lock()
-	legacyURL, hadSession := p.legacyURL, p.session.Get(sessionHeader) != ""
-	p.mu.Unlock()
-	if legacyURL != nil {
-		return p.postLegacy(ctx, legacyURL, x)
-	}
-	response, err := p.send(ctx, http.MethodPost, p.guard.origin.url, p.headerFor(&x.first), x.body)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = response.Body.Close() }()
-	isHandshake := x.first.Method == methodInitialize
-	if response.StatusCode/100 != 2 {
-		return p.refused(ctx, response, x, hadSession && !isHandshake)
-	}
-	if id := response.Header.Get(sessionHeader); isHandshake && id != "" {
-		p.mu.Lock()
-		p.session.Set(sessionHeader, id)
-		p.mu.Unlock()
-	}
-	if !isHandshake {
-		sent()
-	}
-	if err = p.readResponse(ctx, response, x); errors.Is(err, errLegacyStream) && isHandshake {
-		return p.fallBackToLegacy(ctx, x, err)
-	}
-	return err
+// outgoing is one HTTP request. It goes to the server's URL unless address is set.
+type outgoing struct {
+	method  string
+	session *pipeSession
+	address *url.URL
+	header  http.Header
+	body    []byte
 }
 
-func (p *pipe) refused(ctx context.Context, response *http.Response, x *exchange, hadSession bool) error {
-	err := p.guard.refusal(response, response.Body, mediaTypeOf(response))
-	rpc := rpcErrorIn(err)
-	switch {
-	case response.StatusCode == http.StatusNotFound && hadSession && !isUnsupported(err):
-		return errSessionEnded
-	case x.first.Method == methodInitialize && suggestsLegacy(err) && p.fallBackToLegacy(ctx, x, err) == nil:
-		return nil
-	case rpc == nil || isLoginWall(err):
-		return err
-	}
-	// The agent needs the server's own error to choose a revision.
-	for key, id := range x.awaited {
-		failure, _ := json.Marshal(rpc) // it was decoded from JSON
-		p.deliver(slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"error":`), failure, []byte("}")))
-		delete(x.awaited, key)
+func (p *pipe) postInTime(s *pipeSession, x *exchange) error {
+	ctx, cancel := context.WithTimeout(x.ctx, p.options.Timeout)
+	defer cancel()
+	err := p.post(ctx, s, x)
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }
 
-// send makes one request, and a second with a new token if the first is turned away.
-func (p *pipe) send(ctx context.Context, method string, address *url.URL, header http.Header, body []byte) (*http.Response, error) {
-	rejected := ""
-	for isRetry := false; ; isRetry = true {
-		token, err := p.bearer(ctx, rejected, isRetry)
-		if err != nil {
-			return nil, &statusError{code: http.StatusUnauthorized, sentCredentials: true}
-		}
-		request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
-		if err != nil {
-			return nil, err
-		}
-		p.mu.Lock()
-		maps.Copy(request.Header, p.session)
-		p.mu.Unlock()
-		maps.Copy(request.Header, header)
-		if token != "" {
-			request.Header.Set("Authorization", "Bearer "+token)
-		}
-		if user := p.guard.origin.url.User; user != nil {
-			password, _ := user.Password()
-			request.SetBasicAuth(user.Username(), password)
-		}
-		response, err := p.guard.follow(p.guard.withHeaders(ctx, request))
-		if err != nil || response.StatusCode != http.StatusUnauthorized || isRetry || p.tokens == nil {
-			return response, err
-		}
-		_ = response.Body.Close()
-		rejected = token
+// post sends a line, and delivers what comes back until its requests are answered.
+func (p *pipe) post(ctx context.Context, s *pipeSession, x *exchange) error {
+	if s.ctx.Err() != nil {
+		return errSessionEnded
 	}
+	p.mu.Lock()
+	legacyURL, hasID := s.legacyURL, s.header.Get(sessionHeader) != ""
+	p.mu.Unlock()
+	request := outgoing{method: http.MethodPost, session: s, address: legacyURL, header: p.headerFor(&x.first), body: x.body}
+	response, err := p.send(ctx, request)
+	if err != nil {
+		return err
+	}
+	err = p.readResponse(ctx, s, x, response, legacyURL)
+	finishReading(response.Body)
+	switch {
+	case x.isHandshake() && legacyURL == nil && suggestsLegacy(err):
+		legacyErr := p.openLegacy(ctx, s)
+		if legacyErr == nil {
+			return p.post(ctx, s, x)
+		}
+		if isLoginWall(legacyErr) || errors.Is(legacyErr, errWebPage) && p.wasRedirected(response) {
+			return legacyErr
+		}
+	case statusOf(err) == http.StatusNotFound && (hasID || legacyURL != nil) && !x.isHandshake() && !isUnsupported(err):
+		s.end()
+		return errSessionEnded
+	case statusOf(err) == http.StatusMethodNotAllowed && legacyURL == nil && p.wasRedirected(response):
+		return errWebPage // a sign-in page takes no POST
+	}
+	return err
 }
 
-// bearer keeps a token until it is rejected. Having none is not kept, so a login in mid-session is taken up.
-func (p *pipe) bearer(ctx context.Context, rejected string, wasTurnedAway bool) (token string, err error) {
-	p.mu.Lock()
-	token, hasAsked := p.token, p.hasAskedForToken
-	p.mu.Unlock()
-	if p.tokens == nil || hasAsked && (!wasTurnedAway || token != rejected) {
-		return token, nil
+func (p *pipe) wasRedirected(response *http.Response) bool {
+	return response.Request.URL.Path != p.guard.origin.url.Path
+}
+
+func (p *pipe) readResponse(ctx context.Context, s *pipeSession, x *exchange, response *http.Response, legacyURL *url.URL) error {
+	mediaType := mediaTypeOf(response)
+	if response.StatusCode/100 != 2 {
+		return p.guard.refusal(response, response.Body, mediaType)
 	}
-	if token, err = p.tokens(ctx, rejected); err == nil {
+	if id := response.Header.Get(sessionHeader); x.isHandshake() && id != "" {
 		p.mu.Lock()
-		p.token, p.hasAskedForToken = token, true
+		s.header.Set(sessionHeader, id)
 		p.mu.Unlock()
 	}
-	return token, err
+	isAccepted := response.StatusCode == http.StatusAccepted
+	switch {
+	case len(x.keys) == 0:
+		return nil
+	case mediaType == "text/html" && !isAccepted && (legacyURL == nil || response.Request.URL.Path != legacyURL.Path):
+		return errWebPage
+	case legacyURL != nil:
+		finishReading(response.Body)
+		return p.awaitOnStream(ctx, s, x)
+	case mediaType == eventStream:
+		return p.readStream(ctx, s, x, response.Body)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, wire.MaxMessageBytes+1))
+	switch {
+	case err != nil:
+		return err
+	case len(body) > wire.MaxMessageBytes:
+		return catalog.ErrReplyTooLarge
+	}
+	p.receive(s, withoutByteOrderMark(body))
+	if isAccepted {
+		return p.awaitOnStream(ctx, s, x)
+	}
+	return nil
+}
+
+// send makes one request, and a second if the first is turned away and there is a new token.
+func (p *pipe) send(ctx context.Context, o outgoing) (*http.Response, error) {
+	token, err := p.bearer(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	response, err := p.sendWith(ctx, token, o)
+	if err != nil || response.StatusCode != http.StatusUnauthorized || token == "" {
+		return response, err
+	}
+	finishReading(response.Body)
+	if token, err = p.bearer(ctx, token); err != nil {
+		return nil, err
+	}
+	return p.sendWith(ctx, token, o)
+}
+
+func (p *pipe) sendWith(ctx context.Context, token string, o outgoing) (*http.Response, error) {
+	origin := p.guard.origin
+	request, err := http.NewRequestWithContext(ctx, o.method, cmp.Or(o.address, origin.url).String(), bytes.NewReader(o.body))
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	maps.Copy(request.Header, o.session.header)
+	p.mu.Unlock()
+	maps.Copy(request.Header, o.header)
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	} else if user := origin.url.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
+	}
+	return p.guard.follow(p.guard.withHeaders(ctx, request))
+}
+
+// bearer keeps a token until it is rejected. Having none is not kept, so a sign-in in mid-session is taken up.
+func (p *pipe) bearer(ctx context.Context, rejected string) (string, error) {
+	p.mu.Lock()
+	token, isDoubted := p.token, p.doubtsToken
+	p.mu.Unlock()
+	if p.options.Token == nil || token != "" && token != rejected && !isDoubted {
+		return token, nil
+	}
+	token, err := p.options.Token(ctx, rejected)
+	if err != nil {
+		return "", &statusError{code: http.StatusUnauthorized, sentCredentials: true}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.token, p.doubtsToken = token, false
+	return token, nil
 }
 
 // headerFor returns the headers of a POST. The stateless revision repeats parts of the message in them.
@@ -143,60 +184,4 @@ func (p *pipe) headerFor(m *wire.Message) http.Header {
 		mirror(header, schema, arguments)
 	}
 	return header
-}
-
-func (p *pipe) readResponse(ctx context.Context, response *http.Response, x *exchange) error {
-	switch mediaType := mediaTypeOf(response); {
-	case len(x.awaited) == 0:
-		return nil
-	case mediaType == eventStream:
-		return p.readStream(ctx, response.Body, x)
-	case mediaType == "text/html":
-		return errWebPage
-	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, wire.MaxMessageBytes+1))
-	if len(body) > wire.MaxMessageBytes {
-		return badReply(wire.ErrTooLong)
-	}
-	if err == nil {
-		p.receive(withoutByteOrderMark(body), x)
-	}
-	return err
-}
-
-// receive delivers the server's message on one line, and notes what later requests need of it.
-func (p *pipe) receive(data []byte, x *exchange) {
-	data = bytes.TrimSpace(data)
-	for i, c := range data {
-		if c == '\n' || c == '\r' {
-			data[i] = ' '
-		}
-	}
-	messages, _, _ := new(wire.Parser).Parse(data) // the reader of the pipe deals with what is no message
-	for _, m := range messages {
-		if key := wire.IDKey(m.ID); m.IsReply() {
-			delete(x.awaited, key)
-			p.learnFrom(&m)
-		}
-	}
-	if len(data) > 0 {
-		p.deliver(data)
-	}
-}
-
-// learnFrom goes by the shape of a result, since over legacy SSE it does not come back on its own request.
-func (p *pipe) learnFrom(reply *wire.Message) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if revision := wire.Text(reply.Get("protocolVersion")); revision != "" && isVisibleASCII(revision) && p.session.Get(revisionHeader) == "" {
-		p.session.Set(revisionHeader, revision)
-	}
-	if listed := reply.Get("tools"); listed != nil && (len(p.schemas) > 0 || bytes.Contains(listed, []byte("x-mcp-header"))) {
-		tools, _ := catalog.Parse(listed) // the guard refuses what cannot be parsed
-		for tool := range tools.Elements() {
-			if name := tool.Get("name").Text(); p.schemas[name].Exists() || len(p.schemas) < catalog.MaxItems {
-				p.schemas[name] = tool.Get("inputSchema")
-			}
-		}
-	}
 }

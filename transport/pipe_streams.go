@@ -16,25 +16,28 @@ import (
 	"github.com/toolfence/toolfence/internal/wire"
 )
 
+// healthyStream is how long a stream must last for its end to be taken for a proxy's doing, and not for a failure.
+const healthyStream = 5 * time.Second
+
 func newEvents(body io.Reader) *eventFilter {
 	events := &eventFilter{limit: wire.MaxMessageBytes}
 	events.readFrom(body)
 	return events
 }
 
-// readEvents delivers a stream's messages until it ends, or until isDone says that nothing more is awaited.
-func (p *pipe) readEvents(events *eventFilter, x *exchange, isDone func() bool) error {
-	for !isDone() {
+// readEvents delivers a stream's messages until it ends, or until the exchange, if there is one, is answered.
+func (p *pipe) readEvents(s *pipeSession, events *eventFilter, x *exchange) error {
+	for x == nil || !x.isAnswered() {
 		e, err := events.readEvent()
 		switch {
 		case err != nil:
 			return err
 		case e.name == "endpoint" && !events.isLegacy:
 			return errLegacyStream
-		case e.isCut && events.lastEventID != "" && !jsontext.Value(e.data).IsValid():
-			return io.ErrUnexpectedEOF // the event will come again
+		case e.isCut && !jsontext.Value(e.data).IsValid():
+			return io.ErrUnexpectedEOF // the event will come again if the stream is resumed
 		case e.name == "" || e.name == "message":
-			p.receive(e.data, x)
+			p.receive(s, e.data)
 		}
 		events.lastEventID = cmp.Or(e.id, events.lastEventID)
 	}
@@ -42,26 +45,24 @@ func (p *pipe) readEvents(events *eventFilter, x *exchange, isDone func() bool) 
 }
 
 // readStream follows the stream of a POST, and resumes it if it closes before every request is answered.
-func (p *pipe) readStream(ctx context.Context, body io.ReadCloser, x *exchange) error {
+func (p *pipe) readStream(ctx context.Context, s *pipeSession, x *exchange, body io.ReadCloser) error {
 	events := newEvents(body)
-	isAnswered := func() bool { return len(x.awaited) == 0 }
-	for idle := 1; ; idle++ {
-		before := events.lastEventID
-		err := p.readEvents(events, x, isAnswered)
-		if err == nil {
-			finishReading(body)
-			return nil
-		}
-		_ = body.Close()
-		if events.lastEventID != before {
-			idle = 1
-		}
-		isFutile := events.lastEventID == "" || events.retry == 0 && idle > maxIdleResumptions
-		if isFutile || isFilterError(err) || sleep(ctx, events.resumptionWait(idle)) != nil {
+	for failures := 0; ; {
+		began, before := time.Now(), events.lastEventID
+		err := p.readEvents(s, events, x)
+		finishReading(body)
+		if err == nil || isFilterError(err) || events.lastEventID == "" {
 			return err
 		}
-		if body, _ = p.openEvents(ctx, events.lastEventID); body == nil {
-			body = http.NoBody
+		// A server that names a time to come back is polled for as long as it answers.
+		if events.lastEventID != before || events.retry > 0 || time.Since(began) > healthyStream {
+			failures = 0
+		}
+		for body = nil; body == nil; {
+			if failures++; failures > maxIdleResumptions || !mayReopen(err) || sleep(ctx, events.resumptionWait(failures)) != nil {
+				return err
+			}
+			body, err = p.openEvents(ctx, s, events.lastEventID)
 		}
 		events.readFrom(body)
 	}
@@ -75,92 +76,128 @@ func finishReading(body io.ReadCloser) {
 	_ = body.Close()
 }
 
-// openEvents sends a GET. Without a stream, it reports whether another try may get one.
-func (p *pipe) openEvents(ctx context.Context, lastEventID string) (body io.ReadCloser, mayRetry bool) {
+func (p *pipe) openEvents(ctx context.Context, s *pipeSession, lastEventID string) (io.ReadCloser, error) {
 	header := http.Header{"Accept": {eventStream}}
 	if lastEventID != "" {
 		header.Set("Last-Event-ID", lastEventID)
 	}
-	response, err := p.send(ctx, http.MethodGet, p.guard.origin.url, header, nil)
+	response, err := p.send(ctx, outgoing{method: http.MethodGet, session: s, header: header})
 	if err != nil {
-		return nil, true
+		return nil, err
 	}
-	if response.StatusCode == http.StatusOK && mediaTypeOf(response) == eventStream {
-		return response.Body, true
+	mediaType := mediaTypeOf(response)
+	if response.StatusCode == http.StatusOK && mediaType == eventStream {
+		return response.Body, nil
 	}
-	_ = response.Body.Close()
-	return nil, mayPass(response.StatusCode) || response.StatusCode == http.StatusConflict
+	finishReading(response.Body)
+	if response.StatusCode == http.StatusOK && mediaType == "text/html" {
+		return nil, errWebPage
+	}
+	return nil, &statusError{code: response.StatusCode}
 }
 
-// listen keeps the server's own stream open for as long as the session lasts.
-func (p *pipe) listen() {
-	const longestWait = 30 * time.Second
+// mayReopen reports whether another try may get a stream. A conflict means that the server has yet to notice that the last one closed.
+func mayReopen(err error) bool {
+	if status := statusOf(err); status != 0 {
+		return mayPass(status) || status == http.StatusConflict
+	}
+	return !errors.Is(err, errWebPage) && !is[*originError](err)
+}
+
+// awaitOnStream waits for replies that come on the server's own stream, as they all do over legacy SSE.
+func (p *pipe) awaitOnStream(ctx context.Context, s *pipeSession, x *exchange) error {
 	p.mu.Lock()
-	isNeeded := p.legacyURL == nil && !p.isListening
-	p.isListening = true
+	closed := s.streamClosed
 	p.mu.Unlock()
-	if !isNeeded {
+	if closed == nil {
+		return nil
+	}
+	select {
+	case <-x.answered:
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-closed: // the server may have acted on the request, so this is no mere end of the session
+	}
+	return nil
+}
+
+// listen opens the server's own stream, and waits a moment for it, since a server drops what it has no stream for.
+func (p *pipe) listen(s *pipeSession) {
+	closed, tried := make(chan struct{}), make(chan struct{})
+	p.mu.Lock()
+	s.streamClosed = cmp.Or(s.streamClosed, closed)
+	hasStream := s.streamClosed != closed
+	p.mu.Unlock()
+	if hasStream {
 		return
 	}
-	opened := make(chan struct{})
-	signalOpened := sync.OnceFunc(func() { close(opened) })
 	go func() {
-		events := newEvents(http.NoBody)
-		for failures := 1; ; failures++ {
-			began := time.Now()
-			body, mayRetry := p.openEvents(p.ctx, events.lastEventID)
-			signalOpened()
-			if body != nil {
-				events.readFrom(body)
-				_ = p.readEvents(events, &exchange{}, func() bool { return false }) // it is opened again whatever ended it
-				_ = body.Close()
-			}
-			if time.Since(began) > longestWait {
-				failures = 1
-			}
-			if !mayRetry || sleep(p.ctx, min(events.resumptionWait(failures), longestWait)) != nil {
-				return
-			}
-		}
+		defer close(closed)
+		p.keepListening(s, sync.OnceFunc(func() { close(tried) }))
 	}()
 	select {
-	case <-opened:
+	case <-tried:
 	case <-time.After(streamWait):
 	}
 }
 
-// fallBackToLegacy sends initialize again over legacy SSE. It returns the first refusal if the server has no such stream.
-func (p *pipe) fallBackToLegacy(ctx context.Context, x *exchange, refusal error) error {
-	streamCtx, closeStream := context.WithCancel(p.ctx)
-	giveUp := time.AfterFunc(2*probeWait, closeStream)
-	body, _ := p.openEvents(streamCtx, "")
-	if body == nil {
-		closeStream()
-		return refusal
+func (p *pipe) keepListening(s *pipeSession, tried func()) {
+	const longestWait = 30 * time.Second
+	events := newEvents(http.NoBody)
+	wasOpen := false
+	for failures := 1; ; failures++ {
+		began := time.Now()
+		body, err := p.openEvents(s.ctx, s, events.lastEventID)
+		tried()
+		switch {
+		case err == nil:
+			wasOpen = true
+			events.readFrom(body)
+			_ = p.readEvents(s, events, nil) // it is opened again whatever ended it
+			_ = body.Close()
+		case mayReopen(err), wasOpen && isLoginWall(err): // the user may yet sign in again
+		case events.lastEventID != "":
+			events.lastEventID = "" // the server no longer has that event
+		default:
+			return
+		}
+		if time.Since(began) > healthyStream {
+			failures = 1
+		}
+		if sleep(s.ctx, min(events.resumptionWait(failures), longestWait)) != nil {
+			return
+		}
+	}
+}
+
+// openLegacy opens a legacy SSE stream within the time of ctx. The session lasts as long as that stream.
+func (p *pipe) openLegacy(ctx context.Context, s *pipeSession) error {
+	// A server that refused the handshake may yet have a stream, on which no endpoint ever comes.
+	ctx, cancel := context.WithTimeout(ctx, 2*probeWait)
+	defer cancel()
+	streamCtx, closeStream := context.WithCancel(s.ctx)
+	keepStream := context.AfterFunc(ctx, closeStream)
+	body, err := p.openEvents(streamCtx, s, "")
+	if err != nil {
+		return err
 	}
 	events := newEvents(body)
 	events.isLegacy = true
 	address, err := p.readEndpoint(events)
-	if !giveUp.Stop() || err != nil {
-		closeStream()
-		return refusal
+	if err != nil || !keepStream() {
+		_ = body.Close()
+		return cmp.Or(err, io.EOF)
 	}
+	closed := make(chan struct{})
 	p.mu.Lock()
-	p.legacyURL = address
+	s.legacyURL, s.streamClosed = address, closed
 	p.mu.Unlock()
 	go func() {
-		err := p.readEvents(events, &exchange{}, func() bool { return false })
-		if p.ctx.Err() == nil {
-			_ = p.incoming.CloseWithError(errors.Join(errSessionEnded, onlyIfLimit(err)))
-		}
+		_ = p.readEvents(s, events, nil) // the requests under way are told that the server hung up
+		_ = body.Close()
+		s.end()
+		close(closed)
 	}()
-	return p.postLegacy(ctx, address, x)
-}
-
-func onlyIfLimit(err error) error {
-	if isLimit(err) {
-		return err
-	}
 	return nil
 }
 
@@ -174,18 +211,4 @@ func (p *pipe) readEndpoint(events *eventFilter) (*url.URL, error) {
 			return p.guard.origin.url.Parse(strings.TrimSpace(string(e.data)))
 		}
 	}
-}
-
-// postLegacy leaves the replies to the stream.
-func (p *pipe) postLegacy(ctx context.Context, address *url.URL, x *exchange) error {
-	response, err := p.send(ctx, http.MethodPost, address, p.headerFor(&x.first), x.body)
-	if err != nil {
-		return err
-	}
-	defer finishReading(response.Body)
-	if response.StatusCode/100 != 2 {
-		return p.guard.refusal(response, response.Body, mediaTypeOf(response))
-	}
-	clear(x.awaited)
-	return nil
 }

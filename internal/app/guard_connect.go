@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"time"
 
 	"github.com/toolfence/toolfence/internal/guard"
 	"github.com/toolfence/toolfence/internal/target"
@@ -19,19 +18,16 @@ func connect(ctx context.Context, server target.Server, options target.Options) 
 	return remoteServer{ReadWriteCloser: pipe, cancel: cancel}, err
 }
 
-// remoteServer has no process. A signal ends its session as the end of input does.
+// remoteServer has no process. A signal ends its session, whatever is under way.
 type remoteServer struct {
 	io.ReadWriteCloser
 	cancel context.CancelFunc
 }
 
-func (r remoteServer) Signal(os.Signal) {
-	const patience = time.Second
-	_ = r.Close()
-	time.AfterFunc(patience, r.cancel)
-}
+func (r remoteServer) Signal(os.Signal) { r.cancel() }
 
 func (r remoteServer) Stop() int {
 	r.cancel()
+	_, _ = io.Copy(io.Discard, r) // the output ends once the server has been told
 	return 0
 }

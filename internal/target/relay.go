@@ -1,10 +1,8 @@
 package target
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -13,9 +11,6 @@ import (
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/process"
 	"github.com/toolfence/toolfence/internal/launch"
-	"github.com/toolfence/toolfence/internal/secret"
-	"github.com/toolfence/toolfence/internal/vocab/problem"
-	"github.com/toolfence/toolfence/transport"
 )
 
 // Guarded returns the one server that a guard stands before. headerVariables hold NAME=VARIABLE pairs.
@@ -86,24 +81,4 @@ func (c *Command) Attach(options Options) (*process.Attached, error) {
 		command.Env = append(os.Environ(), command.Env...)
 	}
 	return command.Attach()
-}
-
-// Pipe returns the server as a stream of lines, signed in with the stored token if it was given no other.
-func (r *Remote) Pipe(ctx context.Context, options Options) (io.ReadWriteCloser, error) {
-	var tokens transport.TokenSource
-	if r.endpoint.Header.Get("Authorization") == "" {
-		tokens = func(ctx context.Context, rejected string) (string, error) { return r.token(ctx, rejected, options) }
-	}
-	masker := secret.NewMasker(slices.Concat(r.Credentials(), r.exposed)...)
-	explain := func(failure *transport.Error) string {
-		switch {
-		case failure.Code != problem.Unauthorized:
-			return "toolfence guard could not get an answer: " + masker.Mask(failure.Message)
-		case tokens == nil:
-			return "toolfence guard was turned away: the server does not accept the Authorization header in the client's configuration. " +
-				"The user can renew it, or remove it and run: toolfence login " + r.Shown()
-		}
-		return "toolfence guard was turned away: the server wants a sign-in. The user can run: toolfence login " + r.Shown()
-	}
-	return r.Endpoint(options).Pipe(ctx, transport.Client{Version: options.Version}, tokens, explain)
 }
