@@ -170,6 +170,8 @@ func (p *pipe) describe(method string, err error) *Error {
 	switch {
 	case isLimit(err):
 		return &Error{Code: problem.Limit, Message: wire.ErrTooLong.Error()}
+	case errors.Is(err, errStreamLost) && !isLoginWall(err):
+		return &Error{Code: problem.ServerError, Message: errStreamLost.Error()}
 	case errors.Is(err, errSessionEnded):
 		return &Error{Code: problem.ServerError, Message: err.Error()}
 	}

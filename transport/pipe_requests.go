@@ -46,7 +46,8 @@ func (p *pipe) post(ctx context.Context, s *pipeSession, x *exchange) error {
 	if err != nil {
 		return err
 	}
-	err = p.readResponse(ctx, s, x, response, legacyURL)
+	wasRedirected := response.Request.URL.Path != cmp.Or(legacyURL, p.guard.origin.url).Path
+	err = p.readResponse(ctx, s, x, response, legacyURL != nil && !wasRedirected)
 	finishReading(response.Body)
 	switch {
 	case x.isHandshake() && legacyURL == nil && suggestsLegacy(err):
@@ -54,23 +55,19 @@ func (p *pipe) post(ctx context.Context, s *pipeSession, x *exchange) error {
 		if legacyErr == nil {
 			return p.post(ctx, s, x)
 		}
-		if isLoginWall(legacyErr) || errors.Is(legacyErr, errWebPage) && p.wasRedirected(response) {
+		if isLoginWall(legacyErr) || errors.Is(legacyErr, errWebPage) && wasRedirected {
 			return legacyErr
 		}
-	case statusOf(err) == http.StatusNotFound && (hasID || legacyURL != nil) && !x.isHandshake() && !isUnsupported(err):
+	case (hasID || legacyURL != nil) && !x.isHandshake() && disownsSession(err):
 		s.end()
 		return errSessionEnded
-	case statusOf(err) == http.StatusMethodNotAllowed && legacyURL == nil && p.wasRedirected(response):
+	case response.StatusCode == http.StatusMethodNotAllowed && wasRedirected:
 		return errWebPage // a sign-in page takes no POST
 	}
 	return err
 }
 
-func (p *pipe) wasRedirected(response *http.Response) bool {
-	return response.Request.URL.Path != p.guard.origin.url.Path
-}
-
-func (p *pipe) readResponse(ctx context.Context, s *pipeSession, x *exchange, response *http.Response, legacyURL *url.URL) error {
+func (p *pipe) readResponse(ctx context.Context, s *pipeSession, x *exchange, response *http.Response, isLegacy bool) error {
 	mediaType := mediaTypeOf(response)
 	if response.StatusCode/100 != 2 {
 		return p.guard.refusal(response, response.Body, mediaType)
@@ -84,9 +81,9 @@ func (p *pipe) readResponse(ctx context.Context, s *pipeSession, x *exchange, re
 	switch {
 	case len(x.keys) == 0:
 		return nil
-	case mediaType == "text/html" && !isAccepted && (legacyURL == nil || response.Request.URL.Path != legacyURL.Path):
+	case mediaType == "text/html" && !isAccepted && !isLegacy:
 		return errWebPage
-	case legacyURL != nil:
+	case isLegacy:
 		finishReading(response.Body)
 		return p.awaitOnStream(ctx, s, x)
 	case mediaType == eventStream:

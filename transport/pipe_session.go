@@ -70,6 +70,16 @@ func (s *pipeSession) learnFrom(reply *wire.Message) {
 	s.lists = slices.DeleteFunc([]string{"tools", "prompts", "resources"}, func(name string) bool { return !capabilities.Get(name).Exists() })
 }
 
+// disownsSession reports whether a POST was refused for its session. Servers built on the TypeScript SDK's example say so with a 400.
+func disownsSession(err error) bool {
+	refusal, isRefusal := errors.AsType[*statusError](err)
+	if !isRefusal || errors.Is(err, errStreamLost) {
+		return false
+	}
+	namesSession := strings.Contains(strings.ToLower(refusal.Error()+refusal.body), "valid session id")
+	return refusal.code == http.StatusNotFound && !isUnsupported(err) || refusal.code == http.StatusBadRequest && namesSession
+}
+
 // postRenewing begins a new session if the server has ended this one, which an agent on stdio would not know to do.
 // A call is not sent again, since it was let through for the lists of the old session.
 func (p *pipe) postRenewing(x *exchange) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,6 +19,8 @@ import (
 
 // healthyStream is how long a stream must last for its end to be taken for a proxy's doing, and not for a failure.
 const healthyStream = 5 * time.Second
+
+var errStreamLost = errors.New("the server's stream broke off and cannot be resumed; the server may have acted on the request")
 
 func newEvents(body io.Reader) *eventFilter {
 	events := &eventFilter{limit: wire.MaxMessageBytes}
@@ -60,7 +63,7 @@ func (p *pipe) readStream(ctx context.Context, s *pipeSession, x *exchange, body
 		}
 		for body = nil; body == nil; {
 			if failures++; failures > maxIdleResumptions || !mayReopen(err) || sleep(ctx, events.resumptionWait(failures)) != nil {
-				return err
+				return fmt.Errorf("%w: %w", errStreamLost, err)
 			}
 			body, err = p.openEvents(ctx, s, events.lastEventID)
 		}
