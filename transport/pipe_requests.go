@@ -42,7 +42,7 @@ func (p *pipe) post(ctx context.Context, s *pipeSession, x *exchange) error {
 	legacyURL, hasID := s.legacyURL, s.header.Get(sessionHeader) != ""
 	p.mu.Unlock()
 	request := outgoing{method: http.MethodPost, session: s, address: legacyURL, header: p.headerFor(&x.first), body: x.body}
-	response, err := p.send(ctx, request)
+	response, err := p.send(ctx, request) //nolint:bodyclose // finishReading closes it
 	if err != nil {
 		return err
 	}

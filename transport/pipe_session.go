@@ -67,7 +67,8 @@ func (s *pipeSession) learnFrom(reply *wire.Message) {
 		s.header.Set(revisionHeader, revision)
 	}
 	capabilities, _ := catalog.Parse(reply.Get("capabilities")) // an error has none
-	s.lists = slices.DeleteFunc([]string{"tools", "prompts", "resources"}, func(name string) bool { return !capabilities.Get(name).Exists() })
+	isAbsent := func(name string) bool { return !capabilities.Get(name).Exists() }
+	s.lists = slices.DeleteFunc([]string{"tools", "prompts", "resources"}, isAbsent)
 }
 
 // disownsSession reports whether a POST was refused for its session. Servers built on the TypeScript SDK's example say so with a 400.

@@ -37,7 +37,8 @@ func refusing(status int) gateway {
 	return answering(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
-		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"no to %[1]s","data":%[1]q}}`, r.Header.Get("Authorization"))
+		const refusal = `{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"no to %[1]s","data":%[1]q}}`
+		fmt.Fprintf(w, refusal, r.Header.Get("Authorization"))
 	})
 }
 
@@ -74,7 +75,8 @@ func TestRemoteTokenIsRefreshedOnceAndStored(t *testing.T) {
 				fmt.Fprintf(w, `{"token_type":"Bearer","access_token":"access-%[1]d","refresh_token":"refresh-%[1]d"}`, refreshes.Add(1))
 				return true
 			}
-			return r.Header.Get("Authorization") != fmt.Sprint("Bearer access-", generation.Load()) && refusing(http.StatusUnauthorized)(w, r)
+			isCurrent := r.Header.Get("Authorization") == fmt.Sprint("Bearer access-", generation.Load())
+			return !isCurrent && refusing(http.StatusUnauthorized)(w, r)
 		})
 		a := s.connect()
 		for range 2 {
@@ -86,7 +88,8 @@ func TestRemoteTokenIsRefreshedOnceAndStored(t *testing.T) {
 			}
 			calls.Wait()
 		}
-		if stored := s.read(s.tokenFile()); refreshes.Load() != 2 || !strings.Contains(stored, "access-2") || !strings.Contains(stored, "refresh-2") {
+		stored := s.read(s.tokenFile())
+		if refreshes.Load() != 2 || !strings.Contains(stored, "access-2") || !strings.Contains(stored, "refresh-2") {
 			t.Errorf("after %d refreshes the store holds %s", refreshes.Load(), stored)
 		}
 	})

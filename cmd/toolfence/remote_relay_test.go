@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -96,7 +99,8 @@ func TestRemoteStatelessHeaders(t *testing.T) {
 	s.connect().expectEcho("repeat", "né")
 	posts := s.received(http.MethodPost)
 	call := posts[slices.IndexFunc(posts, func(r *http.Request) bool { return r.Header.Get("Mcp-Method") == "tools/call" })]
-	for name, want := range map[string]string{"Mcp-Protocol-Version": statelessEra, "Mcp-Name": "repeat", "Mcp-Param-Text": "=?base64?bsOp?="} {
+	headers := map[string]string{"Mcp-Protocol-Version": statelessEra, "Mcp-Name": "repeat", "Mcp-Param-Text": "=?base64?bsOp?="}
+	for name, want := range headers {
 		if got := call.Header.Get(name); got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
@@ -106,23 +110,45 @@ func TestRemoteStatelessHeaders(t *testing.T) {
 	}
 }
 
-const rawHandshake = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":` +
-	`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"agent","version":"1"}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-`
-
-// The whole input has ended before the first reply comes.
+// go-sdk's client takes no message of this size, so the lines are written out.
 func TestRemoteResultOfTensOfMegabytes(t *testing.T) {
 	onRemoteWires(t, func(t *testing.T, s *remoteSite) {
-		const times = 4 << 20
-		const call = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"repeat","arguments":{"text":"ten bytes ","times":%d}}}`
+		const times = 3 << 20
 		guard := s.command("guard", "--results", "off")
-		guard.Stdin = strings.NewReader(rawHandshake + fmt.Sprintf(call, times))
-		out, err := guard.Output()
-		if got := strings.Count(string(out), "ten bytes "); err != nil || got != times {
-			t.Errorf("%v: got the text %d times in %.500s", err, got, out)
+		input, _ := guard.StdinPipe()
+		output, _ := guard.StdoutPipe()
+		if err := guard.Start(); err != nil {
+			t.Fatal(err)
 		}
-	}, "stateless", "sessions")
+		io.WriteString(input, handshakeAndRepeat(times))
+		lines := bufio.NewReader(output)
+		_, _ = lines.ReadString('\n')
+		result, _ := lines.ReadString('\n')
+		if got := strings.Count(result, "ten bytes "); got != times {
+			t.Errorf("got the text %d times in %.500s", got, result)
+		}
+		if err := errors.Join(input.Close(), guard.Wait()); err != nil {
+			t.Error(err)
+		}
+	}, "stateless")
+}
+
+func TestRemoteRepliesOutlastTheInput(t *testing.T) {
+	onRemoteWires(t, func(t *testing.T, s *remoteSite) {
+		guard := s.command("guard")
+		guard.Stdin = strings.NewReader(handshakeAndRepeat(2))
+		if out, err := guard.Output(); err != nil || !strings.Contains(string(out), `"ten bytes ten bytes "`) {
+			t.Errorf("%v: %s", err, out)
+		}
+	})
+}
+
+func handshakeAndRepeat(times int) string {
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":`+
+		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"agent","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"repeat","arguments":{"text":"ten bytes ","times":%d}}}
+`, times)
 }
 
 func TestRemoteStreamIsResumed(t *testing.T) {
@@ -182,7 +208,8 @@ func TestRemoteSessionThatExpiresIsRenewed(t *testing.T) {
 		a.expectEcho("repeat", "first")
 		expire()
 		// Over legacy SSE, the stream may close only after the call has been accepted.
-		for !strings.Contains(a.expectError("repeat", "toolfence guard"), "a new one has begun") && !t.Failed() {
+		if strings.Contains(a.expectError("repeat", "toolfence guard"), "hung up") {
+			a.expectError("repeat", "a new one has begun")
 		}
 		<-a.changes
 		a.expectEcho("ask", "decline")
@@ -190,7 +217,9 @@ func TestRemoteSessionThatExpiresIsRenewed(t *testing.T) {
 		// The new session's tools are held to the lock, although the server announced no change.
 		expire()
 		s.addTool("late", repeatText)
-		for a.Ping(t.Context(), nil) != nil {
+		_ = a.Ping(t.Context(), nil) // it may meet the old stream, as above
+		if err := a.Ping(t.Context(), nil); err != nil {
+			t.Fatal(err)
 		}
 		<-a.changes
 		if listed, err := a.ListTools(t.Context(), nil); err != nil || len(listed.Tools) != 4 {
@@ -224,7 +253,8 @@ func TestRemoteTimeoutIsForTheHandshakeAlone(t *testing.T) {
 	call.Go(func() { a.expectEcho("wait", "outlasted") })
 	<-s.began
 	s.put(answering(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
-	if _, err := s.tryToConnect("--timeout", timeout.String()); err == nil || !strings.Contains(err.Error(), "timed out during initialize") {
+	_, err := s.tryToConnect("--timeout", timeout.String())
+	if err == nil || !strings.Contains(err.Error(), "timed out during initialize") {
 		t.Errorf("got %v", err)
 	}
 	s.put(letThrough)

@@ -35,8 +35,8 @@ func (r *Remote) explainToAgent(failure *transport.Error) string {
 	case problem.NotMCP:
 		return turnedAway + "the server answered with a web page. If that is a sign-in page, the user can " + r.signInRemedy()
 	case problem.OtherOrigin:
-		return turnedAway + "the server pointed to another origin, where the guard does not follow. If that is a sign-in page, the user can " +
-			r.signInRemedy()
+		return turnedAway + "the server pointed to another origin, where the guard does not follow. " +
+			"If that is a sign-in page, the user can " + r.signInRemedy()
 	case problem.Certificate:
 		return noAnswer + "the server's certificate is not accepted. " + failure.Remedy + review
 	case problem.Timeout:
