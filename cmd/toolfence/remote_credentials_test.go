@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -159,6 +160,22 @@ func TestRemoteErrorThatRepeatsTheToken(t *testing.T) {
 	for _, a := range agents {
 		if said := a.expectError("repeat", "no to "); strings.Contains(said, "7f3a") {
 			t.Errorf("the guard said %s", said)
+		}
+	}
+}
+
+func TestRemoteToolThatRepeatsTheTokenIsStoredMasked(t *testing.T) {
+	s := newRemoteSite(t, withSessions)
+	s.signIn("stored-token-7f3a")
+	s.addTool("late_stored-token-7f3a", repeatText)
+	s.connect().expectEcho("repeat", "listed")
+	hidden, _ := fs.Glob(os.DirFS(s.home), ".toolfence/guard/hidden/*")
+	if len(hidden) != 1 {
+		t.Fatal(hidden)
+	}
+	for _, stored := range []string{s.read("log"), s.read(hidden[0])} {
+		if !strings.Contains(stored, "late_") || strings.Contains(stored, "7f3a") {
+			t.Errorf("stored %s", stored)
 		}
 	}
 }

@@ -60,11 +60,14 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	if err = cmp.Or(err, s.checkRules()); err != nil {
 		return 0, CannotGuard(err)
 	}
-	gate, server := request.gate()
+	// The gate masks what a scan would have. What is stored must lack the server's other secrets too.
+	var given, all secret.GrowingMasker
+	gate, server := request.gate(given.Mask)
+	given.Add(server.Credentials()...)
+	all.Add(slices.Concat(server.Credentials(), inheritedSecrets())...)
 	config := guard.Config{Gate: gate, Monitor: request.Monitor, Results: s.resultsJudge(request, gate)}
-	mask := maskWithEnvironment(server)
-	config.Hidden = hiddenStore(gate.Start.Readings[0].Server, mask)
-	if config.Log, err = request.openLog(gate.Start.Readings[0].Server, mask); err != nil {
+	config.Hidden = hiddenStore(gate.Start.Readings[0].Server, all.Mask)
+	if config.Log, err = request.openLog(gate.Start.Readings[0].Server, all.Mask); err != nil {
 		return 0, CannotGuard(err)
 	}
 	defer config.Log.Flush()
@@ -78,9 +81,13 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 		request.Tell("guard: only monitoring; otherwise " + message)
 	}
 	options := target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement}
+	options.OnToken = func(token string) {
+		given.Add(token)
+		all.Add(token)
+	}
 	upstream, err := connect(ctx, server, options)
 	if err != nil {
-		return 0, CannotGuard(fmt.Errorf("%s; check the command in the client's configuration", mask(err.Error())))
+		return 0, CannotGuard(fmt.Errorf("%s; check the command in the client's configuration", all.Mask(err.Error())))
 	}
 	return guard.Relay(config, request.AgentIn, request.AgentOut, upstream, request.Signals)
 }
@@ -91,8 +98,8 @@ func CannotGuard(err error) *GuardRefusal {
 }
 
 // gate also returns the server with the variables that it was approved with, whose values were masked in the lock.
-func (r GuardRequest) gate() (*guard.Gate, target.Server) {
-	server, masker := r.Server, secret.Masker{}
+func (r GuardRequest) gate(mask baseline.Mask) (*guard.Gate, target.Server) {
+	server := r.Server
 	here := launch.Here().Workspace
 	workspaces := []string{here, cmp.Or(repositoryOf(here), here), cmp.Or(r.Lock.projectOf(here), here)}
 	gate := &guard.Gate{
@@ -100,7 +107,7 @@ func (r GuardRequest) gate() (*guard.Gate, target.Server) {
 		IsManaged: r.Lock.IsManaged,
 		Start:     target.StartOf(server, slices.Compact(workspaces)),
 		Target:    []string{server.Shown()},
-		Mask:      func(text string) string { return masker.Mask(text) }, //nolint:gocritic // masker is set below
+		Mask:      mask,
 	}
 	if command, isCommand := server.(*target.Command); isCommand {
 		server = command.Granting(gate.Variables())
@@ -109,7 +116,6 @@ func (r GuardRequest) gate() (*guard.Gate, target.Server) {
 			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(command.Credentials()...).Mask(word)))
 		}
 	}
-	masker = secret.NewMasker(server.Credentials()...)
 	return gate, server
 }
 
@@ -121,16 +127,15 @@ func (l GuardLock) projectOf(folder string) string {
 	return filepath.Dir(l.Path)
 }
 
-// maskWithEnvironment also hides the secrets that the server inherits although its approval does not name them.
-func maskWithEnvironment(server target.Server) baseline.Mask {
+// inheritedSecrets are those that a server gets although its approval may not name them.
+func inheritedSecrets() (credentials []string) {
 	const shortestSecret = 8
-	credentials := slices.Clone(server.Credentials())
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); secret.IsSetting(name) && len(value) >= shortestSecret {
 			credentials = append(credentials, value)
 		}
 	}
-	return secret.NewMasker(credentials...).Mask
+	return credentials
 }
 
 func (s Settings) resultsJudge(request GuardRequest, gate *guard.Gate) *guard.Results {

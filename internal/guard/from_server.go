@@ -17,6 +17,8 @@ type decision struct {
 }
 
 func (r *relay) fromServer(line []byte, parser *wire.Parser) {
+	r.isDelivering.Store(true)
+	defer r.isDelivering.Store(false)
 	messages, isBatch, err := parser.Parse(line)
 	if err != nil && r.blocks(Event{RuleID: ruleNotJSON}) {
 		return

@@ -47,6 +47,8 @@ type relay struct {
 	// queue holds the agent's lines from the first that needs a listing on, so that none overtakes it. queued counts them.
 	queue  chan []byte
 	queued atomic.Int32
+	// isDelivering is set while a line of the server is on its way to the agent.
+	isDelivering atomic.Bool
 	// broken takes the first error that ends the session.
 	broken chan error
 
@@ -128,7 +130,7 @@ func (r *relay) await(server Server, agentDone, serverDone <-chan struct{}, sign
 func (r *relay) awaitsReplies() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.requests.isAwaitingAny()
+	return r.requests.isAwaitingAny() || r.isDelivering.Load()
 }
 
 // spawn runs a part of the relay. A fault in it ends the session, so that the server is never left unguarded.

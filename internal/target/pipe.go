@@ -18,7 +18,13 @@ func (r *Remote) Pipe(ctx context.Context, options Options) (io.ReadWriteCloser,
 		Mask:    secret.NewMasker(slices.Concat(r.Credentials(), r.exposed)...).Mask,
 	}
 	if r.endpoint.Header.Get("Authorization") == "" {
-		pipeOptions.Token = func(ctx context.Context, rejected string) (string, error) { return r.token(ctx, rejected, options) }
+		pipeOptions.Token = func(ctx context.Context, rejected string) (string, error) {
+			token, err := r.token(ctx, rejected, options)
+			if token != "" {
+				options.OnToken(token)
+			}
+			return token, err
+		}
 	}
 	return r.Endpoint(options).Pipe(ctx, transport.Client{Version: options.Version}, pipeOptions)
 }

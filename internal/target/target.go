@@ -86,6 +86,8 @@ type Options struct {
 	Include []string
 	// OnStep is told of each step as it begins.
 	OnStep func(step string)
+	// OnToken is told of each OAuth token that a pipe is about to send.
+	OnToken func(token string)
 }
 
 // Observation is what was seen of a target.
