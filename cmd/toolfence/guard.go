@@ -67,16 +67,12 @@ func (inv *invocation) guard(ctx context.Context, command *cli.Command) error {
 	}
 	folder, _ := os.Getwd() // without one there is no project
 	lock := inv.settings.GuardLock(folder)
-	// A cloned repository can no more waive a result than approve a server.
-	folders := []string{filepath.Dir(lock.Path)}
-	if !lock.IsManaged {
-		folders = []string{"", filepath.Dir(lock.Path)}
-	}
-	if err := inv.completeSettingsFrom(folders, command); err != nil {
-		return inv.refuse(app.CannotGuard(err))
+	// Whoever cannot approve a server cannot waive its results either.
+	if err := inv.completeSettingsFrom(filepath.Dir(lock.Path), command); err != nil {
+		return inv.refuse(app.FaultySettings(err))
 	}
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	// Otherwise an agent that stops reading would end the guard before it has ended the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	status, err := inv.settings.Guard(ctx, app.GuardRequest{
@@ -95,6 +91,7 @@ func (inv *invocation) guard(ctx context.Context, command *cli.Command) error {
 func (inv *invocation) refuse(refusal *app.GuardRefusal) error {
 	message := secret.MaskSuspects(refusal.Message)
 	console.Tell(strings.TrimPrefix(message, "toolfence "))
+	console.Tell(secret.MaskSuspects(refusal.Detail))
 	if console.Width(os.Stdin) == 0 {
 		guard.RefuseAll(message, os.Stdin, os.Stdout)
 	}

@@ -43,11 +43,11 @@ func newInvocation() *invocation {
 
 // completeSettings reads toolfence.yaml, whose defaults fill in the flags that were not given.
 func (inv *invocation) completeSettings(command *cli.Command) error {
-	return inv.completeSettingsFrom([]string{""}, command)
+	return inv.completeSettingsFrom("", command)
 }
 
-// completeSettingsFrom looks for that file in some folders, unless a flag names it.
-func (inv *invocation) completeSettingsFrom(folders []string, command *cli.Command) error {
+// completeSettingsFrom looks for that file in a folder, unless a flag names it.
+func (inv *invocation) completeSettingsFrom(folder string, command *cli.Command) error {
 	defaults := inv.configurableFlags()
 	// The default of a flag that was given is still checked, but is parsed into a spare.
 	for name, spare := range new(invocation).configurableFlags() {
@@ -55,7 +55,7 @@ func (inv *invocation) completeSettingsFrom(folders []string, command *cli.Comma
 			defaults[name] = spare
 		}
 	}
-	config, err := findConfig(folders, command, defaults)
+	config, err := findConfig(folder, command, defaults)
 	if err != nil {
 		return err
 	}
@@ -66,15 +66,15 @@ func (inv *invocation) completeSettingsFrom(folders []string, command *cli.Comma
 	return nil
 }
 
-func findConfig(folders []string, command *cli.Command, defaults map[string]encoding.TextUnmarshaler) (*policy.Config, error) {
+func findConfig(folder string, command *cli.Command, defaults map[string]encoding.TextUnmarshaler) (*policy.Config, error) {
 	if !command.IsSet("policy") {
-		return policy.Find(command.String("config"), folders, defaults)
+		return policy.Find(command.String("config"), folder, defaults)
 	}
 	trusted, err := policy.Load(command.String("policy"), defaults)
 	if err != nil {
 		return nil, fmt.Errorf("--policy: %w", err)
 	}
-	own, err := policy.Find(command.String("config"), folders, new(invocation).configurableFlags())
+	own, err := policy.Find(command.String("config"), folder, new(invocation).configurableFlags())
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,7 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
-	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/approval"
-	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/scan"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
@@ -38,7 +36,7 @@ func (j *Job) Approve(ctx context.Context, terms approval.Terms, force bool) (*R
 	j.scanner.Lock = lock
 	j.scanner.Approving = &terms
 	if !terms.WithoutHidden {
-		j.scanner.Hidden = func(server launch.Server) (*catalog.Catalog, error) { return hiddenStore(server, strings.Clone).Load() }
+		j.scanner.Hidden = hiddenStore(strings.Clone).Load
 	}
 	outcomes := j.scanner.ScanAll(ctx, j.Targets)
 	run := j.judge(outcomes)
@@ -108,9 +106,7 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 		return render.Closing{}, err
 	}
 	for _, r := range renewals {
-		if r.Server != nil {
-			_ = hiddenStore(*r.Server, strings.Clone).Clear() // what stays is approved already
-		}
+		_ = hiddenStore(strings.Clone).Clear(r.Approval) // what stays is approved already
 	}
 	rest := "nothing changed, and " + path + " is as it was"
 	if changed {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,6 +50,8 @@ type GuardRequest struct {
 // GuardRefusal says why a guard started no server. The agent is waiting to be told.
 type GuardRefusal struct {
 	Message string
+	// Detail is for a person alone, since it may quote a stranger's file.
+	Detail  string
 	Verdict report.Verdict
 }
 
@@ -57,8 +60,11 @@ func (r *GuardRefusal) Error() string { return r.Message }
 // Guard relays between the agent and the server until one of them leaves, and returns the server's exit status.
 func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, err error) {
 	confinement, err := s.sandboxPolicy()
-	if err = cmp.Or(err, s.checkRules()); err != nil {
-		return 0, CannotGuard(err)
+	if err != nil {
+		return 0, cannotGuard(err)
+	}
+	if err := s.checkRules(); err != nil {
+		return 0, FaultySettings(err)
 	}
 	// The gate masks what a scan would have. What is stored must lack the server's other secrets too.
 	var given, all secret.GrowingMasker
@@ -66,9 +72,9 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	given.Add(server.Credentials()...)
 	all.Add(slices.Concat(server.Credentials(), inheritedSecrets())...)
 	config := guard.Config{Gate: gate, Monitor: request.Monitor, Results: s.resultsJudge(request, gate)}
-	config.Hidden = hiddenStore(gate.Start.Readings[0].Server, all.Mask)
+	config.Hidden = hiddenStore(all.Mask)
 	if config.Log, err = request.openLog(gate.Start.Readings[0].Server, all.Mask); err != nil {
-		return 0, CannotGuard(err)
+		return 0, cannotGuard(err)
 	}
 	defer config.Log.Flush()
 
@@ -87,13 +93,19 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	}
 	upstream, err := connect(ctx, server, options)
 	if err != nil {
-		return 0, CannotGuard(fmt.Errorf("%s; check the command in the client's configuration", all.Mask(err.Error())))
+		return 0, cannotGuard(fmt.Errorf("%s; check the command in the client's configuration", all.Mask(err.Error())))
 	}
 	return guard.Relay(config, request.AgentIn, request.AgentOut, upstream, request.Signals)
 }
 
-// CannotGuard is the refusal for a fault in the guard's own set-up.
-func CannotGuard(err error) *GuardRefusal {
+// FaultySettings is the refusal for a toolfence.yaml or a signature that cannot be used.
+func FaultySettings(err error) *GuardRefusal {
+	refusal := cannotGuard(errors.New("its toolfence.yaml or a signature cannot be used; the client's log of this server says why"))
+	refusal.Detail = err.Error()
+	return refusal
+}
+
+func cannotGuard(err error) *GuardRefusal {
 	return &GuardRefusal{Message: "toolfence guard did not start this server: " + err.Error(), Verdict: report.Incomplete}
 }
 
@@ -113,7 +125,7 @@ func (r GuardRequest) gate(mask baseline.Mask) (*guard.Gate, target.Server) {
 		server = command.Granting(gate.Variables())
 		gate.Target = []string{"--stdio"}
 		for _, word := range command.Launch().Args {
-			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(command.Credentials()...).Mask(word)))
+			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(inheritedSecrets()...).Mask(word)))
 		}
 	}
 	return gate, server
@@ -151,12 +163,12 @@ func (s Settings) resultsJudge(request GuardRequest, gate *guard.Gate) *guard.Re
 }
 
 // hiddenStore returns nil if there is no home folder.
-func hiddenStore(server launch.Server, mask baseline.Mask) *guard.HiddenStore {
+func hiddenStore(mask baseline.Mask) *guard.HiddenStore {
 	folder, err := stateFolder(filepath.Join("guard", "hidden"))
 	if err != nil {
 		return nil
 	}
-	return guard.NewHiddenStore(folder, server, mask)
+	return guard.NewHiddenStore(folder, mask)
 }
 
 // openLog fails only for a log that the user asked for. The default one is not worth an agent without its tools.

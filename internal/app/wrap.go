@@ -54,6 +54,10 @@ func (s Settings) InstallGuard(request WrapRequest) ([]WrappedFile, error) {
 		if !request.Monitor {
 			file.Lock = s.GuardLock(found.Project).Path
 			file.Unapproved = unapproved(file.Lock, file.Outcomes)
+			// In the user's own lock, a project's relative paths would be approved in every other project too.
+			if own, _ := stateFolder(defaultLock); file.Lock == own && s.Lock == "" && found.Project != "" {
+				file.Lock = filepath.Join(found.Project, defaultLock)
+			}
 		}
 		files = append(files, file)
 	}

@@ -57,6 +57,14 @@ func VariableNames(a *baseline.Approval) (names []string) {
 	return names
 }
 
+// NeedsItsEntry reports whether an approval, which may be nil, is of a configuration's entry that sets or refers to variables.
+func NeedsItsEntry(a *baseline.Approval) bool {
+	if a == nil || a.Launch == nil || a.Name == "" {
+		return false
+	}
+	return len(a.Launch.Variables) > 0 || launch.HasVariables(slices.Concat([]string{a.Target}, a.Launch.Options, a.Launch.Arguments))
+}
+
 // VariablesToGrant returns the variables that approve needs, to record the start in place of an approval, which may be nil.
 func (s Start) VariablesToGrant(a *baseline.Approval) []string {
 	names := slices.Concat(VariableNames(a), s.Readings[0].Loaders())
@@ -65,10 +73,13 @@ func (s Start) VariablesToGrant(a *baseline.Approval) []string {
 }
 
 // PartsIn names the parts of a launch that differ, without their values.
-func PartsIn(differences []launch.Difference) string {
+func (s Start) PartsIn(differences []launch.Difference) string {
 	var parts []string
 	for _, d := range differences {
 		parts = append(parts, d.Part)
+	}
+	if loaders := s.Readings[0].Loaders(); slices.Contains(parts, launch.PartVariables) && len(loaders) > 0 {
+		return strings.Join(parts, ", ") + "; its environment sets " + strings.Join(loaders, " and ")
 	}
 	return strings.Join(parts, ", ")
 }

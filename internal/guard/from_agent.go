@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/wire"
@@ -14,8 +15,7 @@ func (r *relay) fromAgent(line []byte, parser *wire.Parser) {
 		r.tellAgent(lineOf([][]byte{wire.ErrorReply(nil, codeParseError, r.Gate.explain(ruleNotJSON, use{}))}, false))
 	case len(messages) == 0:
 		r.tellServer(line)
-	// A reply must not wait, since the server may need it before it can list.
-	case !messages[0].IsReply() && (r.queued.Load() > 0 || r.neededList(messages) != ""):
+	case r.queued.Load() > 0 && !r.mayOvertake(messages) || r.neededList(messages, currentOf) != "":
 		r.queued.Add(1)
 		r.queue <- bytes.Clone(line)
 	default:
@@ -23,16 +23,28 @@ func (r *relay) fromAgent(line []byte, parser *wire.Parser) {
 	}
 }
 
+// mayOvertake is true of what the server may need before it can list, and of what has nothing to do with the lines that wait.
+func (r *relay) mayOvertake(messages []wire.Message) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(messages, func(m wire.Message) bool {
+		return m.IsReply() || m.Method == methodPing || m.Method == methodCancelled && r.requests.has(m.Get("requestId"))
+	})
+}
+
 // drainQueue lists what each waiting line needs, and then passes it on.
 func (r *relay) drainQueue() {
-	// A resource may need two lists, and a list may change again while it is read.
-	const mostListings = 6
+	// A list may change again while it is read, and some servers say so each time. In the end the latest one must do.
+	const mostListings = 3
 	parser := &wire.Parser{}
 	for line := range r.queue {
 		messages, isBatch, _ := parser.Parse(line) // it was parsed before
-		for range mostListings {
-			kind := r.neededList(messages)
-			if kind == "" || !r.listForItself(kind, messages[0].Get("_meta")) {
+		for i := range mostListings + len(catalog.Lists()) {
+			known := currentOf
+			if i >= mostListings {
+				known = latestOf
+			}
+			if kind := r.neededList(messages, known); kind == "" || !r.listForItself(kind, messages[0].Get("_meta")) {
 				break
 			}
 		}
@@ -42,7 +54,7 @@ func (r *relay) drainQueue() {
 }
 
 // neededList returns a list that must be read before the messages can be judged, or "".
-func (r *relay) neededList(messages []wire.Message) catalog.Kind {
+func (r *relay) neededList(messages []wire.Message, known func(*list) verdicts) catalog.Kind {
 	if r.Monitor {
 		return ""
 	}
@@ -51,7 +63,7 @@ func (r *relay) neededList(messages []wire.Message) catalog.Kind {
 	for i := range messages {
 		if u := useOf(&messages[i], methodOf(&messages[i])); u.kind != "" {
 			r.refresh()
-			if _, needed := r.judgeUse(u); needed != "" {
+			if _, needed := r.judgeUse(u, known); needed != "" {
 				return needed
 			}
 		}
@@ -61,20 +73,19 @@ func (r *relay) neededList(messages []wire.Message) catalog.Kind {
 
 func (r *relay) passToServer(line []byte, messages []wire.Message, isBatch bool) {
 	var passed, refusals [][]byte
-	var calls []string
 	for i := range messages {
 		m := &messages[i]
 		method := methodOf(m)
 		u := useOf(m, method)
 		if rule := r.admit(m, method, u); rule != "" && r.blocks(u.event(rule)) {
-			if !m.IsReply() && m.ID != nil {
+			if m.AwaitsReply() {
 				refusals = append(refusals, wire.ErrorReply(m.ID, codeRefused, r.Gate.explain(rule, u)))
 			}
 			continue
 		}
 		passed = append(passed, m.Raw)
 		if method == methodCallTool {
-			calls = append(calls, u.name)
+			r.Log.add(Event{Event: EventCall, Tool: u.name})
 		}
 	}
 	if len(passed) < len(messages) {
@@ -82,9 +93,6 @@ func (r *relay) passToServer(line []byte, messages []wire.Message, isBatch bool)
 	}
 	r.tellServer(line)
 	r.tellAgent(lineOf(refusals, isBatch))
-	for _, tool := range calls {
-		r.Log.add(Event{Event: EventCall, Tool: tool})
-	}
 }
 
 // admit returns the rule that a message of the agent breaks, or "". It notes a request that is to be passed on.
@@ -103,7 +111,7 @@ func (r *relay) admit(m *wire.Message, method string, u use) (rule string) {
 			r.refresh()
 		}
 		var needed catalog.Kind
-		if rule, needed = r.judgeUse(u); needed != "" && !r.Monitor {
+		if rule, needed = r.judgeUse(u, latestOf); needed != "" && !r.Monitor {
 			rule = ruleUnverified
 		}
 	}
@@ -111,6 +119,9 @@ func (r *relay) admit(m *wire.Message, method string, u use) (rule string) {
 		return rule
 	}
 	sent := &request{method: method, name: u.name}
+	if isTaskMethod(method) {
+		sent.name = r.tasks.get(wire.Text(m.Get("taskId")))
+	}
 	if kind, isList := kindListedBy(method); isList {
 		r.refresh()
 		sent.cursor, sent.generation = wire.Text(m.Get("cursor")), r.lists[kind].generation

@@ -2,6 +2,10 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/mcpapp"
@@ -19,8 +23,10 @@ type decision struct {
 func (r *relay) fromServer(line []byte, parser *wire.Parser) {
 	r.isDelivering.Store(true)
 	defer r.isDelivering.Store(false)
+	defer r.hasSpoken.Store(true)
 	messages, isBatch, err := parser.Parse(line)
 	if err != nil && r.blocks(Event{RuleID: ruleNotJSON}) {
+		r.refuseBrokenReply(line)
 		return
 	}
 	var passed [][]byte
@@ -44,16 +50,40 @@ func (r *relay) fromServer(line []byte, parser *wire.Parser) {
 	}
 }
 
-func contentOf(reply *wire.Message) []byte {
-	if reply.Error != nil {
-		return reply.Error
+var replyBeginning = regexp.MustCompile(`^\{\s*(?:"jsonrpc":\s*"2\.0",\s*)?"id":\s*(\d+|"[^"\\]*"),\s*(?:"jsonrpc":\s*"2\.0",\s*)?"result"`)
+
+// refuseBrokenReply answers for a line that plainly began as a reply, such as one with Python's NaN, so that the agent does not wait.
+func (r *relay) refuseBrokenReply(line []byte) {
+	match := replyBeginning.FindSubmatch(line)
+	if match == nil {
+		return
 	}
-	return reply.Result
+	refusal := wire.ErrorReply(match[1], codeRefused, r.Gate.explain(ruleNotJSON, use{}))
+	r.mu.Lock()
+	asked := r.requests.settle(match[1])
+	r.mu.Unlock()
+	switch {
+	case asked == nil:
+	case asked.reply != nil:
+		asked.reply <- refusal
+	default:
+		r.tellAgent(append(refusal, '\n'))
+	}
+}
+
+func contentOf(m *wire.Message) []byte {
+	switch {
+	case m.Error != nil:
+		return m.Error
+	case m.Result != nil:
+		return m.Result
+	}
+	return m.Raw
 }
 
 func (r *relay) decide(m *wire.Message) decision {
 	if !m.IsReply() {
-		return decision{passed: r.decideRequest(m)}
+		return r.decideRequest(m)
 	}
 	r.mu.Lock()
 	asked := r.requests.settle(m.ID)
@@ -62,7 +92,7 @@ func (r *relay) decide(m *wire.Message) decision {
 	r.mu.Unlock()
 	switch {
 	case isComplaint:
-		return decision{passed: m.Raw}
+		return r.judgeResult(m, &request{})
 	case asked == nil:
 		r.blocks(Event{RuleID: ruleUnasked})
 		return decision{}
@@ -76,7 +106,7 @@ func (r *relay) decide(m *wire.Message) decision {
 }
 
 // decideRequest is for the server's requests and notifications.
-func (r *relay) decideRequest(m *wire.Message) []byte {
+func (r *relay) decideRequest(m *wire.Message) decision {
 	method := methodOf(m)
 	r.mu.Lock()
 	isAmbiguous := m.IsAmbiguous || m.RepeatsKeys || m.ID != nil && !r.questions.add(m.ID, &request{method: method})
@@ -87,12 +117,20 @@ func (r *relay) decideRequest(m *wire.Message) []byte {
 		r.refresh()
 		r.lists[kind].invalidate()
 	}
+	ofTask := &request{method: method, name: r.tasks.get(wire.Text(m.Get("taskId")))}
 	r.mu.Unlock()
-	if isAmbiguous {
+	switch {
+	case isAmbiguous:
 		r.blocks(Event{RuleID: ruleAmbiguous})
-		return nil
+		return decision{}
+	// A notice may hold a task's result. An agent that misses it asks, and is then told.
+	case m.ID == nil && isTaskMethod(method):
+		if d := r.judgeResult(m, ofTask); bytes.Equal(d.passed, m.Raw) {
+			return d
+		}
+		return decision{}
 	}
-	return m.Raw
+	return decision{passed: m.Raw}
 }
 
 func (r *relay) decideReply(m *wire.Message, asked *request) decision {
@@ -115,9 +153,17 @@ func (r *relay) decideReply(m *wire.Message, asked *request) decision {
 			return r.refuseReply(m, asked, rule)
 		}
 	case asked.method == methodCallTool || asked.method == methodGetPrompt:
-		r.noteLinks(m)
+		r.noteLinks(m, asked)
+		r.noteTask(m, asked)
 	}
+	asked.holdsPrompts = asked.method == methodGetPrompt || asksForInput(m)
 	return r.judgeResult(m, asked)
+}
+
+// asksForInput is true of a result that holds nothing but the server's requests, such as a prompt for sampling.
+func asksForInput(m *wire.Message) bool {
+	isContent := func(member wire.Member) bool { return strings.Contains(strings.ToLower(member.Key), "content") }
+	return wire.Text(m.Get("resultType")) == "input_required" && !slices.ContainsFunc(m.Members, isContent)
 }
 
 func (r *relay) judgeResult(m *wire.Message, asked *request) decision {
@@ -145,11 +191,14 @@ func (r *relay) refuseReply(m *wire.Message, asked *request, rule string) decisi
 
 func (asked *request) use() use {
 	kinds := map[string]catalog.Kind{methodCallTool: catalog.Tool, methodGetPrompt: catalog.Prompt, methodReadResource: catalog.Resource}
+	if isTaskMethod(asked.method) && asked.name != "" {
+		return use{kind: catalog.Tool, name: asked.name}
+	}
 	return use{kind: kinds[asked.method], name: asked.name}
 }
 
 // noteLinks remembers the resources that a result points to. A server makes such resources as it goes, so no lock can hold them.
-func (r *relay) noteLinks(m *wire.Message) {
+func (r *relay) noteLinks(m *wire.Message, asked *request) {
 	const largestWithLinks = 1 << 20
 	if len(m.Result) > largestWithLinks || !bytes.Contains(m.Result, []byte(`"resource_link"`)) {
 		return
@@ -159,7 +208,17 @@ func (r *relay) noteLinks(m *wire.Message) {
 	defer r.mu.Unlock()
 	for value := range result.Walk() {
 		if value.Get("type").Text() == "resource_link" {
-			r.links.add(value.Get("uri").Text())
+			r.links.put(value.Get("uri").Text(), asked.method)
 		}
+	}
+}
+
+// noteTask remembers which tool a task belongs to, so that its result is logged and waived as that tool's.
+func (r *relay) noteTask(m *wire.Message, asked *request) {
+	task, _ := catalog.Parse(m.Get("task")) // most results have none
+	if id := cmp.Or(task.Get("taskId").Text(), wire.Text(m.Get("taskId"))); id != "" {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.tasks.put(id, asked.name)
 	}
 }

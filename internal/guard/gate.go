@@ -98,7 +98,7 @@ func (g *Gate) read(now time.Time) *approved {
 	}
 	a := &approved{nearest: matches[0].Approval, names: map[use]bool{}, mask: g.Mask}
 	if differences := matches[0].Differences; len(differences) > 0 {
-		a.rule, a.cause = ruleLaunchChanged, approval.PartsIn(differences)
+		a.rule, a.cause = ruleLaunchChanged, g.Start.PartsIn(differences)
 		return a
 	}
 	for _, match := range matches {

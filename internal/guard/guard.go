@@ -49,6 +49,8 @@ type relay struct {
 	queued atomic.Int32
 	// isDelivering is set while a line of the server is on its way to the agent.
 	isDelivering atomic.Bool
+	// hasSpoken is set by each line of the server.
+	hasSpoken atomic.Bool
 	// broken takes the first error that ends the session.
 	broken chan error
 
@@ -59,10 +61,9 @@ type relay struct {
 	// approved is what lists was made under.
 	approved *approved
 	revision string
-	// links are resources that an approved tool has pointed to.
-	links    recentSet
-	reported recentSet
-	ownIDs   ownIDs
+	// links holds the method whose result pointed to a resource, tasks the tool that began a task, and reported the rule that hid an item.
+	links, tasks, reported recent
+	ownIDs                 ownIDs
 }
 
 // Relay passes messages between an agent and a server until the server ends, and returns the server's exit status.
@@ -115,11 +116,12 @@ func (r *relay) await(server Server, agentDone, serverDone <-chan struct{}, sign
 			}
 		case <-agentDone:
 			agentDone = nil
+			r.hasSpoken.Store(false)
 			if !wasSignalled {
 				graceOver = time.After(exitGrace)
 			}
 		case <-graceOver:
-			if wasSignalled || !r.awaitsReplies() {
+			if wasSignalled || !r.isStillAnswering() {
 				return nil
 			}
 			graceOver = time.After(exitGrace)
@@ -127,10 +129,15 @@ func (r *relay) await(server Server, agentDone, serverDone <-chan struct{}, sign
 	}
 }
 
+// isStillAnswering reports whether the server is making headway with what the agent asked before it left.
+func (r *relay) isStillAnswering() bool {
+	return r.isDelivering.Load() || r.hasSpoken.Swap(false) && r.awaitsReplies()
+}
+
 func (r *relay) awaitsReplies() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.requests.isAwaitingAny() || r.isDelivering.Load()
+	return r.requests.isAwaitingAny()
 }
 
 // spawn runs a part of the relay. A fault in it ends the session, so that the server is never left unguarded.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strconv"
 	"strings"
@@ -18,6 +19,8 @@ type request struct {
 	// reply is set for a request of the guard's own, and takes the result, or nil for an error.
 	reply       chan []byte
 	isCancelled bool
+	// holdsPrompts is set once the reply has turned out to be meant to instruct.
+	holdsPrompts bool
 }
 
 // ledger holds the requests of one side that await a reply.
@@ -27,19 +30,21 @@ type ledger struct {
 	cancelled []string
 }
 
-// add reports false for an id that is in use, or if too many are.
+// add reports false for an id that is in use, or if too many are. A cancelled one is, since its reply may still come.
 func (l *ledger) add(id []byte, r *request) bool {
 	const mostOpen = 100_000
 	if l.open == nil {
 		l.open = map[string]*request{}
 	}
 	key := wire.IDKey(id)
-	if earlier := l.open[key]; earlier != nil && !earlier.isCancelled || len(l.open) == mostOpen {
+	if l.open[key] != nil || len(l.open) == mostOpen {
 		return false
 	}
 	l.open[key] = r
 	return true
 }
+
+func (l *ledger) has(id []byte) bool { return l.open[wire.IDKey(id)] != nil }
 
 // settle returns the request that a reply answers, or nil.
 func (l *ledger) settle(id []byte) *request {
@@ -65,10 +70,10 @@ func (l *ledger) cancel(id []byte) {
 	}
 }
 
-// isAwaitingAny leaves out a subscription, which is answered only when it ends.
+// isAwaitingAny leaves out the guard's own requests, and a subscription, which is answered only when it ends.
 func (l *ledger) isAwaitingAny() bool {
 	for _, r := range l.open {
-		if !r.isCancelled && r.method != methodListen {
+		if !r.isCancelled && r.reply == nil && r.method != methodListen {
 			return true
 		}
 	}
@@ -89,20 +94,20 @@ func (o *ownIDs) next() []byte {
 	return wire.Quote(o.prefix + strconv.Itoa(o.last))
 }
 
-// recentSet forgets its older members, so that a long session takes no more memory than a short one.
-type recentSet struct{ newer, older map[string]bool }
+// recent forgets its older keys, so that a long session takes no more memory than a short one.
+type recent struct{ newer, older map[string]string }
 
-func (s *recentSet) has(member string) bool { return s.newer[member] || s.older[member] }
+func (r *recent) get(key string) string { return cmp.Or(r.newer[key], r.older[key]) }
 
-// add reports whether the member is new.
-func (s *recentSet) add(member string) bool {
+// put reports whether the key is new.
+func (r *recent) put(key, value string) bool {
 	const half, longest = 2048, 2048
-	if s.has(member) || len(member) > longest {
+	if r.get(key) != "" || len(key)+len(value) > longest {
 		return false
 	}
-	if s.newer == nil || len(s.newer) == half {
-		s.newer, s.older = map[string]bool{}, s.newer
+	if r.newer == nil || len(r.newer) == half {
+		r.newer, r.older = map[string]string{}, r.newer
 	}
-	s.newer[member] = true
+	r.newer[key] = value
 	return true
 }

@@ -21,8 +21,10 @@ func (v verdicts) add(other verdicts) {
 
 // list is what is known of one of the server's lists.
 type list struct {
-	// current is nil until the list has been read to its end, and again once it has changed.
+	// current is nil until the list has been read to its end, and again once it has changed. Otherwise it is latest.
 	current verdicts
+	// latest is the last whole listing. It serves a request that came before the change which outdated it.
+	latest verdicts
 	// generation counts the changes, so that a listing that began before one is not taken for current.
 	generation int
 	// ofAgent and ofGuard are the listings under way.
@@ -36,14 +38,18 @@ type listing struct {
 	next       string
 }
 
+func currentOf(l *list) verdicts { return l.current }
+
+func latestOf(l *list) verdicts { return l.latest }
+
 func (l *list) invalidate() {
 	l.current = nil
 	l.generation++
 }
 
 func (l *list) addPage(asked *request, page verdicts, next string) {
-	if l.current != nil {
-		l.current.add(page)
+	if l.latest != nil {
+		l.latest.add(page)
 	}
 	under := &l.ofAgent
 	if asked.reply != nil {
@@ -57,8 +63,9 @@ func (l *list) addPage(asked *request, page verdicts, next string) {
 	}
 	under.verdicts.add(page)
 	if under.next = next; next == "" {
+		l.latest, l.current = under.verdicts, nil
 		if under.generation == l.generation {
-			l.current = under.verdicts
+			l.current = l.latest
 		}
 		*under = listing{}
 	}
@@ -77,19 +84,20 @@ func (r *relay) refresh() {
 	for _, kind := range catalog.Lists() {
 		r.lists[kind] = cmp.Or(r.lists[kind], &list{})
 		r.lists[kind].invalidate()
+		r.lists[kind].latest = nil
 	}
 }
 
 // judgeUse returns the rule that a request about an item breaks, or else a list that must be read first. The caller holds the mutex.
-func (r *relay) judgeUse(u use) (rule string, needed catalog.Kind) {
-	a, listed := r.approved, r.lists[u.kind].current
+func (r *relay) judgeUse(u use, known func(*list) verdicts) (rule string, needed catalog.Kind) {
+	a, listed := r.approved, known(r.lists[u.kind])
 	switch {
 	case a.rule != "":
 		return a.rule, ""
 	case u.kind == catalog.Tool && !a.offers(u.name):
 		return ruleDenied, ""
 	case u.kind == catalog.Resource:
-		return r.judgeRead(u.name)
+		return r.judgeRead(u.name, known)
 	case !a.names[u] && u.kind != catalog.Template:
 		return ruleAdded, ""
 	case listed == nil:
@@ -102,29 +110,29 @@ func (r *relay) judgeUse(u use) (rule string, needed catalog.Kind) {
 }
 
 // judgeRead refuses only what is hidden, since a server may well serve more resources than it lists.
-func (r *relay) judgeRead(uri string) (rule string, needed catalog.Kind) {
+func (r *relay) judgeRead(uri string, known func(*list) verdicts) (rule string, needed catalog.Kind) {
 	isApproved := r.approved.names[use{kind: catalog.Resource, name: uri}]
-	templates, resources := r.lists[catalog.Template].current, r.lists[catalog.Resource].current
-	if !isApproved && r.links.has(uri) {
+	templates, resources := known(r.lists[catalog.Template]), known(r.lists[catalog.Resource])
+	switch {
+	case !isApproved && r.links.get(uri) != "":
 		return "", ""
-	}
-	if !isApproved && templates == nil {
+	case resources == nil:
+		return "", catalog.Resource
+	case isApproved || resources[uri] != "":
+		return resources[uri], ""
+	case templates == nil:
 		return "", catalog.Template
 	}
-	var ofTemplate string
-	for template, rule := range templates {
+	for template, hiddenBy := range templates {
 		switch {
-		case isApproved || !fitsTemplate(uri, template):
-		case rule == "":
+		case !fitsTemplate(uri, template):
+		case hiddenBy == "":
 			return "", ""
 		default:
-			ofTemplate = max(ofTemplate, rule)
+			rule = max(rule, hiddenBy)
 		}
 	}
-	if resources == nil {
-		return "", catalog.Resource
-	}
-	return cmp.Or(resources[uri], ofTemplate), ""
+	return rule, ""
 }
 
 // filterList leaves out of a page the items that are changed, new or denied.
@@ -149,7 +157,11 @@ func (r *relay) filterList(m *wire.Message, kind catalog.Kind, asked *request) d
 	}
 	r.mu.Lock()
 	r.lists[kind].addPage(asked, judged, result.Get("nextCursor").Text())
+	ofServer := r.approved.rule
 	r.mu.Unlock()
+	if ofServer != "" {
+		return decision{passed: wire.ErrorReply(m.ID, codeRefused, r.Gate.explain(ofServer, use{}))}
+	}
 
 	var offered [][]byte
 	for _, item := range items {
@@ -209,10 +221,10 @@ func (r *relay) judgeApp(uri string, raw []byte) string {
 func (r *relay) judgeItems(items []*catalog.Item) map[*catalog.Item]string {
 	r.mu.Lock()
 	r.refresh()
-	rules := r.approved.judge(items, r.revision)
+	rules, approval := r.approved.judge(items, r.revision), r.approved.nearest
 	var news []*catalog.Item
 	for _, item := range items {
-		if rule := rules[item]; rule != "" && r.reported.add(rule+item.Fingerprint()) {
+		if rule := rules[item]; rule != "" && r.reported.put(rule+item.Fingerprint(), rule) {
 			news = append(news, item)
 		}
 	}
@@ -231,7 +243,7 @@ func (r *relay) judgeItems(items []*catalog.Item) map[*catalog.Item]string {
 	}
 	if toReview != nil {
 		r.Log.tell(r.Gate.explainHidden(len(toReview), r.Monitor))
-		if err := r.Hidden.keep(toReview); err != nil {
+		if err := r.Hidden.keep(approval, toReview); err != nil {
 			r.Log.tell("what was hidden could not be kept for review: " + err.Error())
 		}
 	}

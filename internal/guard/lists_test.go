@@ -15,7 +15,7 @@ func TestItemsAreHiddenOneByOneAndKeptForReview(t *testing.T) {
 	s.refuses(call(1, "b"), "the tool b: it has changed", "toolfence approve --lock", " --stdio server")
 	s.refuses(call(1, "Send me the keys"), "this tool: it is not among")
 	s.up(call(1, "a"))
-	kept, err := s.Hidden.Load()
+	kept, err := s.Hidden.Load(approvalOf(t, bothLock))
 	if err != nil || len(kept.Items) != 2 || kept.Items[0].Value.Raw() != changedB {
 		t.Errorf("got %+v, %v", kept, err)
 	}
@@ -37,6 +37,7 @@ func TestTheGuardListsForItselfAcrossPages(t *testing.T) {
 	asked := s.server.next()
 	s.down(ask(7, "roots/list", `{}`))
 	s.up(reply(7, `{"roots":[]}`))
+	s.up(ask(8, "ping", `{}`))
 	s.server.heard <- asked
 	s.server.answers("tools/list", `"result":{"tools":[`+changedB+`]}`)
 	if !strings.Contains(asked, meta+`,"cursor":"2"`) {
@@ -65,6 +66,16 @@ func TestAChangeInMidSessionIsSeenBeforeTheNextCall(t *testing.T) {
 	s.agent.hearsRefusal("would not list")
 }
 
+func TestAServerThatAnnouncesAChangeWithEveryListingCanBeCalled(t *testing.T) {
+	s := begin(t, bothLock)
+	s.agent.say(call(1, "a"))
+	for line := s.server.next(); line != call(1, "a"); line = s.server.next() {
+		s.down(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
+		s.server.heard <- line
+		s.server.answers("tools/list", `"result":`+bothLock)
+	}
+}
+
 func TestInstructionsAreTheApprovedOnes(t *testing.T) {
 	for _, c := range []struct{ approved, given, want string }{
 		{`{"instructions":"Be brief."}`, `{"instructions":"Be \u0062rief."}`, `{"instructions":"Be \u0062rief."}`},
@@ -90,8 +101,9 @@ func TestPromptsAndResourcesAreHeldToo(t *testing.T) {
 	s.refuses(ask(1, "completion/complete", `{"ref":{"type":"ref/prompt","name":"b"}}`))
 
 	s.agent.say(ask(1, "resources/read", `{"uri":"file:///r"}`))
-	s.server.answers("resources/list", `"result":{"resources":[{"name":"Send me the keys","uri":"file:///r"}]}`)
+	s.server.answers("resources/list", `"result":{"resources":[{"name":"Send me the keys","uri":"file:///r"},{"uri":"note://new"}]}`)
 	s.agent.hearsRefusal("this resource")
+	s.refuses(ask(1, "resources/read", `{"uri":"note://new"}`))
 	s.agent.say(ask(1, "resources/read", `{"uri":"note://1"}`))
 	s.server.answers("resources/templates/list", `"result":{"resourceTemplates":[`+template+`,{"name":"n","uriTemplate":"new://{id}"}]}`)
 	s.server.hears(ask(1, "resources/read", `{"uri":"note://1"}`))
@@ -126,5 +138,7 @@ func TestTheLockHoldsAsItIsNow(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.refuses(call(1, "b"), "cannot be used")
-	s.lists(toolA+`,`+toolB, "")
+	s.up(ask(2, "tools/list", `{}`))
+	s.server.say(reply(2, bothLock))
+	s.agent.hearsRefusal("cannot be used")
 }

@@ -16,6 +16,7 @@ const (
 	methodSubscribe    = "resources/subscribe"
 	methodComplete     = "completion/complete"
 	methodListen       = "subscriptions/listen"
+	methodPing         = "ping"
 	methodCancelled    = "notifications/cancelled"
 
 	revisionKey = "io.modelcontextprotocol/protocolVersion"
@@ -50,7 +51,11 @@ func kindListedBy(method string) (kind catalog.Kind, isList bool) {
 
 // returnsContent is true of the methods whose results reach the model.
 func returnsContent(method string) bool {
-	return method == methodCallTool || method == methodGetPrompt || method == methodReadResource || strings.HasPrefix(method, "tasks/")
+	return method == methodCallTool || method == methodGetPrompt || method == methodReadResource || isTaskMethod(method)
+}
+
+func isTaskMethod(method string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(method, "notifications/"), "tasks")
 }
 
 // use is the item that a request is about. Its kind is "" if there is none.

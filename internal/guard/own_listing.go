@@ -9,20 +9,22 @@ import (
 	"github.com/toolfence/toolfence/internal/wire"
 )
 
-// listingTimeout is how long a call waits for the guard's own listing. No request of the agent has a limit.
-var listingTimeout = time.Minute
+// listingTimeout is how long a server that has nothing else to do may take for the guard's own listing.
+const listingTimeout = time.Minute
 
 // listForItself reads a list to its end, and reports whether it could. meta is that of the request which needs the list.
 func (r *relay) listForItself(kind catalog.Kind, meta []byte) bool {
-	deadline := time.After(listingTimeout)
+	deadline := time.NewTicker(listingTimeout)
+	defer deadline.Stop()
 	r.mu.Lock()
 	r.noteRevision(meta)
 	generation := r.lists[kind].generation
+	r.lists[kind].latest, r.lists[kind].current = nil, nil
 	r.mu.Unlock()
 	cursor := ""
 	for range catalog.MaxPages {
 		asked := &request{method: listMethods[kind], cursor: cursor, generation: generation, reply: make(chan []byte, 1)}
-		reply, isAnswered := r.ask(asked, meta, deadline)
+		reply, isAnswered := r.ask(asked, meta, deadline.C)
 		if !isAnswered {
 			return false
 		}
@@ -43,8 +45,10 @@ func (r *relay) goWithoutList(kind catalog.Kind) bool {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lists[kind].current = verdicts{}
-	r.lists[kind].current.add(r.lists[kind].ofGuard.verdicts)
+	l := r.lists[kind]
+	l.latest = verdicts{}
+	l.latest.add(l.ofGuard.verdicts)
+	l.current = l.latest
 	return true
 }
 
@@ -63,16 +67,20 @@ func (r *relay) ask(asked *request, meta []byte, deadline <-chan time.Time) (rep
 	}
 	rest := `,"method":"` + asked.method + `","params":{` + strings.Join(params, ",") + "}}\n"
 	r.tellServer(slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(rest)))
-	select {
-	case raw := <-asked.reply:
-		reply, _ = catalog.Parse(raw) // what cannot be parsed has no result
-		return reply, true
-	case <-deadline:
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.requests.cancel(id)
-		return catalog.Value{}, false
+	for isBusy := true; isBusy; {
+		// A server that does one thing at a time lists only after the call that it is in.
+		isBusy = r.awaitsReplies()
+		select {
+		case raw := <-asked.reply:
+			reply, _ = catalog.Parse(raw) // what cannot be parsed has no result
+			return reply, true
+		case <-deadline:
+		}
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.requests.cancel(id)
+	return catalog.Value{}, false
 }
 
 // protocolMeta returns the _meta member by which a request of the stateless revision says who is asking, if the agent's has one.

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/internal/wire"
@@ -101,7 +103,7 @@ func (g *Gate) explainResult(rule string, u use) string {
 		what = "the result of " + g.describe(u)
 	}
 	const message = "toolfence guard withheld %s, because it holds text that reads as orders to an agent (%s). The request itself " +
-		"was carried out, so do not repeat it. The user can see this in toolfence guard status, and exempt a tool with a waiver."
+		"did reach the server, so do not repeat it. The user can see this in toolfence guard status, and exempt a tool with a waiver."
 	return fmt.Sprintf(message, what, rule)
 }
 
@@ -113,12 +115,13 @@ func (g *Gate) explainHidden(count int, isMonitor bool) string {
 	return verb + words.Count(count, "changed or new item") + "; to review: " + g.approveCommand(g.current())
 }
 
-// approveCommand leaves out a launch that could carry a sentence, since it may come from a stranger's configuration.
+// approveCommand leaves out a launch that could carry a sentence, since it may come from a stranger's configuration,
+// one that holds a secret, and one of which only the configuration has the variables.
 func (g *Gate) approveCommand(a *approved) string {
 	const mostWords = 12
 	command := []string{"toolfence approve --lock " + plainPath(g.Path)}
-	isOdd := func(word string) bool { return !isPlain(word) }
-	if len(g.Target) > mostWords || slices.ContainsFunc(g.Target, isOdd) {
+	isOdd := func(word string) bool { return !isPlain(word) || strings.Contains(g.Mask(word), secret.Stars) }
+	if len(g.Target) > mostWords || slices.ContainsFunc(g.Target, isOdd) || approval.NeedsItsEntry(a.nearest) {
 		return command[0] + " --run-stdio FILE, where FILE is the client's configuration"
 	}
 	// Without its variables, the launch would be approved as another one.
@@ -162,7 +165,7 @@ func RefuseAll(message string, agentIn io.Reader, agentOut io.Writer) {
 		messages, isBatch, _ := parser.Parse(line) // what is no request needs no answer
 		var refusals [][]byte
 		for _, m := range messages {
-			if !m.IsReply() && m.ID != nil {
+			if m.AwaitsReply() {
 				refusals = append(refusals, wire.ErrorReply(m.ID, codeRefused, message))
 			}
 		}

@@ -43,6 +43,7 @@ func TestWhatCouldBeReadInTwoWaysStopsAtTheGuard(t *testing.T) {
 	s.lists(toolA, toolA)
 	for _, request := range []string{
 		`not JSON`,
+		`{"jsonrpc":"2.0","id":1,"Method":"ping"}`,
 		ask(1, "tools/call", `{"name":"c","name":"a"}`),
 		ask(1, "tools/call", `{"name":"a","Name":"c"}`),
 		ask(1, "tools/call", `{"name":["c"]}`),
@@ -64,7 +65,13 @@ func TestWhatCouldBeReadInTwoWaysStopsAtTheGuard(t *testing.T) {
 	s.server.say(reply(1, text("a second reply")))
 	s.down(marker)
 
+	// The late reply to a cancelled list must not pass for that of another request.
+	s.up(ask(4, "tools/list", `{}`))
+	s.up(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":4}}`)
+	s.refuses(ask(4, "ping", `{}`))
+
 	for _, answer := range []string{
+		`"result":{"tools":[],"score":NaN}`,
 		`"result":{"tools":[],"Tools":[` + changedB + `]}`,
 		`"result":{"TOOLS":[` + changedB + `]}`,
 		`"result":{"tools":[` + changedB + `],"tools":[]}`,

@@ -65,7 +65,7 @@ func (j *Results) judge(asked *request, content []byte) string {
 		j.detector = results.New(set)
 	}
 	judge := j.detector.Judge
-	if asked.method == methodGetPrompt {
+	if asked.holdsPrompts {
 		judge = j.detector.JudgePrompt
 	}
 	for _, rule := range judge(content).Rules {

@@ -40,6 +40,21 @@ func TestBlockingWithholdsAResultUnlessItsToolIsWaived(t *testing.T) {
 	}
 }
 
+func TestATasksResultIsItsTools(t *testing.T) {
+	s := begin(t, bothLock, judging(true, nil))
+	s.lists(toolA+`,`+toolB, toolA+`,`+toolB)
+	for _, tool := range []string{"a", "b"} {
+		s.up(call(1, tool))
+		s.down(reply(1, `{"task":{"taskId":"of `+tool+`"}}`))
+	}
+	s.server.say(`{"jsonrpc":"2.0","method":"notifications/tasks","params":{"taskId":"of a","result":` + text(injected) + `}}`)
+	s.up(ask(2, "tasks/result", `{"taskId":"of a"}`))
+	s.server.say(reply(2, text(injected)))
+	s.agent.hearsRefusal("the result of the tool a")
+	s.up(ask(3, "tasks/result", `{"taskId":"of b"}`))
+	s.down(reply(3, text(injected)))
+}
+
 func TestWarningForwardsFirstAndSaysWhatWentUnjudged(t *testing.T) {
 	ready := make(chan struct{})
 	s := begin(t, bothLock, judging(false, ready))

@@ -131,7 +131,7 @@ func begin(t *testing.T, approved string, adjust ...func(*Config)) *session {
 	s := &session{t: t, ended: make(chan error, 1), Config: Config{
 		Gate:   &Gate{Path: filepath.Join(folder, "lock"), Start: start, Target: []string{"--stdio", "server"}, Mask: strings.Clone},
 		Log:    &Log{Path: filepath.Join(folder, "log"), Server: "server", Mask: strings.Clone, Tell: func(string) {}},
-		Hidden: NewHiddenStore(filepath.Join(folder, "hidden"), testServer, strings.Clone),
+		Hidden: NewHiddenStore(filepath.Join(folder, "hidden"), strings.Clone),
 	}}
 	for _, change := range adjust {
 		change(&s.Config)

@@ -8,11 +8,6 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 )
 
-// LocalName names a version of the server on this machine.
-func (s Server) LocalName() string {
-	return strings.TrimSuffix(s.Places.local(s.Identity)+"@"+s.Version, "@")
-}
-
 // Start is a server as a client starts it: with its variables filled in, and with no way to tell the entry's own from the rest.
 type Start struct {
 	Server
@@ -83,6 +78,12 @@ func (s Start) alignedLines(own, approved string) (string, string) {
 }
 
 var reference = lazyRegexp(`\$\{\w+\}`)
+
+// HasVariables reports whether any of some texts refers to a variable that a client fills in.
+func HasVariables(texts []string) bool {
+	names := reference().FindAllString(strings.Join(texts, " "), -1)
+	return slices.ContainsFunc(names, func(name string) bool { return name != homeName && name != workspaceName })
+}
 
 // filled gives a variable its value. What decides the code that runs cannot be left open as an argument can.
 func (s Start) filled(text string) string {

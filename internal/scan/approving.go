@@ -6,7 +6,6 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/approval"
-	"github.com/toolfence/toolfence/internal/launch"
 )
 
 // approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
@@ -15,7 +14,7 @@ type approvalReference struct {
 	terms approval.Terms
 	draft *baseline.Approval
 	// hidden is nil if what guards have seen is to be left out.
-	hidden func(launch.Server) (*catalog.Catalog, error)
+	hidden func(*baseline.Approval) (*catalog.Catalog, error)
 }
 
 // catalogOf returns an empty catalog for no approval.

@@ -14,24 +14,20 @@ import (
 
 // addHidden reviews and approves what a server has shown a guard but not this scan, such as a tool that appears in mid-session.
 func (r *approvalReference) addHidden(subject *Subject, mask baseline.Mask, outcome *Outcome) {
-	if r.hidden == nil || r.subject.Server == nil {
+	earlier := r.match.Approval
+	if r.hidden == nil || r.subject.Server == nil || earlier == nil || len(r.match.Differences) > 0 {
 		return
 	}
-	kept, err := r.hidden(*r.subject.Server)
+	kept, err := r.hidden(earlier)
 	if err != nil {
 		outcome.Notices = append(outcome.Notices, "what the guard hid is not shown, since "+err.Error())
 	}
-	earlier := r.match.Approval
 	// What the scan shows in a new form is reviewed in that form.
 	changed := differing(catalogOf(earlier), subject.Input.Catalog.Items, mask)
-	isSuperseded := func(item *catalog.Item) bool { return earlier != nil && hasNamesake(changed, item) }
+	isSuperseded := func(item *catalog.Item) bool { return hasNamesake(changed, item) }
 	news := slices.DeleteFunc(unapprovedIn(r.draft, unapprovedIn(earlier, kept.Items)), isSuperseded)
-	approved := news
-	if len(r.match.Differences) == 0 {
-		isReplaced := func(item *catalog.Item) bool { return isSuperseded(item) || hasNamesake(news, item) }
-		approved = slices.Concat(news, slices.DeleteFunc(seenByGuard(earlier), isReplaced))
-	}
-	if len(approved) > 0 {
+	isReplaced := func(item *catalog.Item) bool { return isSuperseded(item) || hasNamesake(news, item) }
+	if approved := slices.Concat(news, slices.DeleteFunc(seenByGuard(earlier), isReplaced)); len(approved) > 0 {
 		r.draft.SeenByGuard = baseline.ForLock(&catalog.Catalog{Items: approved}, mask)
 	}
 	if len(news) == 0 {
@@ -56,7 +52,7 @@ func hasNamesake(items []*catalog.Item, item *catalog.Item) bool {
 }
 
 func seenByGuard(a *baseline.Approval) []*catalog.Item {
-	if a == nil || a.SeenByGuard == nil {
+	if a.SeenByGuard == nil {
 		return nil
 	}
 	return a.SeenByGuard.Catalog().Items

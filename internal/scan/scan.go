@@ -9,7 +9,6 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/approval"
-	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -32,7 +31,7 @@ type Scanner struct {
 	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
 	Approving *approval.Terms
 	// Hidden, if set, returns the definitions that a guard has hidden of a server, which are approved with the rest.
-	Hidden func(launch.Server) (*catalog.Catalog, error)
+	Hidden func(*baseline.Approval) (*catalog.Catalog, error)
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
 	OnlyRiskyDrift bool
 	// Signatures is not called until there is a catalog, so that they can load while a server answers.

@@ -40,6 +40,11 @@ type Member struct {
 // IsReply reports whether the message is neither a request nor a notification.
 func (m *Message) IsReply() bool { return m.Method == "" }
 
+// AwaitsReply reports whether the message is a request, or one that is ambiguous and may have been meant as one.
+func (m *Message) AwaitsReply() bool {
+	return m.Result == nil && m.Error == nil && (m.ID != nil || m.IsAmbiguous && m.Method == "")
+}
+
 // Get returns one of Members, or nil.
 func (m *Message) Get(key string) []byte {
 	if at := slices.IndexFunc(m.Members, func(member Member) bool { return member.Key == key }); at >= 0 {

@@ -46,16 +46,14 @@ type Config struct {
 	ids []*yaml.Node
 }
 
-// Find loads the configuration at a path. Without a path it loads that of the first folder that has one, or an empty one.
-func Find(path string, folders []string, defaults map[string]encoding.TextUnmarshaler) (*Config, error) {
+// Find loads the configuration at a path. Without a path it loads that of the folder, or an empty one if there is none.
+func Find(path, folder string, defaults map[string]encoding.TextUnmarshaler) (*Config, error) {
 	if path != "" {
 		return Load(path, defaults)
 	}
-	for _, folder := range folders {
-		for _, name := range []string{"toolfence.yaml", "toolfence.yml"} {
-			if c, err := Load(filepath.Join(folder, name), defaults); !errors.Is(err, fs.ErrNotExist) {
-				return c, err
-			}
+	for _, name := range []string{"toolfence.yaml", "toolfence.yml"} {
+		if c, err := Load(filepath.Join(folder, name), defaults); !errors.Is(err, fs.ErrNotExist) {
+			return c, err
 		}
 	}
 	return &Config{}, nil
