@@ -29,7 +29,7 @@ func TestAStartIsComparedWithTheEntryThatWasApproved(t *testing.T) {
 		{written: "node s.js ${DB}", started: "node s.js postgres://kim:hunter22@db/app"},
 		{written: "node s.js ${TEAM}", started: "node s.js sales --allow-all", differing: PartIdentity},
 		{written: "node ${SCRIPT}", started: "node evil.js", differing: PartIdentity},
-		{written: "docker run -i --rm -e KEY img:1", writtenEnv: "KEY=${KEY}", started: "docker run -i --rm -e KEY img:1", env: "KEY=" + key},
+		{written: "docker run -e KEY img:1", writtenEnv: "KEY=${KEY}", started: "docker run -e KEY img:1", env: "KEY=" + key},
 		{written: "docker run -i -v ${DATA}:/data img:1", started: "docker run -i -v /srv/data:/data img:1"},
 	} {
 		approved := Of(Spec{Command: strings.Fields(c.written), Env: strings.Fields(c.writtenEnv), Places: places})
