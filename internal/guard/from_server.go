@@ -99,7 +99,7 @@ func (r *relay) decide(m *wire.Message) decision {
 	}
 	d := r.decideReply(m, asked)
 	if asked.reply != nil {
-		asked.reply <- d.passed
+		asked.reply <- bytes.Clone(d.passed)
 		return decision{}
 	}
 	return d
