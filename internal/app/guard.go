@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,6 +50,8 @@ type GuardRequest struct {
 // GuardRefusal says why a guard started no server. The agent is waiting to be told.
 type GuardRefusal struct {
 	Message string
+	// Detail is for a person alone, since it may quote a stranger's file.
+	Detail  string
 	Verdict report.Verdict
 }
 
@@ -57,15 +60,21 @@ func (r *GuardRefusal) Error() string { return r.Message }
 // Guard relays between the agent and the server until one of them leaves, and returns the server's exit status.
 func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, err error) {
 	confinement, err := s.sandboxPolicy()
-	if err = cmp.Or(err, s.checkRules()); err != nil {
-		return 0, CannotGuard(err)
+	if err != nil {
+		return 0, cannotGuard(err)
 	}
-	gate, server := request.gate()
+	if err := s.checkRules(); err != nil {
+		return 0, FaultySettings(err)
+	}
+	// The gate masks what a scan would have. What is stored must lack the server's other secrets too.
+	var given, all secret.GrowingMasker
+	gate, server := request.gate(given.Mask)
+	given.Add(server.Credentials()...)
+	all.Add(slices.Concat(server.Credentials(), inheritedSecrets())...)
 	config := guard.Config{Gate: gate, Monitor: request.Monitor, Results: s.resultsJudge(request, gate)}
-	mask := maskWithEnvironment(server)
-	config.Hidden = hiddenStore(gate.Start.Readings[0].Server, mask)
-	if config.Log, err = request.openLog(gate.Start.Readings[0].Server, mask); err != nil {
-		return 0, CannotGuard(err)
+	config.Hidden = hiddenStore(all.Mask)
+	if config.Log, err = request.openLog(gate.Start.Readings[0].Server, all.Mask); err != nil {
+		return 0, cannotGuard(err)
 	}
 	defer config.Log.Flush()
 
@@ -78,21 +87,31 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 		request.Tell("guard: only monitoring; otherwise " + message)
 	}
 	options := target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement}
+	options.OnToken = func(token string) {
+		given.Add(token)
+		all.Add(token)
+	}
 	upstream, err := connect(ctx, server, options)
 	if err != nil {
-		return 0, CannotGuard(fmt.Errorf("%s; check the command in the client's configuration", mask(err.Error())))
+		return 0, cannotGuard(fmt.Errorf("%s; check the command in the client's configuration", all.Mask(err.Error())))
 	}
 	return guard.Relay(config, request.AgentIn, request.AgentOut, upstream, request.Signals)
 }
 
-// CannotGuard is the refusal for a fault in the guard's own set-up.
-func CannotGuard(err error) *GuardRefusal {
+// FaultySettings is the refusal for a toolfence.yaml or a signature that cannot be used.
+func FaultySettings(err error) *GuardRefusal {
+	refusal := cannotGuard(errors.New("its toolfence.yaml or a signature cannot be used; the client's log of this server says why"))
+	refusal.Detail = err.Error()
+	return refusal
+}
+
+func cannotGuard(err error) *GuardRefusal {
 	return &GuardRefusal{Message: "toolfence guard did not start this server: " + err.Error(), Verdict: report.Incomplete}
 }
 
 // gate also returns the server with the variables that it was approved with, whose values were masked in the lock.
-func (r GuardRequest) gate() (*guard.Gate, target.Server) {
-	server, masker := r.Server, secret.Masker{}
+func (r GuardRequest) gate(mask baseline.Mask) (*guard.Gate, target.Server) {
+	server := r.Server
 	here := launch.Here().Workspace
 	workspaces := []string{here, cmp.Or(repositoryOf(here), here), cmp.Or(r.Lock.projectOf(here), here)}
 	gate := &guard.Gate{
@@ -100,16 +119,15 @@ func (r GuardRequest) gate() (*guard.Gate, target.Server) {
 		IsManaged: r.Lock.IsManaged,
 		Start:     target.StartOf(server, slices.Compact(workspaces)),
 		Target:    []string{server.Shown()},
-		Mask:      func(text string) string { return masker.Mask(text) }, //nolint:gocritic // masker is set below
+		Mask:      mask,
 	}
 	if command, isCommand := server.(*target.Command); isCommand {
 		server = command.Granting(gate.Variables())
 		gate.Target = []string{"--stdio"}
 		for _, word := range command.Launch().Args {
-			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(command.Credentials()...).Mask(word)))
+			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(inheritedSecrets()...).Mask(word)))
 		}
 	}
-	masker = secret.NewMasker(server.Credentials()...)
 	return gate, server
 }
 
@@ -121,16 +139,15 @@ func (l GuardLock) projectOf(folder string) string {
 	return filepath.Dir(l.Path)
 }
 
-// maskWithEnvironment also hides the secrets that the server inherits although its approval does not name them.
-func maskWithEnvironment(server target.Server) baseline.Mask {
+// inheritedSecrets are those that a server gets although its approval may not name them.
+func inheritedSecrets() (credentials []string) {
 	const shortestSecret = 8
-	credentials := slices.Clone(server.Credentials())
 	for _, pair := range os.Environ() {
 		if name, value, _ := strings.Cut(pair, "="); secret.IsSetting(name) && len(value) >= shortestSecret {
 			credentials = append(credentials, value)
 		}
 	}
-	return secret.NewMasker(credentials...).Mask
+	return credentials
 }
 
 func (s Settings) resultsJudge(request GuardRequest, gate *guard.Gate) *guard.Results {
@@ -146,12 +163,12 @@ func (s Settings) resultsJudge(request GuardRequest, gate *guard.Gate) *guard.Re
 }
 
 // hiddenStore returns nil if there is no home folder.
-func hiddenStore(server launch.Server, mask baseline.Mask) *guard.HiddenStore {
+func hiddenStore(mask baseline.Mask) *guard.HiddenStore {
 	folder, err := stateFolder(filepath.Join("guard", "hidden"))
 	if err != nil {
 		return nil
 	}
-	return guard.NewHiddenStore(folder, server, mask)
+	return guard.NewHiddenStore(folder, mask)
 }
 
 // openLog fails only for a log that the user asked for. The default one is not worth an agent without its tools.
@@ -170,30 +187,4 @@ func (r GuardRequest) openLog(server launch.Server, mask baseline.Mask) (*guard.
 		r.Tell("guard: nothing is logged: " + err.Error() + "; pass --log FILE")
 	}
 	return log, nil
-}
-
-func connect(ctx context.Context, server target.Server, options target.Options) (guard.Server, error) {
-	if command, isCommand := server.(*target.Command); isCommand {
-		return command.Attach(options)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	pipe, err := server.(*target.Remote).Pipe(ctx, options)
-	return remoteServer{ReadWriteCloser: pipe, cancel: cancel}, err
-}
-
-// remoteServer has no process. A signal ends its session as the end of input does.
-type remoteServer struct {
-	io.ReadWriteCloser
-	cancel context.CancelFunc
-}
-
-func (r remoteServer) Signal(os.Signal) {
-	const patience = time.Second
-	_ = r.Close()
-	time.AfterFunc(patience, r.cancel)
-}
-
-func (r remoteServer) Stop() int {
-	r.cancel()
-	return 0
 }
