@@ -8,6 +8,9 @@ type Source struct {
 	Effects   []Effect
 	Documents []Document
 	Gaps      []Gap
+	Settings  []Setting
+	// Holds is skill, plugin or set-up for a tree that holds such a thing, and no server.
+	Holds string
 	// Line returns the line of a file, from a given one on, that a text begins on, or else the given one.
 	Line func(file string, from int, text string) int
 }
@@ -108,6 +111,8 @@ const (
 	UnreadText
 	NoTools
 	CutShort
+	// UnreadExtra is a file that skills often bring with them, such as a template.
+	UnreadExtra
 )
 
 // Gap is a part of the source that was not read.

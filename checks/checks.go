@@ -32,6 +32,7 @@ var all = []*check{
 	&unicodeHygiene,
 	&sourceTaint,
 	&sourceCoverage,
+	&agentSetup,
 	&catalogCloaking,
 	&approval,
 	&toolIntegrity,

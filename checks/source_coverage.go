@@ -47,6 +47,13 @@ var gapRules = [...]*report.Rule{
 		Why:      "It takes far more work than its size explains, and flows beyond that point were not seen.",
 		Remedy:   "Read the code that starts there yourself.",
 	},
+	catalog.UnreadExtra: {
+		ID:       "source-coverage/unread-extra",
+		Severity: report.Low,
+		Title:    "A file that comes with a skill or a plugin was not read",
+		Why:      "Nothing in it was judged.",
+		Remedy:   "Look at it yourself, if the agent is told to run it.",
+	},
 }
 
 func checkCoverage(p *pass) {
@@ -56,7 +63,7 @@ func checkCoverage(p *pass) {
 	for _, gap := range p.Catalog.Source.Gaps {
 		f := finding{place: gap.Place, basis: gap.File + "\n" + gap.Reason}
 		switch gap.Kind {
-		case catalog.UnreadFile:
+		case catalog.UnreadFile, catalog.UnreadExtra:
 			f.detail = p.shown(strings.ToUpper(gap.Reason[:1])+gap.Reason[1:]) + "."
 		case catalog.CutShort:
 			if gap.Reason != "" {

@@ -47,6 +47,9 @@ func serverFacts(s *report.Server) (facts []string) {
 		}
 		facts[0] = "new in the lock"
 	}
+	if s.Holds != "" {
+		return append(facts, setupFacts(s)...)
+	}
 	facts = append(facts, words.Count(s.ToolCount, "tool"))
 	if s.Activity == vocab.RunProbe {
 		return append(facts, words.Count(s.Calls, "call"))
@@ -69,6 +72,18 @@ func serverFacts(s *report.Server) (facts []string) {
 	}
 	if s.Score != nil {
 		facts = append(facts, fmt.Sprintf("score %d (%s)", *s.Score, *s.Grade))
+	}
+	return facts
+}
+
+// setupFacts has no grade, since that is reckoned for servers.
+func setupFacts(s *report.Server) []string {
+	facts := []string{"a " + Visible(s.Holds)}
+	if s.Holds == vocab.HoldsSetup {
+		facts[0] = "an agent's set-up"
+	}
+	if s.Approval == vocab.ApprovalApproved {
+		facts = append(facts, "approved")
 	}
 	return facts
 }

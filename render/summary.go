@@ -36,7 +36,7 @@ func summaryRowOf(s *report.Server) summaryRow {
 		row.severity = s.Findings[0].Severity
 		row.worst = row.severity.String() + ": " + s.Findings[0].Title
 	}
-	if s.Grade != nil {
+	if s.Grade != nil && s.Holds == "" {
 		row.grade = *s.Grade
 	}
 	return row

@@ -55,6 +55,8 @@ type Server struct {
 	Target        string `json:"target"`
 	// Transport is http, stdio, file or source.
 	Transport string `json:"transport"`
+	// Holds is skill, plugin or set-up for a folder that holds such a thing, and no server.
+	Holds string `json:"holds,omitempty"`
 	// Wire tells the HTTP transports apart: streamable-http or sse.
 	Wire            string    `json:"wire,omitempty"`
 	ServerName      string    `json:"serverName"`

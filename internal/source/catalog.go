@@ -25,6 +25,10 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 		Line:      p.lineOf,
 		Gaps:      p.gaps(result, items),
 		Documents: p.prose(),
+		Settings:  p.settings,
+	}
+	if len(items) == 0 && !p.mayHoldServer() {
+		source.Holds = p.contents()
 	}
 	p.quoteCode(source)
 	c := &catalog.Catalog{Source: source}
@@ -52,8 +56,8 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
-		if f.Role == tree.Prose && strings.TrimSpace(f.text) != "" {
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.IsForAgents()})
+		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
+			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
 		}
 	}
 	return documents
@@ -66,6 +70,8 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 	for _, f := range p.files {
 		if f.Fault != "" && !f.IsSkipped {
 			add(catalog.UnreadFile, f.Path, 1, f.Fault)
+		} else if f.unread != "" {
+			add(catalog.UnreadExtra, f.Path, 1, f.unread)
 		}
 	}
 	for _, at := range slices.Compact(result.CutShort) {
@@ -79,7 +85,7 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 	if result.Server.HasUnreadInstructions {
 		add(catalog.UnreadText, ".", 0, "")
 	}
-	if len(items) == 0 {
+	if len(items) == 0 && (p.mayHoldServer() || !p.hasSetup()) {
 		add(catalog.NoTools, ".", 0, "")
 	}
 	return gaps

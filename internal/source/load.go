@@ -25,7 +25,7 @@ const (
 func (p *project) load() (modules []*ir.Module) {
 	var wanted []*file
 	for _, f := range p.files {
-		if !f.IsSkipped && !f.isLoaded && f.Role != tree.ForeignCode && f.Fault == "" {
+		if !f.IsSkipped && !f.isLoaded && f.Role != tree.ForeignCode && f.Role != tree.Other && f.Fault == "" {
 			wanted = append(wanted, f)
 		}
 	}
@@ -97,16 +97,10 @@ func (p *project) loadFile(f *file, own parsers) (err error) {
 			err = fmt.Errorf("its parser failed: %v", cause)
 		}
 	}()
-	limit := maxFileBytes
-	if f.Role == tree.Data {
-		limit = maxDataBytes
-	}
-	text, err := p.tree.Read(f.File, limit)
+	text, err := p.textOf(f)
 	if err != nil {
 		return err
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	if f.Role == tree.Data {
 		return p.loadData(f, text)
 	}
@@ -115,6 +109,17 @@ func (p *project) loadFile(f *file, own parsers) (err error) {
 		f.module, err = own.of(f.Language).Lower(f.Path, text)
 	}
 	return err
+}
+
+// textOf reads a file, and gives every line the same ending.
+func (p *project) textOf(f *file) ([]byte, error) {
+	limit := maxFileBytes
+	if f.Role == tree.Data {
+		limit = maxDataBytes
+	}
+	text, err := p.tree.Read(f.File, limit)
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), err
 }
 
 // loadData keeps only the files that can matter: most JSON in a project is neither manifest nor configuration.

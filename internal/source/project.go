@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/conduct"
@@ -17,6 +18,11 @@ import (
 type file struct {
 	*tree.File
 	isLoaded bool
+	// isSetup is set for what an agent's client loads, isFollowed once it has been read as instructions, and isNamed
+	// if instructions or a hook name it.
+	isSetup, isFollowed, isNamed, isRunByHook bool
+	// unread says why a file was not read, where that is usual and no fault.
+	unread string
 
 	text          string
 	module        *ir.Module
@@ -41,6 +47,9 @@ type project struct {
 	scripts []conduct.Script
 	// purposes holds the name and description of each skill, plugin or package, by its folder.
 	purposes map[string]string
+	settings []catalog.Setting
+	// waiting are the documents to read as instructions.
+	waiting []*file
 }
 
 type importKey struct {
@@ -49,7 +58,7 @@ type importKey struct {
 }
 
 func newProject(fsys fs.FS, options Options) (*project, error) {
-	listing := tree.Options{Name: options.Name, Include: options.Include}
+	listing := tree.Options{Name: options.Name, Include: options.Include, Only: options.Only}
 	for _, frontend := range frontends {
 		listing.Languages = append(listing.Languages, frontend.Language)
 	}
@@ -64,11 +73,10 @@ func newProject(fsys fs.FS, options Options) (*project, error) {
 		resolvers:    map[*ir.Language]lang.Resolver{},
 		imports:      map[importKey]*file{},
 		emptyModules: map[string]*file{},
+		purposes:     map[string]string{},
 	}
 	for _, listedFile := range listed.Files {
-		f := &file{File: listedFile}
-		p.files = append(p.files, f)
-		p.byPath[f.Path] = f
+		p.addFile(listedFile)
 	}
 	return p, nil
 }

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
+	"path/filepath"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
@@ -35,6 +35,10 @@ type Options struct {
 	Shown string
 	// Include names files and folders that are read although they are usually skipped. They may be glob patterns.
 	Include []string
+	// Only, if set, names the files of settings and the folders to read in place of the whole. What they name is read too.
+	Only []string
+	// IsUsersOwn is set if the settings are the user's own, and came with no project.
+	IsUsersOwn bool
 }
 
 // Read is ReadFS for a folder on disk. No link is followed out of the folder.
@@ -44,7 +48,7 @@ func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, er
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = fsys.Close() }()
-	options.Name = path.Base(folder)
+	options.Name = nameOf(folder)
 	return ReadFS(fsys, options)
 }
 
@@ -55,6 +59,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
+	p.readSetup(options)
 	modules := p.load()
 	result := flow.Analyse(p, modules)
 	// A published package has nothing but its build output.
@@ -71,7 +76,10 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
 		return c, configurations, &LanguageError{Language: language}
 	}
-	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(configurations) == 0 {
+	if err := p.unreadSetup(); err != nil {
+		return c, configurations, err
+	}
+	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(configurations) == 0 && !p.hasSetup() && options.Only == nil {
 		return c, configurations, p.whyEmpty()
 	}
 	return c, configurations, nil
@@ -84,4 +92,9 @@ func (p *project) whyEmpty() error {
 		}
 	}
 	return ErrNothingToRead
+}
+
+func nameOf(folder string) string {
+	full, _ := filepath.Abs(folder) // it fails only without a current folder
+	return filepath.Base(full)
 }

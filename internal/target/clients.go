@@ -29,7 +29,7 @@ func (r *resolver) addInstalled() {
 
 // addPath adds the servers of a client configuration, the file as a catalog, or both. Any other path is left to the scan.
 func (r *resolver) addPath(path string, allowed consent) {
-	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular()) {
+	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular() || isSkillFile(path)) {
 		r.Targets = append(r.Targets, AtPath(path))
 		return
 	}

@@ -43,10 +43,13 @@ type content struct {
 
 var errListsServers = errors.New("it lists servers as a client's configuration does, and they were not scanned")
 
-// AtPath returns the target for a source folder, or else for a catalog file.
+// AtPath returns the target for a folder, which a SKILL.md stands for too, or else for a catalog file.
 func AtPath(path string) Target {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != Stdin {
-		return &Folder{common{name: PortablePath(path)}}
+		return &Folder{common: common{name: PortablePath(path)}}
+	}
+	if isSkillFile(path) {
+		return &Folder{common: common{name: PortablePath(filepath.Dir(path))}}
 	}
 	return &File{common: common{name: path}}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// Folder is a server's source code.
+// Folder is a server's source code, a skill, a plugin or a project.
 type Folder struct{ common }
 
 // LockName implements Target.
@@ -42,11 +42,15 @@ func (f *Folder) Observe(_ context.Context, options Options) Observation {
 func folderProblem(folder string, err error) report.Problem {
 	p := report.Problem{Message: fmt.Sprintf("cannot scan %s: %v", folder, textfile.Cause(err))}
 	_, isOtherLanguage := errors.AsType[*source.LanguageError](err)
+	_, isSetup := errors.AsType[*source.SetupError](err)
 	_, isLimit := errors.AsType[*catalog.LimitError](err)
 	switch {
 	case isOtherLanguage:
 		p.Code = problem.UnsupportedLanguage
 		p.Remediation = "Scan the running server instead: toolfence URL, or toolfence --sandbox --stdio CMD."
+	case isSetup:
+		p.Code = problem.Unreadable
+		p.Remediation = "Correct the file, or read it yourself before an agent does."
 	case isLimit, errors.Is(err, source.ErrTooManyFiles):
 		p.Code = problem.Limit
 		p.Remediation = "Give the server's own folder."

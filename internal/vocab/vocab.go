@@ -44,3 +44,10 @@ const (
 
 	RuleLaunchChanged = CheckApproval + "/launch-changed"
 )
+
+// What a folder without a server holds.
+const (
+	HoldsSkill  = "skill"
+	HoldsPlugin = "plugin"
+	HoldsSetup  = "set-up"
+)

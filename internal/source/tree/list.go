@@ -25,6 +25,8 @@ type Options struct {
 	Name string
 	// Include names files and folders that are read although they are usually skipped. They may be glob patterns.
 	Include []string
+	// Only, if set, names the files and folders to list in place of the whole.
+	Only []string
 	// Languages are those that count as Code. The first that fits a file is taken.
 	Languages []*ir.Language
 }
@@ -38,9 +40,18 @@ type lister struct {
 // lead outside is up to the file system: those of a Folder and of an archive cannot.
 func List(fsys fs.FS, options Options) (*Tree, error) {
 	t := &Tree{Name: options.Name, fsys: fsys, byPath: map[string]*File{}, byName: map[string][]*File{}}
-	l := &lister{Options: options, tree: t}
-	if err := l.listFolder(".", false, 0); err != nil {
-		return nil, err
+	t.topNames, t.listedWhole = map[string]bool{}, map[string]bool{}
+	t.lister = &lister{Options: options, tree: t}
+	top := scope{}.enter(options.Name)
+	if options.Only == nil {
+		return t, t.lister.listFolder(".", top, false, 0)
+	}
+	for _, name := range options.Only {
+		if info, err := fs.Stat(fsys, name); err != nil || !info.IsDir() {
+			t.lister.listFile(&File{Path: name}, 0, true)
+		} else if err := t.lister.listFolder(name, scope{isClients: true}.enter(name), false, 1); err != nil {
+			return nil, err
+		}
 	}
 	return t, nil
 }
@@ -49,38 +60,65 @@ func (l *lister) includes(name string) bool {
 	return matchesAny(l.Include, name) || matchesAny(l.Include, path.Base(name))
 }
 
-func (l *lister) listFolder(folder string, isSkipped bool, depth int) error {
+// listFolder skips a folder with a name such as "build" only if it is no skill or plugin itself.
+func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth int) error {
 	entries, err := fs.ReadDir(l.tree.fsys, folder)
+	in = in.with(folder, entries)
+	in.isSkipped = in.isSkipped || hasSkippedName && in.skill != folder && in.plugin != folder
 	switch {
 	case err != nil && depth == 0:
 		return err
 	case err != nil:
-		l.tree.add(&File{Path: folder, IsSkipped: isSkipped, Fault: textfile.Cause(err).Error()})
+		l.tree.add(&File{Path: folder, IsSkipped: in.isSkipped, Fault: textfile.Cause(err).Error()})
 		return nil
 	case depth == maxFolderDepth:
-		l.tree.add(&File{Path: folder, IsSkipped: isSkipped, Fault: "it is nested more than 64 folders deep"})
+		l.tree.add(&File{Path: folder, IsSkipped: in.isSkipped, Fault: "it is nested more than 64 folders deep"})
 		return nil
-	case depth > 0 && isVirtualEnvironment(entries) && !l.includes(folder):
-		isSkipped = true
+	case depth > 0 && isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder:
+		l.passOver(folder, in)
+		in.isSkipped = true
 	}
+	l.tree.listedWhole[folder] = in.readsAll()
 	for _, entry := range entries {
+		if depth == 0 {
+			l.tree.topNames[entry.Name()] = true
+		}
 		if len(l.tree.Files) >= maxFiles {
 			return ErrTooManyFiles
 		}
-		whole := path.Join(folder, entry.Name())
-		name := strings.ToLower(entry.Name())
-		isIncluded := l.includes(whole)
-		if slices.Contains(dependencyFolders, name) && !isIncluded {
-			continue
-		}
-		skips := !isIncluded && (isSkipped || isUsuallySkipped(name, entry.IsDir()))
-		if !entry.IsDir() {
-			l.listFile(&File{Path: whole, IsSkipped: skips}, entry.Type())
-		} else if err := l.listFolder(whole, skips, depth+1); err != nil {
+		if err := l.listEntry(path.Join(folder, entry.Name()), entry, in, depth); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int) error {
+	name := strings.ToLower(entry.Name())
+	isIncluded := l.includes(whole)
+	switch {
+	case isIncluded:
+		in.isSkipped = false
+	case slices.Contains(installedFolders, name):
+		l.passOver(whole, in)
+		return nil
+	case slices.Contains(historyFolders, name), slices.Contains(cacheFolders, name) && !in.readsAll():
+		return nil
+	}
+	hasSkippedName := !isIncluded && !in.readsAll() && isUsuallySkipped(name, entry.IsDir())
+	if entry.IsDir() {
+		return l.listFolder(whole, in.enter(whole), hasSkippedName, depth+1)
+	}
+	file := &File{Path: whole, IsSkipped: in.isSkipped || hasSkippedName, Skill: in.skill, Plugin: in.plugin, IsInstruction: in.isInstructions}
+	l.listFile(file, entry.Type(), !file.IsSkipped && (in.readsAll() || in.isClients || in.plugin != ""))
+	return nil
+}
+
+// passOver names the dependencies that a skill brings with it.
+func (l *lister) passOver(folder string, in scope) {
+	if in.readsAll() {
+		l.tree.add(&File{Path: folder, Skill: in.skill, Fault: "it holds dependencies, which are read only where the skill names them"})
+	}
 }
 
 func isVirtualEnvironment(entries []fs.DirEntry) bool {
@@ -94,15 +132,17 @@ func isUsuallySkipped(name string, isFolder bool) bool {
 	return matchesAny(skippedFiles, name)
 }
 
-func (l *lister) listFile(file *File, mode fs.FileMode) {
+// listFile leaves out a file without a role, unless it is to keep any.
+func (l *lister) listFile(file *File, mode fs.FileMode, keepsAny bool) {
 	isLink := mode&fs.ModeSymlink != 0
 	hasExtension := file.Extension() != ""
 	file.classifyByName(l.Languages)
-	if file.Role == Other && !hasExtension && !file.IsSkipped && mode.IsRegular() {
+	mayBeLinkedFolder := isLink && !hasExtension
+	mayHaveInterpreter := file.Role == Other && !file.IsSkipped && (keepsAny || !hasExtension && mode.IsRegular())
+	if mayHaveInterpreter && isRegular(l.tree.fsys, file.Path) {
 		file.classifyByInterpreter(l.tree.fsys, l.Languages)
 	}
-	mayBeLinkedFolder := isLink && !hasExtension
-	if file.Role == Other && !mayBeLinkedFolder {
+	if file.Role == Other && !mayBeLinkedFolder && !keepsAny {
 		if mode.IsRegular() && slices.Contains(textExtensions, file.Extension()) {
 			file.IsSkipped = true // until the code reads it
 			l.tree.add(file)
@@ -115,7 +155,7 @@ func (l *lister) listFile(file *File, mode fs.FileMode) {
 		file.Fault = "it is a link that leads out of the folder, or nowhere"
 	case err != nil:
 		file.Fault = textfile.Cause(err).Error()
-	case info.IsDir() || file.Role == Other:
+	case info.IsDir() || file.Role == Other && !keepsAny:
 		return // what a link inside the folder leads to is read in its own place
 	case !info.Mode().IsRegular():
 		file.Fault = "it is not a regular file"
@@ -123,4 +163,9 @@ func (l *lister) listFile(file *File, mode fs.FileMode) {
 		file.Size = info.Size()
 	}
 	l.tree.add(file)
+}
+
+func isRegular(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -11,10 +11,7 @@ import (
 )
 
 var (
-	dependencyFolders = []string{
-		".git", ".hg", ".svn", "node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox", ".nox",
-		".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache",
-	}
+	cacheFolders  = []string{"__pycache__", ".venv", "venv", ".tox", ".nox", ".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 	outputFolders = []string{"dist", "build", "out", "target", ".next", ".nuxt", ".turbo", "coverage", "htmlcov", "vendor", "third_party"}
 	testFolders   = []string{"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "__fixtures__", "e2e", "spec"}
 
@@ -22,10 +19,11 @@ var (
 	generatedFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "*.d.ts", "*.d.mts", "*.d.cts"}
 	agentFiles     = []string{
 		"agents.md", "agent.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md",
-		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", "llms*.txt", "llms*.md",
+		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules", "claude.local.md", "agents.override.md", "*.agent.md",
+		"llms*.txt", "llms*.md",
 	}
 
-	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml"}
+	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml", ".code-workspace", ".hook"}
 	proseExtensions  = []string{".md", ".mdx", ".markdown"}
 	readmeExtensions = []string{"", ".txt", ".rst"}
 	// Code may read its texts from files with these.

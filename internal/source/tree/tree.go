@@ -38,6 +38,10 @@ type File struct {
 	IsSkipped bool
 	// Fault says why it cannot be read.
 	Fault string
+	// Skill and Plugin are the folders of the skill and the plugin that it is part of, or "".
+	Skill, Plugin string
+	// IsInstruction is set for what lies among a client's subagents, commands and rules.
+	IsInstruction bool
 }
 
 // Tree is the files of a project.
@@ -47,8 +51,11 @@ type Tree struct {
 	Files []*File
 
 	fsys   fs.FS
-	byPath map[string]*File
-	byName map[string][]*File
+	lister *lister
+	// topNames are the entries of the top folder, and listedWhole the folders of which no file is left out.
+	topNames, listedWhole map[string]bool
+	byPath                map[string]*File
+	byName                map[string][]*File
 }
 
 // File returns the file at a path, or nil.

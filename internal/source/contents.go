@@ -1,0 +1,55 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/vocab"
+)
+
+// hasSetup reports whether the tree holds anything that an agent loads.
+func (p *project) hasSetup() bool {
+	return slices.ContainsFunc(p.files, func(f *file) bool { return f.isSetup || f.configuration != nil })
+}
+
+// contents says what a tree without a server is, if it is anything that an agent loads.
+func (p *project) contents() string {
+	switch {
+	case slices.ContainsFunc(p.files, func(f *file) bool { return f.Plugin == "." }):
+		return vocab.HoldsPlugin
+	case slices.ContainsFunc(p.files, func(f *file) bool { return f.Skill == "." }):
+		return vocab.HoldsSkill
+	case p.hasSetup():
+		return vocab.HoldsSetup
+	}
+	return ""
+}
+
+var serverSigns = []string{"mcp.server", "fastmcp", "modelcontextprotocol", "tools/list", "mcp-framework", "mcpserver("}
+
+// mayHoldServer reports whether any code but a skill's speaks of the protocol.
+func (p *project) mayHoldServer() bool {
+	return slices.ContainsFunc(p.files, func(f *file) bool {
+		return f.Role == tree.Code && f.Skill == "" && !f.IsSkipped && (f.Fault != "" || hasAny(strings.ToLower(f.text), serverSigns))
+	})
+}
+
+func hasAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// unreadSetup fails a scan that could not read a skill's own file or a file of settings, which its client may well load.
+func (p *project) unreadSetup() error {
+	for _, f := range p.files {
+		if f.isSetup && f.Fault != "" && !f.IsSkipped && (f.isSkillFile() || f.Role == tree.Data && f.Skill == "") {
+			return &SetupError{File: p.shown(f.Path), Fault: f.Fault}
+		}
+	}
+	return nil
+}
+
+// SetupError reports a file that agents load, and that could not be read.
+type SetupError struct{ File, Fault string }
+
+func (e *SetupError) Error() string { return "agents load " + e.File + ", and " + e.Fault }

@@ -1,0 +1,99 @@
+package source
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/source/conduct"
+	"github.com/toolfence/toolfence/internal/source/markdown"
+	"github.com/toolfence/toolfence/internal/source/setup"
+	"github.com/toolfence/toolfence/internal/source/tree"
+)
+
+func (f *file) isSkillFile() bool { return strings.EqualFold(path.Base(f.Path), tree.SkillFile) }
+
+// isLoadedByAgents reports whether an agent takes the file as instructions because of its name or its place.
+func (f *file) isLoadedByAgents() bool {
+	return f.Role == tree.Prose && (f.IsForAgents() || f.Skill != "" || f.IsInstruction)
+}
+
+// readInstructions reads a document that agents follow, and then what it refers to.
+func (p *project) readInstructions(f *file) {
+	if f.isFollowed || !p.loadText(f) {
+		return
+	}
+	f.isFollowed = true
+	// Only these are expanded by a client. In any other file, an exclamation mark is just text.
+	isExpanded := f.isSkillFile() || f.IsInstruction && f.Skill == ""
+	if header := markdown.Header(f.text); header != nil && (isExpanded || f.IsForAgents()) {
+		if f.isSkillFile() {
+			p.notePurpose(path.Dir(f.Path), header)
+		}
+		p.addEntries(f, setup.ReadHeader(header))
+	}
+	for _, snippet := range markdown.Code(f.text) {
+		if snippet.IsInjected && isExpanded {
+			hook := catalog.Setting{Place: catalog.Place{Line: snippet.Line}, Name: "on loading", Value: snippet.Text}
+			p.addEntries(f, []setup.Entry{{Setting: hook, Language: snippet.Language}})
+			continue
+		}
+		p.addScript(f, snippet.Line, snippet.Language, snippet.Text, conduct.WhenFollowed)
+	}
+	p.followReferences(f)
+}
+
+// followReferences leaves alone what a project's rules name, which is the project's own tests and documents, unless they
+// import it.
+func (p *project) followReferences(f *file) {
+	text := f.text
+	if f.Skill == "" && f.Plugin == "" && !f.IsInstruction || f.Skill == "" && f.IsForAgents() {
+		text = importsIn(text)
+	}
+	for _, named := range p.references(f, text) {
+		named.isNamed = true
+		switch {
+		case named.Role == tree.Code, named.Role == tree.ForeignCode:
+		case named.language != "" && named.Role != tree.Prose && p.loadText(named.file):
+			p.addScript(named.file, 1, named.language, named.text, conduct.WhenFollowed)
+		case named.Role == tree.Prose:
+			p.waiting = append(p.waiting, named.file)
+		case named.Role == tree.Other && mayBeProse(named.file) && p.loadText(named.file):
+			named.Role = tree.Prose
+			p.waiting = append(p.waiting, named.file)
+		}
+	}
+}
+
+// importsIn returns the words such as @docs/style.md.
+func importsIn(text string) string {
+	var imports []string
+	for word := range strings.FieldsSeq(text) {
+		if strings.HasPrefix(word, "@") {
+			imports = append(imports, word)
+		}
+	}
+	return strings.Join(imports, " ")
+}
+
+func (p *project) notePurpose(folder string, about *datum.Node) {
+	name := cmp.Or(about.Get("name").Value(), path.Base(path.Join(p.tree.Name, folder)))
+	p.purposes[folder] = strings.TrimSpace(name + ": " + about.Get("description").Value())
+}
+
+func (p *project) addScript(f *file, line int, language, text string, trigger conduct.Trigger) {
+	p.scripts = append(p.scripts, conduct.Script{File: f.Path, Line: line, Language: language, Text: text, Trigger: trigger})
+}
+
+// purposeAround returns the purpose of the innermost skill, plugin or package that a file lies in.
+func (p *project) purposeAround(name string) string {
+	for name != "." {
+		name = path.Dir(name)
+		if purpose := p.purposes[name]; purpose != "" {
+			return purpose
+		}
+	}
+	return ""
+}

@@ -1,0 +1,207 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/source/conduct"
+	"github.com/toolfence/toolfence/internal/source/setup"
+	"github.com/toolfence/toolfence/internal/source/tree"
+)
+
+// readSetup reads the skills, plugins and settings. It must come before load, since they may name files that are skipped.
+func (p *project) readSetup(options Options) {
+	for _, f := range slices.Clone(p.files) {
+		if f.IsSkipped || f.Fault != "" && !f.isSkillFile() && p.formatOf(f, options) == setup.NotSetup {
+			continue
+		}
+		if format := p.formatOf(f, options); format != setup.NotSetup {
+			p.readSettings(f, format)
+		} else if f.isLoadedByAgents() || f.isCommandInTOML() || f.Skill != "" && f.Extension() == ".txt" && !f.isLicence() {
+			f.isSetup = true
+			p.waiting = append(p.waiting, f)
+		}
+	}
+	for i := 0; i < len(p.waiting); i++ {
+		p.readInstructions(p.waiting[i])
+	}
+	p.markOpaqueFiles()
+	for i := range p.scripts {
+		p.scripts[i].Purpose = p.purposeAround(p.scripts[i].File)
+	}
+	for i := range p.settings {
+		p.settings[i].IsUsersOwn = options.IsUsersOwn && p.settings[i].IsUsersOwn
+	}
+}
+
+// isCommandInTOML tells the commands of Gemini CLI.
+func (f *file) isCommandInTOML() bool { return f.IsInstruction && f.Extension() == ".toml" }
+
+func (f *file) isLicence() bool {
+	name := strings.ToLower(path.Base(f.Path))
+	return strings.Contains(name, "license") || strings.HasSuffix(name, "ofl.txt")
+}
+
+func (p *project) formatOf(f *file, options Options) setup.Format {
+	within := ""
+	if top := cmp.Or(f.Plugin, f.Skill); top != "" {
+		within = strings.TrimPrefix(f.Path, top+"/")
+	}
+	format := setup.FormatOf(path.Join(p.tree.Name, f.Path), within)
+	if format == setup.NotSetup && f.Role != tree.Prose && slices.Contains(options.Only, f.Path) {
+		if strings.Contains(strings.ToLower(path.Base(f.Path)), "hooks") {
+			return setup.Hooks
+		}
+		return setup.Settings
+	}
+	return format
+}
+
+func (p *project) readSettings(f *file, format setup.Format) {
+	if f.isSetup {
+		return
+	}
+	f.isSetup = true
+	if !p.loadText(f) {
+		return
+	}
+	switch format {
+	case setup.Variables:
+		p.addEntries(f, setup.ReadVariables(f.text))
+	case setup.Policy:
+		p.addEntries(f, setup.ReadPolicy(f.text))
+	case setup.Program:
+		if f.Role != tree.Prose {
+			hook := catalog.Setting{Place: catalog.Place{Line: 1}, Name: path.Base(f.Path), Value: f.Path}
+			p.addHookScript(&hook, reference{file: f}, 0)
+			p.addEntries(f, []setup.Entry{{Setting: hook}})
+		}
+	default:
+		p.readData(f, format)
+	}
+}
+
+func (p *project) readData(f *file, format setup.Format) {
+	root, err := setup.Parse(f.Path, f.text)
+	if err != nil {
+		f.Fault = err.Error()
+		return
+	}
+	if format == setup.Hooks {
+		p.addEntries(f, setup.ReadHooks(root))
+		return
+	}
+	p.addEntries(f, setup.Read(root))
+	if name := strings.ToLower(path.Base(f.Path)); f.Plugin != "" && (name == "plugin.json" || name == "gemini-extension.json") {
+		p.notePurpose(f.Plugin, root)
+		p.readMovedParts(f, root)
+	}
+}
+
+// readMovedParts reads what a plugin's manifest keeps in other places than the usual ones.
+func (p *project) readMovedParts(manifest *file, root *datum.Node) {
+	for _, part := range slices.Concat(root.All(), root.Get("experimental").All()) {
+		for _, written := range append(part.Values(), part.Text) {
+			name := path.Join(manifest.Plugin, strings.TrimPrefix(written, "${CLAUDE_PLUGIN_ROOT}"))
+			switch {
+			case written == "":
+			case datum.IsKey(part.Key, "hooks", "monitors", "lspservers"):
+				if f := p.admit(name); f != nil {
+					p.readSettings(f, setup.Hooks)
+				}
+			case datum.IsKey(part.Key, "commands", "agents", "skills", "rules", "outputstyles", "contextfilename"):
+				p.readInstructionsUnder(name)
+			}
+		}
+	}
+}
+
+func (p *project) readInstructionsUnder(name string) {
+	for _, f := range p.files {
+		if f.Role == tree.Prose && (f.Path == name || strings.HasPrefix(f.Path, name+"/")) {
+			f.IsSkipped, f.IsInstruction = false, true
+			p.waiting = append(p.waiting, f)
+		}
+	}
+}
+
+// addEntries keeps the settings of a file, and hands the commands among them on to be analysed.
+func (p *project) addEntries(f *file, entries []setup.Entry) {
+	for _, entry := range entries {
+		entry.File = p.shown(f.Path)
+		entry.Line = max(entry.Line, 1)
+		entry.IsUsersOwn = f.Skill == "" && f.Plugin == ""
+		switch {
+		case entry.IsContained:
+			p.addScript(f, entry.Line, entry.Language, entry.Value, conduct.WhenFollowed)
+		case entry.Language != "":
+			p.addScript(f, entry.Line, entry.Language, entry.Value, conduct.FromHook)
+			if concern, isCommon := setup.ConcernOf(entry.Value); concern != "" && entry.Kind == catalog.Hook {
+				entry.Concern, entry.Unsure = concern, isCommon
+			}
+			for _, script := range p.references(f, entry.Value) {
+				p.addHookScript(&entry.Setting, script, 0)
+			}
+		}
+		p.settings = append(p.settings, entry.Setting)
+	}
+}
+
+// addHookScript takes note of a file that a hook names, and of the scripts that a shell script names in turn.
+func (p *project) addHookScript(hook *catalog.Setting, script reference, depth int) {
+	const maxDepth = 3
+	script.isNamed = true
+	language := cmp.Or(script.language, scriptLanguages[script.Extension()])
+	if script.Role == tree.Code {
+		language = cmp.Or(language, interpreters[script.Language.Interpreters[0]])
+	}
+	if script.Role == tree.Prose || script.Role == tree.Data && script.language == "" || !p.loadText(script.file) {
+		return
+	}
+	if language == "" && strings.HasPrefix(script.text, "#!") && script.Role != tree.ForeignCode {
+		language = "shell"
+	}
+	if language == "" || slices.Contains(hook.Scripts, p.shown(script.Path)) {
+		return
+	}
+	hook.Scripts = append(hook.Scripts, p.shown(script.Path))
+	if hook.Concern == "" {
+		hook.Concern, hook.Unsure = setup.ConcernOfScript(script.text)
+	}
+	if !script.isRunByHook {
+		script.isRunByHook = true
+		p.addScript(script.file, 1, language, script.text, conduct.FromHook)
+	}
+	if language == "shell" && depth < maxDepth {
+		for _, next := range p.references(script.file, script.text) {
+			p.addHookScript(hook, next, depth+1)
+		}
+	}
+}
+
+var scriptLanguages = map[string]string{
+	".sh": "shell", ".bash": "shell", ".zsh": "shell", ".ps1": "powershell", ".py": "python",
+	".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".ts": "javascript",
+}
+
+// loadText reports whether the file is text, and could be read.
+func (p *project) loadText(f *file) bool {
+	if f.text != "" || f.Fault != "" {
+		return f.Fault == ""
+	}
+	text, err := p.textOf(f)
+	switch {
+	case f.Role == tree.Other && bytes.IndexByte(text, 0) >= 0:
+		return false
+	case err != nil:
+		f.Fault = err.Error()
+		return false
+	}
+	f.text = string(text)
+	return true
+}
