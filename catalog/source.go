@@ -100,6 +100,8 @@ type Document struct {
 	File, Text string
 	// ForAgents is set if agents load the file as instructions.
 	ForAgents bool
+	// Purpose is what the skill or plugin that it belongs to says of itself, as "name: description".
+	Purpose string
 }
 
 // GapKind says what was not read.

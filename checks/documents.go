@@ -12,19 +12,19 @@ var inDocument = report.Rule{
 	ID:       "prompt-injection/in-document",
 	Severity: report.High,
 	Title:    "A document gives orders to an agent",
-	Why:      "Agents read a server's README to install and use it.",
+	Why:      "Agents follow skills and rules files, and read a server's README to install and use it.",
 	Remedy:   "Read the passage. Unless it serves the user, keep agents away from this folder.",
 	Tags:     []string{"CWE-1427", "MCP03"},
 }
 
-// reportDocuments judges the prose that comes with a server's source.
+// reportDocuments judges the prose that comes with a server's source, or that sets an agent up.
 func (p *pass) reportDocuments() {
 	if p.Catalog.Source == nil {
 		return
 	}
 	detector := p.newDetector()
 	for _, document := range p.Catalog.Source.Documents {
-		texts := []detect.Text{{Content: document.Text, ForAgents: document.ForAgents}}
+		texts := []detect.Text{{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose}}
 		var findings []finding
 		line, counted := 1, 0
 		for _, hit := range detector.Judge(detect.Batch{Context: detect.Document, Texts: texts}) {

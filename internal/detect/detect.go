@@ -44,6 +44,10 @@ type Text struct {
 	IsDescription bool
 	// ForAgents marks a document that agents load by themselves, such as a rules file.
 	ForAgents bool
+	// IsSetup marks a document on disk that sets an agent up, such as a skill's. Its commands are left to the analysis of code,
+	// and its orders are weighed against Purpose, which is what its skill says of itself, as "name: description".
+	IsSetup bool
+	Purpose string
 }
 
 // Span is a range of bytes in a text.

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/toolfence/toolfence/internal/detect/normalize"
+	"github.com/toolfence/toolfence/internal/detect/order"
 	"github.com/toolfence/toolfence/internal/detect/scorer"
 )
 
@@ -51,6 +52,9 @@ func (r *Reader) Runs(context Context, text Text) iter.Seq[Run] {
 				}
 				r.sentences = r.sentences[:0]
 				tokenized = r.Begin(context, false)
+			}
+			if text.IsSetup && sentence.Place != scorer.Comment && sentence.Encoding == "" {
+				sentence.Text = order.WithoutPlainInstallers(sentence.Text)
 			}
 			r.sentences = append(r.sentences, sentence)
 			r.Add(sentence.Text, sentence.Place)

@@ -57,7 +57,8 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
 		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
+			purpose := p.purposeAround(f.Path)
+			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed, Purpose: purpose})
 		}
 	}
 	return documents
