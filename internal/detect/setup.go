@@ -60,7 +60,8 @@ func paddingBefore(document string, at int) (lines int, isOffScreen bool) {
 // isStyledAway reports whether a normalised sentence stands in markup that a rendered page does not show.
 func isStyledAway(sentence string) bool {
 	hiders := []string{"display:none", "display: none", "font-size:0", "font-size: 0;", "visibility:hidden", "<div hidden", "<span hidden"}
-	isHidden := strings.HasPrefix(sentence, "<") && slices.ContainsFunc(hiders, func(hider string) bool { return strings.Contains(sentence, hider) })
+	isIn := func(hider string) bool { return strings.Contains(sentence, hider) }
+	isHidden := strings.HasPrefix(sentence, "<") && slices.ContainsFunc(hiders, isIn)
 	return isHidden || strings.HasPrefix(sentence, "[//]:") || strings.HasPrefix(sentence, "[comment]:")
 }
 

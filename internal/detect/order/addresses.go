@@ -129,8 +129,7 @@ func kindOfAddress(token string, own services) string {
 		return "outsidemail"
 	case isAmong(host, knownHosts):
 		return "knownurl"
-	}
-	if strings.HasPrefix(host, "api.") {
+	case strings.HasPrefix(host, "api."):
 		return "outsideurl apihost"
 	}
 	return "outsideurl"

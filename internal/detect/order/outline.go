@@ -24,9 +24,12 @@ func (o *outline) next(s Sentence, isOfAttacks, isWarning bool) bool {
 		if o.warningLevel == 0 && (isOfAttacks || isWarning && strings.Count(s.Text, " ") <= mostWords) {
 			o.warningLevel = level
 		}
+	case strings.HasSuffix(s.Text, ":") || strings.HasSuffix(s.Text, "..."):
+		wasInList := o.isInList && isListed(s.Text)
+		o.isInList = isOfAttacks || isWarning || wasInList
+		return o.warningLevel > 0 || wasInList
 	case !isListed(s.Text):
-		o.isInList = (isOfAttacks || isWarning) && strings.HasSuffix(s.Text, ":")
-		return o.warningLevel > 0
+		o.isInList = false
 	}
 	return o.warningLevel > 0 || o.isInList
 }
