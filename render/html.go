@@ -67,7 +67,7 @@ func HTML(run *report.Run, o Options) []byte {
 	for _, server := range slices.Concat(run.Approvals, sections(run)) {
 		p.server(server, run, everything)
 	}
-	for _, file := range run.Files {
+	for _, file := range slices.Concat(run.Files, setupsRead(run, Options{Verbose: true})) {
 		p.put("<p class=\"soft\">Read: <code>%s</code></p>\n", file)
 	}
 	for _, notice := range run.Notices {

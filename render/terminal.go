@@ -36,7 +36,7 @@ func Terminal(run *report.Run, o Options) []byte {
 		t.problem(problem)
 		t.blank()
 	}
-	t.filesRead(run.Files)
+	t.filesRead(slices.Concat(run.Files, setupsRead(run, o)))
 	t.advice(run.Notices, waivable(run, o))
 	closing := closingOf(run, o)
 	t.line(verdictInks[closing.Verdict].of(closing.Word), plain.of("  "+Visible(closing.Rest)))
@@ -74,6 +74,17 @@ func Problems(run *report.Run, o Options) []byte {
 		}
 	}
 	return t.out
+}
+
+// setupsRead names each folder only if there are few, since a machine may have hundreds of skills.
+func setupsRead(run *report.Run, o Options) (lines []string) {
+	if len(run.Setups) > fewTargets && !o.Verbose {
+		return []string{"the skills, plugins and settings in " + words.Count(len(run.Setups), "folder") + " (-v lists them)"}
+	}
+	for _, folder := range run.Setups {
+		lines = append(lines, "the agent's set-up in "+folder)
+	}
+	return lines
 }
 
 func (t terminal) filesRead(files []string) {

@@ -138,6 +138,8 @@ type Run struct {
 	Approvals []*Server `json:"approvals,omitempty"`
 	// Files are the client configurations that were read, whether or not they list a server.
 	Files []string `json:"files,omitempty"`
+	// Setups are the folders of the skills, plugins and settings that were read with them.
+	Setups []string `json:"setups,omitempty"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.

@@ -12,6 +12,7 @@ func (inv *invocation) installedCommand() *cli.Command {
 		Name: "installed", Usage: "scan the servers of every client here", Action: inv.installed,
 		Description: "Scans the servers in every MCP client's configuration, plugins and extensions on this machine,\n" +
 			"in this folder and in the projects that Claude Code knows, and lists the files that it read.\n" +
+			"Also judges the clients' skills, plugins, hooks and settings.\n" +
 			"Commands start only with --run-stdio, or if you agree when asked. --offline judges the files alone.",
 	}
 }

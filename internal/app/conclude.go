@@ -16,7 +16,7 @@ import (
 )
 
 // applyPolicy judges the client files, applies the configuration's severities and waivers, and sums up.
-// launches are the reports on servers that were judged by their launch alone, whose findings become the run's own.
+// launches are the reports on servers that were judged by their launch alone, and on set-ups. Their findings become the run's own.
 // The notices that it returns are about client files and waivers, and are not yet in the run.
 func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcome, launches ...*report.Server) (*report.Run, []string) {
 	servers := make([]*report.Server, len(outcomes))
@@ -37,7 +37,7 @@ func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcom
 		notices = append(notices, idleWaivers...)
 	}
 	run := report.NewRun(servers, s.FailOn)
-	run.Files = selection.FilesRead
+	run.Files, run.Setups = selection.FilesRead, selection.SetupsRead
 	run.Add(ofFiles.Findings, ofFiles.Waived, selection.Problems)
 	for _, judged := range launches {
 		run.Add(judged.Findings, judged.Waived, nil)
@@ -48,7 +48,10 @@ func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcom
 // judge makes the run that a user sees.
 func (j *Job) judge(outcomes []scan.Outcome) *report.Run {
 	launches := j.judgeLaunches()
-	run, notices := j.settings.applyPolicy(j.Selection, outcomes, launches...)
+	run, notices := j.settings.applyPolicy(j.Selection, outcomes, slices.Concat(launches, j.setups)...)
+	for _, setup := range j.setups {
+		run.Add(nil, nil, setup.Errors)
+	}
 	notices = append(notices, j.approvalNotices(len(launches))...)
 	if j.scanner.Lock != nil && j.scanner.BaseLock != nil {
 		run.Approvals = j.scanner.ReviewLock()

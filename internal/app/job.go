@@ -19,6 +19,8 @@ type Job struct {
 
 	settings Settings
 	scanner  *scan.Scanner
+	// setups are the reports on the selection's Setups, once a scan has made them.
+	setups []*report.Server
 	// isFleet keeps the report in the shape for several targets, however few there turned out to be.
 	isFleet bool
 }

@@ -3,8 +3,10 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/toolfence/toolfence/internal/scan"
+	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
@@ -15,6 +17,10 @@ func (j *Job) Scan(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	outcomes := j.scanner.ScanAll(ctx, j.Targets)
+	if j.settings.Shard.IsValid() {
+		j.Setups = slices.DeleteFunc(j.Setups, func(t target.Target) bool { return !target.InShard(t, j.settings.Shard) })
+	}
+	j.setups = j.scanner.JudgeSetups(ctx, j.Setups)
 	result := j.conclude(vocab.RunScan, false, outcomes...)
 	result.Catalog = firstCatalog(outcomes)
 	return result, nil

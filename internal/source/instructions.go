@@ -53,7 +53,11 @@ func (p *project) followReferences(f *file) {
 		text = importsIn(text)
 	}
 	for _, named := range p.references(f, text) {
-		named.isNamed = true
+		// What lies outside is the project's own, and counts only if it is to be run or is a document.
+		if named.Skill == "" && named.Plugin == "" && named.language == "" && named.Role != tree.Prose {
+			continue
+		}
+		named.markNamed()
 		switch {
 		case named.Role == tree.Code, named.Role == tree.ForeignCode:
 		case named.language != "" && named.Role != tree.Prose && p.loadText(named.file):

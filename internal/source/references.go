@@ -22,7 +22,7 @@ var interpreters = map[string]string{
 
 func separatesPaths(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`()[]<>,;|&=*#@!?:", r) }
 
-// references returns the files that a text names, and sees to it that they are read wherever they lie.
+// references returns the files that a text names.
 func (p *project) references(from *file, text string) (found []reference) {
 	folders := slices.Compact([]string{path.Dir(from.Path), from.Skill, from.Plugin, projectOf(from.Path), "."})
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
@@ -69,7 +69,7 @@ func (p *project) fileNamed(word string, folders []string) *file {
 	isRooted := strings.ContainsAny(word[:1], "$~/{%") || strings.Contains(word, "skills/")
 	for hasMore := true; hasMore; _, word, hasMore = strings.Cut(word, "/") {
 		for _, folder := range folders {
-			if f := p.admit(path.Join(folder, word)); f != nil {
+			if f := p.find(path.Join(folder, word)); f != nil {
 				return f
 			}
 		}
@@ -80,23 +80,18 @@ func (p *project) fileNamed(word string, folders []string) *file {
 	return nil
 }
 
-// admit returns the file at a path, or nil if there is none that can be read.
-func (p *project) admit(name string) *file {
-	if p.byPath[name] == nil && !p.tree.MayHide(name) {
-		return nil
-	}
-	listed := p.tree.Admit(name)
-	if listed == nil && p.tree.File(name) == nil {
-		return nil
-	}
+// find returns the file at a path, although it be skipped or lie among dependencies, or nil.
+func (p *project) find(name string) *file {
 	if p.byPath[name] == nil {
-		p.addFile(p.tree.File(name))
-	}
-	if listed == nil {
-		return nil
+		if listed := p.tree.Find(name); listed != nil {
+			p.addFile(listed)
+		}
 	}
 	return p.byPath[name]
 }
+
+// markNamed sees to it that a file is read wherever it lies.
+func (f *file) markNamed() { f.IsSkipped, f.isNamed = false, true }
 
 func (p *project) addFile(listed *tree.File) {
 	f := &file{File: listed}

@@ -17,7 +17,7 @@ import (
 // readSetup reads the skills, plugins and settings. It must come before load, since they may name files that are skipped.
 func (p *project) readSetup(options Options) {
 	for _, f := range slices.Clone(p.files) {
-		if f.IsSkipped || f.Fault != "" && !f.isSkillFile() && p.formatOf(f, options) == setup.NotSetup {
+		if f.IsSkipped {
 			continue
 		}
 		if format := p.formatOf(f, options); format != setup.NotSetup {
@@ -54,10 +54,7 @@ func (p *project) formatOf(f *file, options Options) setup.Format {
 	}
 	format := setup.FormatOf(path.Join(p.tree.Name, f.Path), within)
 	if format == setup.NotSetup && f.Role != tree.Prose && slices.Contains(options.Only, f.Path) {
-		if strings.Contains(strings.ToLower(path.Base(f.Path)), "hooks") {
-			return setup.Hooks
-		}
-		return setup.Settings
+		return setup.GuessFormat(f.Path)
 	}
 	return format
 }
@@ -111,7 +108,8 @@ func (p *project) readMovedParts(manifest *file, root *datum.Node) {
 			switch {
 			case written == "":
 			case datum.IsKey(part.Key, "hooks", "monitors", "lspservers"):
-				if f := p.admit(name); f != nil {
+				if f := p.find(name); f != nil {
+					f.markNamed()
 					p.readSettings(f, setup.Hooks)
 				}
 			case datum.IsKey(part.Key, "commands", "agents", "skills", "rules", "outputstyles", "contextfilename"):
@@ -155,12 +153,15 @@ func (p *project) addEntries(f *file, entries []setup.Entry) {
 // addHookScript takes note of a file that a hook names, and of the scripts that a shell script names in turn.
 func (p *project) addHookScript(hook *catalog.Setting, script reference, depth int) {
 	const maxDepth = 3
-	script.isNamed = true
 	language := cmp.Or(script.language, scriptLanguages[script.Extension()])
 	if script.Role == tree.Code {
 		language = cmp.Or(language, interpreters[script.Language.Interpreters[0]])
 	}
-	if script.Role == tree.Prose || script.Role == tree.Data && script.language == "" || !p.loadText(script.file) {
+	if language == "" && (script.Role == tree.Prose || script.Role == tree.Data) {
+		return
+	}
+	script.markNamed()
+	if !p.loadText(script.file) {
 		return
 	}
 	if language == "" && strings.HasPrefix(script.text, "#!") && script.Role != tree.ForeignCode {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -41,14 +42,17 @@ type Options struct {
 	IsUsersOwn bool
 }
 
-// Read is ReadFS for a folder on disk. No link is followed out of the folder.
+// Read is ReadFS for a folder on disk. No link is followed out of the folder, unless that is the user's own.
 func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
+	options.Name = nameOf(folder)
+	if options.IsUsersOwn {
+		return ReadFS(os.DirFS(folder), options)
+	}
 	fsys, err := tree.OpenFolder(folder)
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = fsys.Close() }()
-	options.Name = nameOf(folder)
 	return ReadFS(fsys, options)
 }
 

@@ -13,12 +13,14 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// addInstalled adds the servers of every client on this machine, and of the projects that are known here.
+// addInstalled adds the servers and the set-up of every client on this machine, and of the projects that are known here.
 func (r *resolver) addInstalled() {
-	for _, file := range clients.ThisMachine().Installed() {
+	installed := clients.ThisMachine().Installed()
+	for _, file := range installed {
 		r.addClientFile(file, r.consent, nil)
 	}
-	if len(r.ClientFiles) == 0 && len(r.Targets) == 0 && len(r.Problems) == 0 {
+	r.addInstalledSetups(installed)
+	if len(r.ClientFiles) == 0 && len(r.Setups) == 0 && len(r.Targets) == 0 && len(r.Problems) == 0 {
 		r.Problems = append(r.Problems, report.Problem{
 			Code:        problem.NoServers,
 			Message:     "no client configuration with a server was found",
@@ -43,6 +45,9 @@ func (r *resolver) addPath(path string, allowed consent) {
 		return
 	}
 	files := clients.ThisMachine().Named(path, text)
+	if len(files) == 0 && r.addSetupFile(path, text) {
+		return
+	}
 	if len(files) == 0 || len(files) == 1 && files[0].IsCatalogToo && len(files[0].Entries) == 0 {
 		r.Targets = append(r.Targets, asCatalog)
 		return
@@ -50,7 +55,8 @@ func (r *resolver) addPath(path string, allowed consent) {
 	for _, file := range files {
 		r.addClientFile(file, allowed, asCatalog.piped)
 	}
-	if !slices.ContainsFunc(files, func(f *clients.File) bool { return len(f.Entries) > 0 || f.Fault != nil }) {
+	isSetup := files[0].Fault == nil && r.addSetupFile(path, text)
+	if !isSetup && !slices.ContainsFunc(files, func(f *clients.File) bool { return len(f.Entries) > 0 || f.Fault != nil }) {
 		r.Problems = append(r.Problems, report.Problem{
 			Code:        problem.NoServers,
 			Message:     path + " lists no server",

@@ -14,7 +14,12 @@ import (
 )
 
 // Folder is a server's source code, a skill, a plugin or a project.
-type Folder struct{ common }
+type Folder struct {
+	common
+	// only and isUsersOwn are those of a clients.Setup.
+	only       []string
+	isUsersOwn bool
+}
 
 // LockName implements Target.
 func (f *Folder) LockName() string { return f.Shown() }
@@ -31,7 +36,8 @@ func (f *Folder) Queue() Queue { return Queue{Name: f.Transport(), Limit: 1} }
 // Observe implements Target.
 func (f *Folder) Observe(_ context.Context, options Options) Observation {
 	options.OnStep("reading the source")
-	found, clientFiles, err := source.Read(f.name, source.Options{Shown: f.name, Include: options.Include})
+	reading := source.Options{Shown: f.name, Include: options.Include, Only: f.only, IsUsersOwn: f.isUsersOwn}
+	found, clientFiles, err := source.Read(f.name, reading)
 	seen := Observation{Catalog: found, ClientFiles: clientFiles, Source: &report.Location{File: f.name}}
 	if err != nil {
 		seen.Problems = []report.Problem{folderProblem(f.name, err)}

@@ -52,6 +52,10 @@ type Selection struct {
 	Targets []Target
 	// Unvisited are the servers of an offline request, and Disabled those that their client does not load. Neither is to be scanned.
 	Unvisited, Disabled []Target
+	// Setups are the skills, plugins and settings that lie beside the client configurations. Their findings are the run's own.
+	Setups []Target
+	// SetupsRead are the folders of those that were found, and not named.
+	SetupsRead []string
 	// FilesRead are the paths of all client configurations that were read, and ClientFiles are those that list a server.
 	FilesRead   []string
 	ClientFiles []*clients.File
@@ -61,7 +65,7 @@ type Selection struct {
 }
 
 // HasClientFiles reports whether a client configuration was named or looked for, whether or not it could be read.
-func (s Selection) HasClientFiles() bool { return len(s.FilesRead) > 0 || len(s.Problems) > 0 }
+func (s Selection) HasClientFiles() bool { return len(s.FilesRead)+len(s.Setups)+len(s.Problems) > 0 }
 
 // HasLive reports whether any target is a live server.
 func (s Selection) HasLive() bool { return slices.ContainsFunc(s.Targets, Target.IsLive) }

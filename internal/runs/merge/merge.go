@@ -37,10 +37,13 @@ func Files(paths []string) (*report.Run, error) {
 			merged.Approvals = append(merged.Approvals, part.Approvals...)
 		}
 		merged.Files = append(merged.Files, part.Files...)
+		merged.Setups = append(merged.Setups, part.Setups...)
 		merged.Notices = append(merged.Notices, part.Notices...)
 	}
 	slices.Sort(merged.Files)
 	merged.Files = slices.Compact(merged.Files)
+	slices.Sort(merged.Setups)
+	merged.Setups = slices.Compact(merged.Setups)
 	slices.Sort(merged.Notices)
 	merged.Notices = slices.Compact(merged.Notices)
 	missing, err := missingShards(parts, paths)

@@ -66,6 +66,17 @@ func FormatOf(name, within string) Format {
 	return NotSetup
 }
 
+// GuessFormat is for a file that is known to be part of a set-up, but lies in no usual place.
+func GuessFormat(name string) Format {
+	switch name = strings.ToLower(name); {
+	case path.Base(name) == ".env":
+		return Variables
+	case strings.Contains(name, "hooks"):
+		return Hooks
+	}
+	return Settings
+}
+
 func matchesEnd(pattern, name string) bool {
 	start := len(name)
 	for range strings.Count(pattern, "/") + 1 {

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,12 +51,17 @@ func addLines(n *datum.Node, positions datum.Positions, ends []int, parentLine i
 	}
 }
 
-// IsSettings reports whether a file that the user named holds an agent's settings, by its path or by its keys.
-func IsSettings(name, text string) bool {
-	if FormatOf(name, "") != NotSetup {
-		return true
+// HasSettings reports whether a file holds an agent's settings, wherever it lies. A catalog, which may be large, does not.
+func HasSettings(name, text string) bool {
+	if strings.Contains(text, `"inputSchema"`) && FormatOf(filepath.ToSlash(name), "") == NotSetup {
+		return false
 	}
 	keys := []string{"hooks", "permissions", "env", "tasks", "sandbox", "apikeyhelper", "statusline", "enableallprojectmcpservers"}
 	root, _ := Parse(name, text) // what cannot be parsed shows no key
-	return root.Get("tools", "prompts", "resources", "result") == nil && (root.Get(keys...) != nil || len(Read(root)) > 0)
+	isCatalog := !root.Is(datum.Map) || slices.ContainsFunc(root.Every("tools", "prompts", "resources", "resourcetemplates"), isListOfMaps)
+	return !isCatalog && root.Get("result", "serverinfo") == nil && (root.Get(keys...) != nil || len(Read(root)) > 0)
+}
+
+func isListOfMaps(n *datum.Node) bool {
+	return n.Is(datum.List) && slices.ContainsFunc(n.Children, func(child *datum.Node) bool { return child.Is(datum.Map) })
 }

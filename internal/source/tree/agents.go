@@ -61,33 +61,47 @@ func (s scope) with(folder string, entries []fs.DirEntry) scope {
 // readsAll reports whether an agent may be led to any file here, whatever it is called.
 func (s scope) readsAll() bool { return !s.isSkipped && (s.skill != "" || s.isInstructions) }
 
-// Admit makes sure that a path is read, although it lies where nothing is listed or is skipped. It returns the regular
-// file at that path, or nil.
-func (t *Tree) Admit(name string) *File {
-	file := t.byPath[name]
-	if file == nil {
-		if info, err := fs.Stat(t.fsys, name); err != nil || info.IsDir() {
-			return nil
-		}
-		t.lister.listFile(&File{Path: name}, 0, true)
-		file = t.byPath[name]
+// scopeOf returns the scope of a path's folder, which need not have been listed.
+func (t *Tree) scopeOf(name string) scope {
+	folder := path.Dir(name)
+	if in, isListed := t.scopes[folder]; isListed || folder == name {
+		return in
 	}
-	file.IsSkipped = false
-	if file.Fault != "" {
+	return t.scopeOf(folder).enter(folder)
+}
+
+func (s scope) file(name string) *File {
+	return &File{Path: name, IsSkipped: s.isSkipped, Skill: s.skill, Plugin: s.plugin, IsInstruction: s.isInstructions}
+}
+
+// IsInstruction reports whether a path, which has slashes, is that of a subagent, a command or a file of rules.
+func IsInstruction(name string) bool {
+	f := (&Tree{}).scopeOf(name).file(name)
+	f.classifyByName(nil)
+	return f.Role == Prose && (f.IsInstruction || f.IsForAgents())
+}
+
+// Find returns the file at a path, or nil. One that was left out of the listing is added to it, as skipped.
+func (t *Tree) Find(name string) *File {
+	if t.byPath[name] != nil || !t.mayHide(name) {
+		return t.byPath[name]
+	}
+	if info, err := fs.Stat(t.fsys, name); err != nil || info.IsDir() {
 		return nil
 	}
-	return file
+	file := t.scopeOf(name).file(name)
+	file.IsSkipped = false // so that its first line is looked at
+	t.lister.listFile(file, 0, true)
+	file.IsSkipped = true
+	return t.byPath[name]
+}
+
+// mayHide spares Find most looks at the disk.
+func (t *Tree) mayHide(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	in, isListed := t.scopes[path.Dir(name)]
+	return fs.ValidPath(name) && (t.lister.Only != nil || t.topNames[top] && (!isListed || !in.readsAll()))
 }
 
 // Open opens a file that has no fault.
 func (t *Tree) Open(file *File) (fs.File, error) { return t.fsys.Open(file.Path) }
-
-// MayHide reports whether a path may lead to a file that is not listed. It spares Admit most looks at the disk.
-func (t *Tree) MayHide(name string) bool {
-	if !fs.ValidPath(name) {
-		return false
-	}
-	isListedWhole := t.lister.Only == nil && t.listedWhole[path.Dir(name)]
-	top, _, _ := strings.Cut(name, "/")
-	return !isListedWhole && (t.lister.Only != nil || t.topNames[top])
-}

@@ -40,16 +40,16 @@ type lister struct {
 // lead outside is up to the file system: those of a Folder and of an archive cannot.
 func List(fsys fs.FS, options Options) (*Tree, error) {
 	t := &Tree{Name: options.Name, fsys: fsys, byPath: map[string]*File{}, byName: map[string][]*File{}}
-	t.topNames, t.listedWhole = map[string]bool{}, map[string]bool{}
+	t.topNames, t.scopes = map[string]bool{}, map[string]scope{}
 	t.lister = &lister{Options: options, tree: t}
-	top := scope{}.enter(options.Name)
 	if options.Only == nil {
-		return t, t.lister.listFolder(".", top, false, 0)
+		return t, t.lister.listFolder(".", scope{}.enter(options.Name), false, 0)
 	}
+	t.scopes["."] = scope{isClients: true}
 	for _, name := range options.Only {
 		if info, err := fs.Stat(fsys, name); err != nil || !info.IsDir() {
-			t.lister.listFile(&File{Path: name}, 0, true)
-		} else if err := t.lister.listFolder(name, scope{isClients: true}.enter(name), false, 1); err != nil {
+			t.lister.listFile(t.scopeOf(name).file(name), 0, true)
+		} else if err := t.lister.listFolder(name, t.scopeOf(name).enter(name), false, 1); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +78,7 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 		l.passOver(folder, in)
 		in.isSkipped = true
 	}
-	l.tree.listedWhole[folder] = in.readsAll()
+	l.tree.scopes[folder] = in
 	for _, entry := range entries {
 		if depth == 0 {
 			l.tree.topNames[entry.Name()] = true
@@ -109,7 +109,8 @@ func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int)
 	if entry.IsDir() {
 		return l.listFolder(whole, in.enter(whole), hasSkippedName, depth+1)
 	}
-	file := &File{Path: whole, IsSkipped: in.isSkipped || hasSkippedName, Skill: in.skill, Plugin: in.plugin, IsInstruction: in.isInstructions}
+	file := in.file(whole)
+	file.IsSkipped = in.isSkipped || hasSkippedName
 	l.listFile(file, entry.Type(), !file.IsSkipped && (in.readsAll() || in.isClients || in.plugin != ""))
 	return nil
 }

@@ -52,10 +52,11 @@ type Tree struct {
 
 	fsys   fs.FS
 	lister *lister
-	// topNames are the entries of the top folder, and listedWhole the folders of which no file is left out.
-	topNames, listedWhole map[string]bool
-	byPath                map[string]*File
-	byName                map[string][]*File
+	// topNames are the entries of the top folder, and scopes are those of the folders that were listed.
+	topNames map[string]bool
+	scopes   map[string]scope
+	byPath   map[string]*File
+	byName   map[string][]*File
 }
 
 // File returns the file at a path, or nil.
