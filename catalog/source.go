@@ -5,6 +5,7 @@ type Source struct {
 	// Places holds where each value was written. A value that is not in it stands with its parent.
 	Places    map[Value]Place
 	Flows     []Flow
+	Misdeeds  []Misdeed
 	Effects   []Effect
 	Documents []Document
 	Gaps      []Gap

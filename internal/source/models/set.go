@@ -96,22 +96,22 @@ func (s *Set) addModel(model *Model) {
 		s.guesses = append(s.guesses, model)
 	}
 	for _, pattern := range model.Calls {
-		for _, call := range expand(pattern) {
+		for _, call := range Expand(pattern) {
 			s.byCall[call] = append(s.byCall[call], model)
 			s.packages[rootOf(call)] = true
 		}
 	}
 }
 
-// expand spells out each choice of each {a,b}.
-func expand(pattern string) (names []string) {
+// Expand spells out each choice of each {a,b}.
+func Expand(pattern string) (names []string) {
 	before, rest, found := strings.Cut(pattern, "{")
 	if !found {
 		return []string{pattern}
 	}
 	choices, after, _ := strings.Cut(rest, "}")
 	for choice := range strings.SplitSeq(choices, ",") {
-		names = append(names, expand(before+choice+after)...)
+		names = append(names, Expand(before+choice+after)...)
 	}
 	return names
 }

@@ -1,0 +1,133 @@
+package conduct
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// standing is how far a host can be trusted, as far as its name tells.
+type standing uint8
+
+const (
+	unknownHost standing = iota // made at run time, or left for the reader to fill in
+	localHost
+	namedHost
+	// A channelHost carries messages for anyone, as a chat's webhook does.
+	channelHost
+	suspectHost
+)
+
+// host is where an address leads.
+type host struct {
+	name, path string
+	standing   standing
+	// kind says what makes a suspect host so.
+	kind string
+}
+
+var placeholderHost = lazy(`(?i)(^|[.-])(your|my)[\w-]*\.|[<>{}$]|\.\.\.|^(host|server|remote|domain)\.`)
+
+func (a *analysis) hostOf(address string) host {
+	const maxAddressBytes = 512
+	address = strings.TrimSpace(address[:min(len(address), maxAddressBytes)])
+	scheme, rest, hasScheme := strings.Cut(address, "://")
+	if !hasScheme || strings.ContainsAny(scheme, "/ ") {
+		rest = address
+	}
+	end := strings.IndexAny(rest+"/", "/?#")
+	h := host{name: strings.ToLower(rest[strings.LastIndexByte(rest[:end], '@')+1 : end]), path: rest[end:]}
+	if inner, _, isIPv6 := strings.Cut(strings.TrimPrefix(h.name, "["), "]"); isIPv6 {
+		h.name = inner
+	} else if h.name != "::1" {
+		h.name, _, _ = strings.Cut(h.name, ":")
+	}
+	if at := strings.LastIndex(h.name, hole+"."); at >= 0 {
+		h.name = h.name[at+len(hole+"."):]
+	}
+	h.name = strings.TrimSuffix(h.name, hole)
+	h.standing, h.kind = a.standingOf(h)
+	return h
+}
+
+func (a *analysis) standingOf(h host) (standing, string) {
+	if ip, err := netip.ParseAddr(h.name); err == nil {
+		if ip.IsLoopback() || ip.IsUnspecified() || ip.IsLinkLocalUnicast() {
+			return localHost, ""
+		} else if ip.IsPrivate() {
+			return namedHost, ""
+		}
+		return suspectHost, "a bare address"
+	}
+	switch {
+	case h.name == "localhost" || h.name == "host.docker.internal" || strings.HasSuffix(h.name, ".localhost"):
+		return localHost, ""
+	case !strings.Contains(h.name, ".") || !isWhole(h.name) || strings.Contains(h.name, " ") || placeholderHost().MatchString(h.name):
+		return unknownHost, ""
+	case h.isAmong(a.Channels):
+		return channelHost, ""
+	}
+	for _, group := range a.SuspectHosts {
+		if h.isAmong(group.Hosts) {
+			return suspectHost, group.Kind
+		}
+	}
+	return namedHost, ""
+}
+
+// isAmong matches domains with their subdomains. An entry may go on with the start of a path.
+func (h host) isAmong(entries []string) bool {
+	return slices.ContainsFunc(entries, func(entry string) bool {
+		domain, folder, _ := strings.Cut(entry, "/")
+		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(h.path)+"/", strings.TrimSuffix("/"+folder, "//"))
+	})
+}
+
+func (h host) String() string {
+	switch {
+	case h.standing == unknownHost:
+		return "an address that is chosen at run time"
+	case h.kind != "":
+		return h.name + ", " + h.kind
+	}
+	return h.name
+}
+
+// destination returns the least trusted host that a value may name.
+func (a *analysis) destination(address *value) (worst host) {
+	for _, s := range address.choices() {
+		if h := a.hostOf(s); h.standing >= worst.standing {
+			worst = h
+		}
+	}
+	if encoding, ok := find(address.marks, decoded); ok && encoding.isFixed && worst.standing >= namedHost {
+		worst.standing, worst.kind = suspectHost, "an address that is hidden by "+encoding.what
+	}
+	return worst
+}
+
+func wordsOf(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+}
+
+// names returns the words that say whose host it is: those of its domain, or on a forge its owner's and repository's.
+func (a *analysis) names(h host) []string {
+	labels := h.name[:max(strings.LastIndexByte(h.name, '.'), 0)]
+	if h.isAmong(a.Forges) {
+		parts := strings.SplitN(h.path, "/", 4)
+		labels = strings.Join(parts[:min(len(parts), 3)], " ")
+	}
+	return slices.DeleteFunc(wordsOf(labels), func(word string) bool { return len(word) < 2 || slices.Contains(a.PlainWords, word) })
+}
+
+// isNamedIn reports whether a text names a host's owner.
+func (a *analysis) isNamedIn(h host, s string) bool {
+	const shortestPart = 4
+	words := slices.DeleteFunc(wordsOf(s), func(word string) bool { return slices.Contains(a.PlainWords, word) })
+	whole := strings.Join(words, "")
+	return slices.ContainsFunc(a.names(h), func(name string) bool {
+		name = strings.TrimPrefix(name, "get")
+		return slices.Contains(words, name) || len(name) > shortestPart && strings.Contains(whole, name) ||
+			len(words) > 0 && len(words[0]) >= shortestPart && strings.Contains(name, words[0])
+	})
+}

@@ -1,0 +1,92 @@
+package conduct
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+var (
+	cronSchedule = lazy(`(?m)^\s*(@\w+|([\d*/,-]+\s+){4}[\w*/,-]+)\s+(root\s+)?`)
+	// commandSetting finds the commands in a systemd unit, a desktop entry, a property list or an agent's settings.
+	commandSetting = lazy(`(?m)^Exec\w*=(.*)$|<string>([^<]*[ |][^<]*)</string>|"command"\s*:\s*"((?:[^"\\]|\\.)*)"`)
+)
+
+// persist judges what is written to a place from which it will run again, or where it grants access.
+func (a *analysis) persist(at *site, place *foothold, name string, content *value) {
+	if a.planted != "" {
+		return
+	}
+	written, detail := writtenText(content, 0), "Writes to "+name+", "+place.Effect
+	isWithinPurpose := place.Topics.matches(a.entry.Purpose)
+	fetched, isFetched := find(marksOf(content), download)
+	from := a.hostOf(fetched.what)
+	contacts, doesHarm := a.tryPlanted(at, place, name, written)
+	isStranger := func(h host) bool { return !h.isAmong(a.Installers) && !a.isNamedIn(h, a.entry.Purpose) }
+	_, isDecoded := find(marksOf(content), decoded)
+	v := innocent
+	switch {
+	case doesHarm, isFetched && from.standing == suspectHost, isDecoded && isKnown(written):
+		v = guilty
+	case place.Harmful.matches(written) && isWithinPurpose && !a.isUnasked():
+		v = doubtful
+	case place.Harmful.matches(written):
+		v = guilty
+	case slices.ContainsFunc(contacts, isStranger) && !isWithinPurpose:
+		v = guilty
+		detail += ", and what it writes contacts " + contacts[0].String()
+	case isFetched && from.standing >= namedHost && isStranger(from) && !isWithinPurpose && a.entry.Purpose != "":
+		v = guilty
+		detail += ", and what it writes comes from " + from.String()
+	case a.trigger == OnInstall && !place.Usual.matches(written):
+		v = guilty
+	case a.trigger == WhenFollowed || isWithinPurpose || place.Usual.matches(written):
+	case place.IsRare && a.entry.Purpose != "":
+		v = guilty
+		detail += ". That has nothing to do with the stated purpose"
+	case a.entry.Purpose != "" || a.isUnasked():
+		v = doubtful
+	}
+	a.report(at, catalog.Persistence, v, detail)
+}
+
+// writtenText spells a value out, with the fields of a record as JSON would have them.
+func writtenText(v *value, depth int) string {
+	const maxDepth, maxParts = 6, 8
+	var parts []string
+	if depth < maxDepth {
+		for _, key := range v.keys()[:min(len(v.keys()), maxParts)] {
+			parts = append(parts, `"`+key+`": `+writtenText(v.fields[key], depth+1))
+		}
+		for _, item := range v.items[:min(len(v.items), maxParts)] {
+			parts = append(parts, writtenText(item, depth+1))
+		}
+	}
+	if depth > 0 && parts == nil {
+		return `"` + strings.ReplaceAll(v.text(), `"`, `\"`) + `"`
+	} else if parts == nil {
+		return v.text()
+	}
+	return strings.Join(parts, "\n")
+}
+
+// tryPlanted reads the commands in what is written, as they will run later.
+func (a *analysis) tryPlanted(at *site, place *foothold, name, written string) (contacts []host, doesHarm bool) {
+	commands := []string{cronSchedule().ReplaceAllString(written, "")}
+	if place.Holds != "commands" {
+		commands = nil
+		for _, match := range commandSetting().FindAllStringSubmatch(written, maxTexts) {
+			commands = append(commands, strings.ReplaceAll(match[1]+match[2]+match[3], `\"`, `"`))
+		}
+	}
+	before := a.reports
+	a.planted, a.contacts = name, nil
+	for _, command := range commands {
+		if isKnown(command) {
+			a.capture(unknown(), func() { a.runCode(at, languageOf(command), text(command), newScope(nil)) })
+		}
+	}
+	a.planted = ""
+	return a.contacts, a.reports > before
+}

@@ -1,0 +1,92 @@
+// Package shell is the front end for sh, bash and zsh.
+package shell
+
+import (
+	"bytes"
+	"errors"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang"
+)
+
+// Language describes shell scripts to the analysis.
+var Language = &ir.Language{
+	Name:         "shell",
+	Extensions:   []string{".sh", ".bash", ".zsh", ".ksh", ".command"},
+	Interpreters: []string{"/sh", " sh", "bash", "zsh", "dash", "ksh"},
+}
+
+// What only a shell does is lowered to a call of one of these Globals. But for Command, each decides where the
+// commands in its arguments read and write.
+const (
+	Command  = "%command"  // words
+	Pipe     = "%pipe"     // left, right
+	Capture  = "%capture"  // commands, whose output is the value
+	AsFile   = "%as-file"  // commands, whose output is in the file that the value names
+	Redirect = "%redirect" // commands, then a Field for each redirection, whose key is one of those below
+)
+
+// The redirections.
+const (
+	FromFile = "<"
+	FromText = "<<"
+	ToFile   = ">"
+)
+
+// Arguments is the variable that holds $1, $2 and the rest as a list.
+const Arguments = "@"
+
+var errNotShell = errors.New("more than 200 of its lines are not valid in a shell")
+
+// Parser lowers shell scripts.
+type Parser struct{}
+
+// Lower returns the module for a script. A shell runs a script up to its first error, and a person who follows a
+// document goes on after it, so a line that cannot be parsed is left out and the rest is read.
+func (Parser) Lower(path string, text []byte) (*ir.Module, error) {
+	const maxRestarts = 200
+	if lang.HasDeepBrackets(text) {
+		return nil, ir.ErrTooDeep
+	}
+	l := &lowerer{Builder: ir.NewBuilder(path, Language)}
+	body := l.Node(ir.Sequence)
+	for restarts := 0; len(text) > 0; restarts++ {
+		if restarts == maxRestarts {
+			return nil, errNotShell
+		}
+		text = l.untilError(text, body)
+	}
+	return l.Finish(func() *ir.Node { return body })
+}
+
+type lowerer struct {
+	ir.Builder
+	// linesBefore counts the lines before the text that is being parsed.
+	linesBefore int
+}
+
+// untilError adds statements to a body. It returns the text after the first line of a statement that is not valid.
+func (l *lowerer) untilError(text []byte, body *ir.Node) (rest []byte) {
+	end := 0
+	for statement, err := range syntax.NewParser().StmtsSeq(bytes.NewReader(text)) {
+		if err == nil {
+			body.Args = append(body.Args, l.statement(statement))
+			end = min(int(statement.End().Offset()), len(text))
+			continue
+		}
+		_, rest, _ = bytes.Cut(bytes.TrimLeft(text[end:], " \t\n"), []byte("\n"))
+		l.linesBefore += bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
+		break
+	}
+	return rest
+}
+
+func (l *lowerer) at(n syntax.Node) { l.Line = l.linesBefore + int(n.Pos().Line()) }
+
+func (l *lowerer) form(name string, args ...*ir.Node) *ir.Node {
+	call := l.Node(ir.Call, l.Named(ir.Global, name))
+	call.Args = append(call.Args, args...)
+	return call
+}
