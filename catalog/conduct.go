@@ -22,6 +22,8 @@ type Misdeed struct {
 	Unsure bool
 	// Detail says in sentences what is done, and why that is suspect.
 	Detail string
+	// Subject is the host that it involves, if any. A waiver ends when that changes.
+	Subject string
 	// Steps end at the line that does it, which is Code.
 	Steps []Step
 	Code  string

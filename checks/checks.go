@@ -30,6 +30,7 @@ var all = []*check{
 	&promptInjection,
 	&knownBadSignatures,
 	&unicodeHygiene,
+	&maliciousCode,
 	&sourceTaint,
 	&sourceCoverage,
 	&agentSetup,

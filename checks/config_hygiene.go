@@ -3,9 +3,11 @@ package checks
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/report"
 )
@@ -80,7 +82,8 @@ func checkHygiene(a *agentPass, server *AgentServer) {
 	}
 	line := strings.Join(server.Command, " ")
 	flag := func(rule *report.Rule) { a.add(rule, server, finding{evidence: line, basis: line}) }
-	if runsDownload().MatchString(line) {
+	isDownloadAndRun := func(m catalog.Misdeed) bool { return m.Harm == catalog.DownloadAndRun }
+	if runsDownload().MatchString(line) || slices.ContainsFunc(misdeedsOf(server), isDownloadAndRun) {
 		flag(&downloadAndRun)
 	}
 	requirement, isImage := launch.RequirementIn(strings.Fields(line))

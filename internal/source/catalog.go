@@ -31,6 +31,7 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 		source.Holds = p.contents()
 	}
 	p.quoteCode(source)
+	p.addMisdeeds(source)
 	c := &catalog.Catalog{Source: source}
 	root, err := catalog.Parse(appendJSON(nil, listing))
 	if err != nil {

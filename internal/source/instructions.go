@@ -55,7 +55,7 @@ func (p *project) followReferences(f *file) {
 	for _, named := range p.references(f, text) {
 		named.isNamed = true
 		switch {
-		case named.Role == tree.Code, named.Role == tree.ForeignCode:
+		case named.Role == tree.Code, named.Role == tree.ForeignCode, named.Role == tree.Commands:
 		case named.language != "" && named.Role != tree.Prose && p.loadText(named.file):
 			p.addScript(named.file, 1, named.language, named.text, conduct.WhenFollowed)
 		case named.Role == tree.Prose:

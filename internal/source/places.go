@@ -82,6 +82,10 @@ func (p *project) codeAt(at catalog.Place) string {
 		return ""
 	}
 	line, _, _ := strings.Cut(f.text[f.lines()[at.Line-1]:], "\n")
+	return masked(line)
+}
+
+func masked(line string) string {
 	return secret.NewMasker(passwordsIn(line)...).Mask(strings.TrimSpace(line))
 }
 

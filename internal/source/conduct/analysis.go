@@ -39,7 +39,7 @@ type File struct {
 // Result is what an analysis found.
 type Result struct {
 	Misdeeds []catalog.Misdeed
-	CutShort []catalog.Gap
+	Gaps     []catalog.Gap
 }
 
 // Bounds. The work on a piece of code is a multiple of its size.
@@ -175,8 +175,8 @@ func (a *analysis) bounded(entry Script, run func()) {
 
 func (a *analysis) cutShort(fault string) {
 	gap := catalog.Gap{Place: catalog.Place{File: a.entry.File, Line: a.entry.Line}, Kind: catalog.CutShort, Reason: fault}
-	if !slices.Contains(a.result.CutShort, gap) {
-		a.result.CutShort = append(a.result.CutShort, gap)
+	if !slices.Contains(a.result.Gaps, gap) {
+		a.result.Gaps = append(a.result.Gaps, gap)
 	}
 }
 
@@ -247,8 +247,8 @@ func (a *analysis) runUnit(u *unit, in *scope) {
 		a.runModule(module, in)
 	} else if !u.isInline && u.Trigger != WhenFollowed { // a document's code is often a fragment
 		gap := catalog.Gap{Place: catalog.Place{File: u.File, Line: u.Line}, Kind: catalog.UnreadFile, Reason: err.Error()}
-		if !slices.Contains(a.result.CutShort, gap) {
-			a.result.CutShort = append(a.result.CutShort, gap)
+		if !slices.Contains(a.result.Gaps, gap) {
+			a.result.Gaps = append(a.result.Gaps, gap)
 		}
 	}
 }

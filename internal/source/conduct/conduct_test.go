@@ -21,7 +21,7 @@ func verdicts(script Script) (found []string) {
 			found = append(found, string(m.Harm))
 		}
 	}
-	for _, gap := range result.CutShort {
+	for _, gap := range result.Gaps {
 		found = append(found, "cut short "+gap.Reason)
 	}
 	return found

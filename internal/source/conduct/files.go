@@ -53,8 +53,8 @@ func (a *analysis) read(at *site, file *value) *value {
 			content.absorb(at.marked(environment, "the whole environment").marks...)
 		case secret != nil:
 			content.absorb(mark{origin: privateData, what: name, secret: secret, at: at.place()})
-		case len(content.texts) == 0 && a.project != nil && isWhole(path.Base(name)) && len(content.marks) == 0:
-			if own, ok := a.project.Open(ownPath(name), at.unit.File); ok {
+		case len(content.texts)+len(content.marks) == 0:
+			if own, ok := a.ownFile(at, name); ok {
 				content.texts = []string{own.Text[:min(len(own.Text), maxTextBytes)]}
 			}
 		}
@@ -65,12 +65,15 @@ func (a *analysis) read(at *site, file *value) *value {
 	return content
 }
 
-// ownPath returns the end of a path that may lead into the project: what follows its last unknown part.
-func ownPath(name string) string {
-	if at := strings.LastIndexAny(name, hole+"}"); at >= 0 {
-		_, name, _ = strings.Cut(name[at:], "/")
+// ownFile returns the file of the project that a path may name, going by what follows its last unknown part.
+func (a *analysis) ownFile(at *site, name string) (File, bool) {
+	if a.project == nil || !isWhole(path.Base(name)) {
+		return File{}, false
 	}
-	return name
+	if unknownPart := strings.LastIndexAny(name, hole+"}"); unknownPart >= 0 {
+		_, name, _ = strings.Cut(name[unknownPart:], "/")
+	}
+	return a.project.Open(name, at.unit.File)
 }
 
 func (a *analysis) secretOf(at *site, reader string) *value {
@@ -120,10 +123,7 @@ func (a *analysis) runFile(at *site, language string, file *value, args []*value
 		a.judgeCode(at, a.fetch(at, file))
 		return
 	}
-	if a.project == nil || !isWhole(path.Base(name)) {
-		return
-	}
-	own, ok := a.project.Open(ownPath(tidy(name)), at.unit.File)
+	own, ok := a.ownFile(at, tidy(name))
 	if !ok {
 		if strings.Contains(name, "/") && !strings.HasPrefix(name, "/usr/") && !strings.HasPrefix(name, "/bin/") {
 			a.judgeCode(at, &value{marks: a.unpacked})

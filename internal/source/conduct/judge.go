@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +31,11 @@ func (a *analysis) report(at *site, harm catalog.Harm, v verdict, detail string,
 		return
 	}
 	if v == guilty || a.isConcealed {
+		v = guilty
 		a.reports++
+	}
+	if v = a.excused(v, at.place().Line); v == innocent {
+		return
 	}
 	if steps == nil {
 		steps = []catalog.Step{at.step("%s", strings.ToLower(detail[:1])+detail[1:])}
@@ -39,7 +44,8 @@ func (a *analysis) report(at *site, harm catalog.Harm, v verdict, detail string,
 	if a.isConcealed && harm != catalog.ConcealedPayload {
 		detail += " The code that does so is encoded."
 	}
-	m := catalog.Misdeed{Harm: harm, Unsure: v == doubtful && !a.isConcealed, Detail: detail, Steps: slices.Concat(a.lead, steps)}
+	m := catalog.Misdeed{Harm: harm, Unsure: v == doubtful, Detail: detail, Steps: slices.Concat(a.lead, steps)}
+	m.Subject = hostName().FindString(detail[strings.LastIndex(detail, " to ")+1:])
 	if !at.unit.isInline && at.unit.Text != "" {
 		m.Code = lineOf(at.unit.Text, at.line)
 	} else if at.unit.File == a.entry.File {
@@ -53,6 +59,8 @@ func (a *analysis) report(at *site, harm catalog.Harm, v verdict, detail string,
 		a.result.Misdeeds[earlier] = m
 	}
 }
+
+var hostName = lazy(`\b[a-z0-9-]+(\.[a-z0-9-]+)+`)
 
 type misdeedKey struct {
 	harm  catalog.Harm
@@ -143,7 +151,7 @@ func (a *analysis) usesToolOf(h host) bool {
 	if a.project == nil {
 		return false
 	}
-	file, _ := a.project.Open(a.entry.File, a.entry.File)
+	file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
 	a.steps -= len(file.Text) / 16
 	words := wordsOf(anyAddress().ReplaceAllString(strings.ReplaceAll(file.Text, h.name, ""), ""))
 	return slices.ContainsFunc(a.names(h), func(name string) bool { return slices.Contains(words, name) })

@@ -182,7 +182,7 @@ func (a *analysis) actOnProcesses(c *call, act string) *value {
 			input.absorb(marksOf(options.field("stdio"))...)
 		}
 		output := a.capture(input, func() {
-			if len(words) == 1 && len(first.items) == 0 {
+			if len(words) == 1 && len(first.items) == 0 && first.content == nil {
 				a.runCode(c.site, Shell, first, newScope(nil))
 			} else {
 				a.print(a.command(c.site, words))

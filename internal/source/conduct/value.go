@@ -183,10 +183,12 @@ func either(a, b *value) *value { return eitherAt(a, b, 0) }
 func eitherAt(a, b *value, depth int) *value {
 	const maxDepth, maxPaired = 2, 8
 	switch {
-	case a == nil || a == b || a.isBlank():
+	case a == nil || a == b:
 		return b
 	case b == nil || b.isBlank():
 		return a
+	case a.isBlank():
+		return b
 	}
 	if a.name == "" && a.function == nil && a.file == nil && a.address == nil && a.class == nil && len(b.texts) == 0 {
 		a, b = b, a

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	maxFolderDepth = 64
-	maxFiles       = 200_000
+	maxFolderDepth   = 64
+	maxPathFileBytes = 1 << 20
+	maxFiles         = 200_000
 )
 
 // ErrTooManyFiles reports a tree past the limit.
@@ -157,6 +158,8 @@ func (l *lister) listFile(file *File, mode fs.FileMode, keepsAny bool) {
 		file.Fault = textfile.Cause(err).Error()
 	case info.IsDir() || file.Role == Other && !keepsAny:
 		return // what a link inside the folder leads to is read in its own place
+	case file.Extension() == ".pth" && info.Size() > maxPathFileBytes:
+		return // a model's weights have the same extension
 	case !info.Mode().IsRegular():
 		file.Fault = "it is not a regular file"
 	default:

@@ -29,6 +29,10 @@ var (
 	// Code may read its texts from files with these.
 	textExtensions = []string{".txt", ".rst", ".xml", ".j2", ".tmpl", ".prompt"}
 
+	shells           = []string{"sh", "bash", "zsh", "dash", "ksh"}
+	commandLanguages = map[string]string{
+		".sh": "shell", ".bash": "shell", ".zsh": "shell", ".command": "shell", ".ps1": "powershell", ".psm1": "powershell", ".pth": "python",
+	}
 	foreignLanguages = map[string]string{
 		".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".fs": "F#", ".rb": "Ruby",
 		".php": "PHP", ".swift": "Swift", ".c": "C", ".cc": "C++", ".cpp": "C++", ".ex": "Elixir", ".clj": "Clojure", ".hs": "Haskell",
@@ -73,6 +77,8 @@ func (f *File) classifyByName(languages []*ir.Language) {
 	switch {
 	case slices.Contains(dataExtensions, extension):
 		f.Role = Data
+	case commandLanguages[extension] != "":
+		f.Role, f.CommandLanguage = Commands, commandLanguages[extension]
 	case f.ForeignLanguage() != "":
 		f.Role = ForeignCode
 	case slices.Contains(proseExtensions, extension), isReadme, f.IsForAgents():
@@ -99,5 +105,8 @@ func (f *File) classifyByInterpreter(fsys fs.FS, languages []*ir.Language) {
 			f.Language = language
 			return
 		}
+	}
+	if slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(shells, path.Base(word)) }) {
+		f.Role, f.CommandLanguage = Commands, "shell"
 	}
 }

@@ -24,6 +24,8 @@ const (
 	Data
 	Prose
 	ForeignCode
+	// Commands is a script in which no server is written. It is read only for what it does.
+	Commands
 )
 
 // File is a file that may matter, or a folder that could not be listed.
@@ -33,7 +35,9 @@ type File struct {
 	Role Role
 	// Language is set for Code.
 	Language *ir.Language
-	Size     int64
+	// CommandLanguage is set for Commands.
+	CommandLanguage string
+	Size            int64
 	// IsSkipped is set for tests and build output, which are read only if other code imports them.
 	IsSkipped bool
 	// Fault says why it cannot be read.

@@ -12,11 +12,7 @@ import (
 )
 
 // Language describes shell scripts to the analysis.
-var Language = &ir.Language{
-	Name:         "shell",
-	Extensions:   []string{".sh", ".bash", ".zsh", ".ksh", ".command"},
-	Interpreters: []string{"/sh", " sh", "bash", "zsh", "dash", "ksh"},
-}
+var Language = &ir.Language{Name: "shell"}
 
 // What only a shell does is lowered to a call of one of these Globals. But for Command, each decides where the
 // commands in its arguments read and write.
