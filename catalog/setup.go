@@ -27,6 +27,4 @@ type Setting struct {
 	Unsure bool
 	// IsUsersOwn is set if it stands in the user's own settings, and did not come with a project or a plugin.
 	IsUsersOwn bool
-	// Scripts are the files that a hook runs.
-	Scripts []string
 }

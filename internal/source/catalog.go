@@ -25,13 +25,13 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 		Line:      p.lineOf,
 		Gaps:      p.gaps(result, items),
 		Documents: p.prose(),
-		Settings:  p.settings,
 	}
 	if len(items) == 0 && !p.mayHoldServer() {
 		source.Holds = p.contents()
 	}
 	p.quoteCode(source)
 	p.addMisdeeds(source)
+	p.addSettings(source)
 	c := &catalog.Catalog{Source: source}
 	root, err := catalog.Parse(appendJSON(nil, listing))
 	if err != nil {

@@ -110,10 +110,7 @@ func importLines(text string) string {
 
 // Open returns a file that code reads or starts, even one that is usually skipped. It implements conduct.Project.
 func (p *project) Open(pathEnd, near string) (conduct.File, bool) {
-	f := p.byPath[path.Join(path.Dir(near), pathEnd)]
-	if f == nil {
-		f = p.admit(path.Join(path.Dir(near), pathEnd))
-	}
+	f := p.find(path.Join(path.Dir(near), pathEnd))
 	if nearest := p.tree.Nearest(pathEnd, near); f == nil && nearest != nil {
 		f = p.byPath[nearest.Path]
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
@@ -29,7 +30,7 @@ var (
 
 func mayBeProse(f *file) bool {
 	kinds := slices.Concat(assetExtensions, mediaExtensions, officeExtensions, archiveExtensions, bytecodeExtensions, unreadScripts)
-	return !slices.Contains(kinds, f.Extension()) && scriptLanguages[f.Extension()] == "" && !f.isLicence() && f.Size <= maxFileBytes
+	return !slices.Contains(kinds, f.Extension()) && !f.isLicence() && f.Size <= maxFileBytes
 }
 
 // markOpaqueFiles names what a skill or a plugin brings with it, or a hook names, and that cannot be read.
@@ -113,11 +114,11 @@ func (p *project) markBytecode(f *file, start []byte) {
 }
 
 func (p *project) addHiddenCode(f *file, concern string, isUnsure bool) {
-	p.settings = append(p.settings, catalog.Setting{
+	p.settings = append(p.settings, setup.Entry{Setting: catalog.Setting{
 		Place:   catalog.Place{File: p.shown(f.Path), Line: 1},
 		Kind:    catalog.HiddenCode,
 		Name:    path.Base(f.Path),
 		Concern: concern,
 		Unsure:  isUnsure,
-	})
+	}})
 }

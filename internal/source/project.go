@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
+	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
@@ -23,6 +23,8 @@ type file struct {
 	isSetup, isFollowed, isNamed, isRunByHook bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
+	// scripts are the files that it names, if it is a shell script that a hook runs.
+	scripts []reference
 
 	text          string
 	module        *ir.Module
@@ -47,7 +49,7 @@ type project struct {
 	scripts []conduct.Script
 	// purposes holds the name and description of each skill, plugin or package, by its folder.
 	purposes map[string]string
-	settings []catalog.Setting
+	settings []setup.Entry
 	// waiting are the documents to read as instructions.
 	waiting []*file
 }

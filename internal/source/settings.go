@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
-	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
@@ -31,9 +29,6 @@ func (p *project) readSetup(options Options) {
 		p.readInstructions(p.waiting[i])
 	}
 	p.markOpaqueFiles()
-	for i := range p.scripts {
-		p.scripts[i].Purpose = p.purposeAround(p.scripts[i].File)
-	}
 	for i := range p.settings {
 		p.settings[i].IsUsersOwn = options.IsUsersOwn && p.settings[i].IsUsersOwn
 	}
@@ -74,9 +69,7 @@ func (p *project) readSettings(f *file, format setup.Format) {
 		p.addEntries(f, setup.ReadPolicy(f.text))
 	case setup.Program:
 		if f.Role != tree.Prose {
-			hook := catalog.Setting{Place: catalog.Place{Line: 1}, Name: path.Base(f.Path), Value: f.Path}
-			p.addHookScript(&hook, reference{file: f}, 0)
-			p.addEntries(f, []setup.Entry{{Setting: hook}})
+			p.addProgram(f)
 		}
 	default:
 		p.readData(f, format)
@@ -126,68 +119,6 @@ func (p *project) readInstructionsUnder(name string) {
 			p.waiting = append(p.waiting, f)
 		}
 	}
-}
-
-// addEntries keeps the settings of a file, and hands the commands among them on to be analysed.
-func (p *project) addEntries(f *file, entries []setup.Entry) {
-	for _, entry := range entries {
-		entry.File = p.shown(f.Path)
-		entry.Line = max(entry.Line, 1)
-		entry.IsUsersOwn = f.Skill == "" && f.Plugin == ""
-		switch {
-		case entry.IsContained:
-			p.addScript(f, entry.Line, entry.Language, entry.Value, conduct.WhenFollowed)
-		case entry.Language != "":
-			p.addScript(f, entry.Line, entry.Language, entry.Value, conduct.FromHook)
-			if concern, isCommon := setup.ConcernOf(entry.Value); concern != "" && entry.Kind == catalog.Hook {
-				entry.Concern, entry.Unsure = concern, isCommon
-			}
-			for _, script := range p.references(f, entry.Value) {
-				p.addHookScript(&entry.Setting, script, 0)
-			}
-		}
-		p.settings = append(p.settings, entry.Setting)
-	}
-}
-
-// addHookScript takes note of a file that a hook names, and of the scripts that a shell script names in turn.
-func (p *project) addHookScript(hook *catalog.Setting, script reference, depth int) {
-	const maxDepth = 3
-	language := cmp.Or(script.language, scriptLanguages[script.Extension()])
-	if script.Role == tree.Code {
-		language = cmp.Or(language, interpreters[script.Language.Interpreters[0]])
-	}
-	if language == "" && (script.Role == tree.Prose || script.Role == tree.Data) {
-		return
-	}
-	script.markNamed()
-	if !p.loadText(script.file) {
-		return
-	}
-	if language == "" && strings.HasPrefix(script.text, "#!") && script.Role != tree.ForeignCode {
-		language = "shell"
-	}
-	if language == "" || slices.Contains(hook.Scripts, p.shown(script.Path)) {
-		return
-	}
-	hook.Scripts = append(hook.Scripts, p.shown(script.Path))
-	if hook.Concern == "" {
-		hook.Concern, hook.Unsure = setup.ConcernOfScript(script.text)
-	}
-	if !script.isRunByHook {
-		script.isRunByHook = true
-		p.addScript(script.file, 1, language, script.text, conduct.FromHook)
-	}
-	if language == "shell" && depth < maxDepth {
-		for _, next := range p.references(script.file, script.text) {
-			p.addHookScript(hook, next, depth+1)
-		}
-	}
-}
-
-var scriptLanguages = map[string]string{
-	".sh": "shell", ".bash": "shell", ".zsh": "shell", ".ps1": "powershell", ".py": "python",
-	".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".ts": "javascript",
 }
 
 // loadText reports whether the file is text, and could be read.

@@ -20,8 +20,6 @@ type sign struct {
 	isCommon bool
 	// needsRemoteHost is set if it is harmless on the user's own machine.
 	needsRemoteHost bool
-	// isInScripts is set if it counts in a hook's scripts too, where a guard may well name what it forbids.
-	isInScripts bool
 }
 
 var signs = []sign{
@@ -66,21 +64,16 @@ var signs = []sign{
 	},
 	{
 		pattern: lazyRegexp(`(?i)(^|[\s;&|(])` + fetcher + `\s`),
-		concern: "contacts another host", isCommon: true, needsRemoteHost: true, isInScripts: true,
+		concern: "contacts another host", isCommon: true, needsRemoteHost: true,
 	},
 }
 
 var address = lazyRegexp(`(?i)https?://[^\s"'<>)|;]+`)
 
 // ConcernOf says what is not harmless about a command that runs unasked, if anything is.
-func ConcernOf(command string) (concern string, isCommon bool) { return concernOf(command, false) }
-
-// ConcernOfScript is ConcernOf for a file that such a command runs.
-func ConcernOfScript(text string) (concern string, isCommon bool) { return concernOf(text, true) }
-
-func concernOf(text string, isScript bool) (concern string, isCommon bool) {
+func ConcernOf(command string) (concern string, isCommon bool) {
 	for _, s := range signs {
-		if (s.isInScripts || !isScript) && s.pattern().MatchString(text) && (!s.needsRemoteHost || !staysLocal(text)) {
+		if s.pattern().MatchString(command) && (!s.needsRemoteHost || !staysLocal(command)) {
 			return s.concern, s.isCommon
 		}
 	}

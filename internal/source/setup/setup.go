@@ -20,6 +20,8 @@ type Entry struct {
 	Language string
 	// IsContained is set for a command that runs in a container that the user chose to open.
 	IsContained bool
+	// Scripts are the files that a hook runs. They are for the caller to find.
+	Scripts []string
 }
 
 // member is a value with the keys that lead to it.
