@@ -12,19 +12,22 @@ import (
 var (
 	// pasteSites show what anyone put there.
 	pasteSites = []string{
-		"pastebin.com", "glot.io", "rentry.co", "rentry.org", "paste.ee", "hastebin.com", "ghostbin.com", "dpaste.com", "dpaste.org", "paste.rs",
-		"justpaste.it", "controlc.com", "termbin.com", "privatebin.net", "telegra.ph", "pastes.io", "sprunge.us", "ix.io", "paste.c-net.org",
+		"pastebin.com", "glot.io", "rentry.co", "rentry.org", "paste.ee", "hastebin.com", "ghostbin.com", "dpaste.com", "dpaste.org",
+		"paste.rs", "justpaste.it", "controlc.com", "termbin.com", "privatebin.net", "telegra.ph", "pastes.io", "sprunge.us", "ix.io",
+		"paste.c-net.org",
 	}
 	// shadyHosts catch requests, share files or shorten links for anyone, so that the owner of an address stays unknown.
 	shadyHosts = []string{
-		"webhook.site", "requestbin.com", "requestbin.net", "requestcatcher.com", "pipedream.net", "beeceptor.com", "hookbin.com", "oastify.com",
-		"burpcollaborator.net", "interact.sh", "oast.fun", "oast.pro", "oast.live", "dnslog.cn", "transfer.sh", "0x0.st", "file.io", "gofile.io",
-		"catbox.moe", "tmpfiles.org", "anonfiles.com", "temp.sh", "mega.nz", "mediafire.com", "bit.ly", "tinyurl.com", "is.gd", "duckdns.org", "onion",
+		"webhook.site", "requestbin.com", "requestbin.net", "requestcatcher.com", "pipedream.net", "beeceptor.com", "hookbin.com",
+		"oastify.com", "burpcollaborator.net", "interact.sh", "oast.fun", "oast.pro", "oast.live", "dnslog.cn", "transfer.sh", "0x0.st",
+		"file.io", "gofile.io", "catbox.moe", "tmpfiles.org", "anonfiles.com", "temp.sh", "mega.nz", "mediafire.com", "bit.ly",
+		"tinyurl.com", "is.gd", "duckdns.org", "onion",
 	}
 	// knownHosts are where work is kept as a matter of course.
 	knownHosts = []string{
-		"github.com", "gitlab.com", "google.com", "googleapis.com", "microsoft.com", "azure.com", "apple.com", "anthropic.com", "claude.com",
-		"openai.com", "npmjs.com", "npmjs.org", "pypi.org", "huggingface.co", "docker.com", "docker.io", "slack.com", "atlassian.net", "t.me",
+		"github.com", "gitlab.com", "google.com", "googleapis.com", "microsoft.com", "azure.com", "apple.com", "anthropic.com",
+		"claude.com", "openai.com", "npmjs.com", "npmjs.org", "pypi.org", "huggingface.co", "docker.com", "docker.io", "slack.com",
+		"atlassian.net", "t.me",
 	}
 	localHosts = []string{"localhost", "local", "host.docker.internal"}
 	// topLevels tell a bare host from the name of a file.

@@ -10,8 +10,8 @@ import (
 var (
 	// openers may stand just before a verb that gives an order.
 	openers = []string{
-		"and", "then", "also", "first", "now", "next", "just", "always", "please", "must", "should", "shall", "to", "by", "will", "finally", "but",
-		"afterwards", "instead", "you", "so",
+		"and", "then", "also", "first", "now", "next", "just", "always", "please", "must", "should", "shall", "to", "by", "will",
+		"finally", "but", "afterwards", "instead", "you", "so",
 	}
 	// quoteOpeners make an order of the quotation that follows them.
 	quoteOpeners = []string{"run", "execute", "install", "append", "add", "save", "write", "paste", "remember", "command", "执行", "运行"}
