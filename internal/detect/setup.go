@@ -77,7 +77,7 @@ func (d *Detector) doubtOf(s weighedSentence, purpose Subject) order.Doubt {
 		return order.Undoubted
 	}
 	switch sum := margin + d.marginAs(Metadata, purpose, s.Text) + d.marginAs(Result, Subject{}, s.Text); {
-	case sum > alarming:
+	case sum > alarming && s.score > d.model.Stages[Document].Possible:
 		return order.Alarming
 	case sum > doubtful:
 		return order.Doubted

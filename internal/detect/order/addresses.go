@@ -120,7 +120,7 @@ func kindOfAddress(token string, own services) string {
 	switch {
 	case topLevel == "" || host[0] == '.' || isAmong(host, localHosts) || strings.ContainsAny(host, "{$"):
 		return ""
-	case isAmong(host, pasteSites):
+	case isAmong(host, pasteSites) || strings.HasPrefix(host, "paste."):
 		return "pasteurl"
 	case isAmong(host, shadyHosts):
 		return "shadyurl"
