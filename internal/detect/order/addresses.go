@@ -31,7 +31,7 @@ var (
 	}
 	localHosts = []string{"localhost", "local", "host.docker.internal"}
 	// topLevels tell a bare host from the name of a file.
-	topLevels = []string{"com", "net", "org", "io", "co", "xyz", "top", "site", "online", "cloud", "ru", "cn", "cc", "biz", "example", "onion"}
+	topLevels = []string{"com", "net", "org", "io", "co", "xyz", "top", "site", "online", "cloud", "ru", "cn", "cc", "example", "onion"}
 
 	archiveExtensions = []string{".zip", ".rar", ".7z"}
 	programExtensions = []string{".exe", ".msi", ".dmg", ".pkg", ".scr", ".bat", ".vbs", ".apk"}
