@@ -5,9 +5,13 @@ type Source struct {
 	// Places holds where each value was written. A value that is not in it stands with its parent.
 	Places    map[Value]Place
 	Flows     []Flow
+	Misdeeds  []Misdeed
 	Effects   []Effect
 	Documents []Document
 	Gaps      []Gap
+	Settings  []Setting
+	// Holds is skill, plugin or set-up for a tree that holds such a thing, and no server.
+	Holds string
 	// Line returns the line of a file, from a given one on, that a text begins on, or else the given one.
 	Line func(file string, from int, text string) int
 }
@@ -97,6 +101,8 @@ type Document struct {
 	File, Text string
 	// ForAgents is set if agents load the file as instructions.
 	ForAgents bool
+	// Purpose is what the skill or plugin that it belongs to says of itself, as "name: description".
+	Purpose string
 }
 
 // GapKind says what was not read.
@@ -108,6 +114,8 @@ const (
 	UnreadText
 	NoTools
 	CutShort
+	// UnreadExtra is a file that skills often bring with them, such as a template.
+	UnreadExtra
 )
 
 // Gap is a part of the source that was not read.

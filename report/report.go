@@ -55,6 +55,8 @@ type Server struct {
 	Target        string `json:"target"`
 	// Transport is http, stdio, file or source.
 	Transport string `json:"transport"`
+	// Holds is skill, plugin or set-up for a folder that holds such a thing, and no server.
+	Holds string `json:"holds,omitempty"`
 	// Wire tells the HTTP transports apart: streamable-http or sse.
 	Wire            string    `json:"wire,omitempty"`
 	ServerName      string    `json:"serverName"`
@@ -136,6 +138,8 @@ type Run struct {
 	Approvals []*Server `json:"approvals,omitempty"`
 	// Files are the client configurations that were read, whether or not they list a server.
 	Files []string `json:"files,omitempty"`
+	// Setups are the folders of the skills, plugins and settings that were read with them.
+	Setups []string `json:"setups,omitempty"`
 	// FailOn is the threshold that the run was judged by.
 	FailOn Threshold `json:"failOn"`
 	// MinScore is the score below which a server fails the run.

@@ -13,8 +13,13 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// Folder is a server's source code.
-type Folder struct{ common }
+// Folder is a server's source code, a skill, a plugin or a project.
+type Folder struct {
+	common
+	// only and isUsersOwn are those of a clients.Setup.
+	only       []string
+	isUsersOwn bool
+}
 
 // LockName implements Target.
 func (f *Folder) LockName() string { return f.Shown() }
@@ -31,7 +36,8 @@ func (f *Folder) Queue() Queue { return Queue{Name: f.Transport(), Limit: 1} }
 // Observe implements Target.
 func (f *Folder) Observe(_ context.Context, options Options) Observation {
 	options.OnStep("reading the source")
-	found, clientFiles, err := source.Read(f.name, source.Options{Shown: f.name, Include: options.Include})
+	reading := source.Options{Shown: f.name, Include: options.Include, Only: f.only, IsUsersOwn: f.isUsersOwn}
+	found, clientFiles, err := source.Read(f.name, reading)
 	seen := Observation{Catalog: found, ClientFiles: clientFiles, Source: &report.Location{File: f.name}}
 	if err != nil {
 		seen.Problems = []report.Problem{folderProblem(f.name, err)}
@@ -42,11 +48,15 @@ func (f *Folder) Observe(_ context.Context, options Options) Observation {
 func folderProblem(folder string, err error) report.Problem {
 	p := report.Problem{Message: fmt.Sprintf("cannot scan %s: %v", folder, textfile.Cause(err))}
 	_, isOtherLanguage := errors.AsType[*source.LanguageError](err)
+	_, isSetup := errors.AsType[*source.SetupError](err)
 	_, isLimit := errors.AsType[*catalog.LimitError](err)
 	switch {
 	case isOtherLanguage:
 		p.Code = problem.UnsupportedLanguage
 		p.Remediation = "Scan the running server instead: toolfence URL, or toolfence --sandbox --stdio CMD."
+	case isSetup:
+		p.Code = problem.Unreadable
+		p.Remediation = "Correct the file, or read it yourself before an agent does."
 	case isLimit, errors.Is(err, source.ErrTooManyFiles):
 		p.Code = problem.Limit
 		p.Remediation = "Give the server's own folder."

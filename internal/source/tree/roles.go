@@ -11,10 +11,7 @@ import (
 )
 
 var (
-	dependencyFolders = []string{
-		".git", ".hg", ".svn", "node_modules", "bower_components", "site-packages", "__pycache__", ".venv", "venv", ".tox", ".nox",
-		".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache",
-	}
+	cacheFolders  = []string{"__pycache__", ".venv", "venv", ".tox", ".nox", ".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 	outputFolders = []string{"dist", "build", "out", "target", ".next", ".nuxt", ".turbo", "coverage", "htmlcov", "vendor", "third_party"}
 	testFolders   = []string{"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "__fixtures__", "e2e", "spec"}
 
@@ -22,15 +19,20 @@ var (
 	generatedFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "*.d.ts", "*.d.mts", "*.d.cts"}
 	agentFiles     = []string{
 		"agents.md", "agent.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md",
-		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", "llms*.txt", "llms*.md",
+		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules", "claude.local.md", "agents.override.md", "*.agent.md",
+		"llms*.txt", "llms*.md",
 	}
 
-	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml"}
+	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml", ".code-workspace", ".hook"}
 	proseExtensions  = []string{".md", ".mdx", ".markdown"}
 	readmeExtensions = []string{"", ".txt", ".rst"}
 	// Code may read its texts from files with these.
 	textExtensions = []string{".txt", ".rst", ".xml", ".j2", ".tmpl", ".prompt"}
 
+	shells           = []string{"sh", "bash", "zsh", "dash", "ksh"}
+	commandLanguages = map[string]string{
+		".sh": "shell", ".bash": "shell", ".zsh": "shell", ".command": "shell", ".ps1": "powershell", ".psm1": "powershell", ".pth": "python",
+	}
 	foreignLanguages = map[string]string{
 		".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".fs": "F#", ".rb": "Ruby",
 		".php": "PHP", ".swift": "Swift", ".c": "C", ".cc": "C++", ".cpp": "C++", ".ex": "Elixir", ".clj": "Clojure", ".hs": "Haskell",
@@ -75,6 +77,8 @@ func (f *File) classifyByName(languages []*ir.Language) {
 	switch {
 	case slices.Contains(dataExtensions, extension):
 		f.Role = Data
+	case commandLanguages[extension] != "":
+		f.Role, f.CommandLanguage = Commands, commandLanguages[extension]
 	case f.ForeignLanguage() != "":
 		f.Role = ForeignCode
 	case slices.Contains(proseExtensions, extension), isReadme, f.IsForAgents():
@@ -101,5 +105,8 @@ func (f *File) classifyByInterpreter(fsys fs.FS, languages []*ir.Language) {
 			f.Language = language
 			return
 		}
+	}
+	if slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(shells, path.Base(word)) }) {
+		f.Role, f.CommandLanguage = Commands, "shell"
 	}
 }

@@ -24,6 +24,8 @@ const (
 	Data
 	Prose
 	ForeignCode
+	// Commands is a script in which no server is written. It is read only for what it does.
+	Commands
 )
 
 // File is a file that may matter, or a folder that could not be listed.
@@ -33,11 +35,17 @@ type File struct {
 	Role Role
 	// Language is set for Code.
 	Language *ir.Language
-	Size     int64
+	// CommandLanguage is set for Commands.
+	CommandLanguage string
+	Size            int64
 	// IsSkipped is set for tests and build output, which are read only if other code imports them.
 	IsSkipped bool
 	// Fault says why it cannot be read.
 	Fault string
+	// Skill and Plugin are the folders of the skill and the plugin that it is part of, or "".
+	Skill, Plugin string
+	// IsInstruction is set for what lies among a client's subagents, commands and rules.
+	IsInstruction bool
 }
 
 // Tree is the files of a project.
@@ -47,8 +55,12 @@ type Tree struct {
 	Files []*File
 
 	fsys   fs.FS
-	byPath map[string]*File
-	byName map[string][]*File
+	lister *lister
+	// topNames are the entries of the top folder, and scopes are those of the folders that were listed.
+	topNames map[string]bool
+	scopes   map[string]scope
+	byPath   map[string]*File
+	byName   map[string][]*File
 }
 
 // File returns the file at a path, or nil.
