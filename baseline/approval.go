@@ -13,6 +13,8 @@ type Approval struct {
 	Target string
 	// Launch is nil for a file or a folder, and for a server that was approved in a lock of version 1.
 	Launch *Launch
+	// Files is nil for a server or a catalog file, and for a folder that was approved in a lock of version 1.
+	Files *Files
 	// Name is what a configuration called the server. It is a label, and approves nothing.
 	Name        string
 	Owner, Note string

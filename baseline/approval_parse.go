@@ -49,6 +49,9 @@ func approvalKeys(version int, hasLaunch bool) map[string]catalog.Type {
 	} else {
 		allow(catalog.String, "target")
 	}
+	if version > 1 && !hasLaunch {
+		allow(catalog.Object, "files")
+	}
 	return types
 }
 
@@ -57,9 +60,14 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	if fault := cmp.Or(checkMembers(server, approvalKeys(version, identity.Exists())), checkListsOfText(server)); fault != nil {
 		return nil, fault
 	}
+	files, fault := parseFiles(server.Get("files"))
+	if fault != nil {
+		return nil, fault
+	}
 	target := cmp.Or(identity, server.Get("target"))
 	a := &Approval{
 		Target:   target.Text(),
+		Files:    files,
 		Name:     server.Get("name").Text(),
 		Owner:    server.Get("owner").Text(),
 		Note:     server.Get("note").Text(),

@@ -170,6 +170,9 @@ func (a *Approval) members() (m members) {
 		m.addTexts("denyTools", a.Tools.Deny)
 	}
 	m.addCatalog(a.Baseline, memberDepth)
+	if a.Files != nil {
+		m.addFiles(a.Files)
+	}
 	if a.SeenByGuard != nil {
 		var seen members
 		seen.addCatalog(a.SeenByGuard, memberDepth+1)

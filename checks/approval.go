@@ -13,9 +13,11 @@ var approval = check{
 	summary: "Not in the lock, changed since approval, or approval expired",
 	doc: "Where there is a toolfence.lock, this takes the place of tool-integrity. Only toolfence approve changes the lock, so " +
 		"a finding stays until someone reviews it. A change that brings in a high finding of a text check is critical. A live " +
-		"server must be in the lock; a file is held to it once it is approved. A server's launch is judged with --offline too.",
+		"server must be in the lock; a file is held to it once it is approved, and a folder, skill or package to the digests " +
+		"of its files. A server's launch is judged with --offline too.",
 	rules: []*report.Rule{
 		&unapproved, &launchChanged, &changedSinceApproval, &addedSinceApproval, &removedSinceApproval, &approvalExpired,
+		&fileChanged, &fileAdded, &fileRemoved,
 	},
 	onCatalog:    checkApproval,
 	waitsForText: true,
@@ -95,6 +97,7 @@ func checkApproval(p *pass) {
 			removed:   &removedSinceApproval,
 			injecting: report.Critical,
 		})
+		p.checkFiles()
 	}
 }
 

@@ -27,6 +27,8 @@ type Input struct {
 	NeedsApproval bool
 	// LaunchChanges say how the target's launch differs from the approval's. They hold no credential.
 	LaunchChanges []report.Change
+	// Files are the target's own, if they are to be compared with the approval's.
+	Files *baseline.Files
 	// ShownToScanner is set if Catalog is what another client was shown.
 	ShownToScanner *baseline.Baseline
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.

@@ -62,11 +62,12 @@ type overviewRow struct {
 func overviewOf(s *report.Server) overview {
 	const mostRows = 30
 	descriptions := map[string]string{}
-	hasInstructions := false
+	hasInstructions, hasFiles := false, false
 	for _, f := range s.Findings {
 		if f.CheckID == vocab.CheckApproval && f.Item != nil {
 			descriptions[f.Tool] = f.Evidence
 			hasInstructions = hasInstructions || f.Item.Kind == "server"
+			hasFiles = hasFiles || f.Item.Kind == vocab.ItemFile
 		}
 	}
 	var o overview
@@ -83,6 +84,9 @@ func overviewOf(s *report.Server) overview {
 	o.rest = "-v shows the whole text of every item"
 	if hasInstructions {
 		o.rest += ", and the server's instructions"
+	}
+	if hasFiles {
+		o.rest += ", and names the files"
 	}
 	return o
 }

@@ -70,7 +70,7 @@ type Finding struct {
 
 // Item names the part of a catalog that a finding is about.
 type Item struct {
-	// Kind is tool, prompt, resource, resourceTemplate or server.
+	// Kind is tool, prompt, resource, resourceTemplate, server or file.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 }

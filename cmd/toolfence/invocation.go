@@ -62,6 +62,7 @@ func (inv *invocation) completeSettingsFrom(folders []string, command *cli.Comma
 	inv.settings.Config = config
 	inv.settings.Signatures.Dirs = append(inv.settings.Signatures.Dirs, config.Signatures...)
 	inv.settings.KeepCatalog = inv.output.Catalog != ""
+	inv.settings.Outputs = append([]string{inv.output.Out, inv.output.Catalog}, inv.output.Also...)
 	inv.settings.Record = ifSet(command, "record", command.Bool("record"))
 	return nil
 }

@@ -48,6 +48,8 @@ type Settings struct {
 	NoBaseline     bool
 	BaselineDir    string
 
+	// Outputs are the paths that the reports will be written to.
+	Outputs []string
 	// KeepCatalog asks for Result.Catalog.
 	KeepCatalog bool
 	// Record says whether to store the run. Nil leaves that to the use case.
@@ -88,6 +90,7 @@ func (s Settings) newScanner() (*scan.Scanner, error) {
 		Jobs:           s.Jobs,
 		AsClients:      s.AsClients,
 		OnlyRiskyDrift: s.OnlyRiskyDrift,
+		OwnFiles:       s.ownFiles(),
 		Signatures:     s.Signatures.Load,
 		KeepCatalog:    s.KeepCatalog || s.records(false),
 		Progress:       func(string, string) {},

@@ -19,6 +19,12 @@ func stateFolder(name string) (string, error) {
 	return filepath.Join(home, ".toolfence", name), err
 }
 
+// ownFiles returns what toolfence itself reads and writes. None of it is part of an approved folder that it lies in.
+func (s Settings) ownFiles() []string {
+	state, _ := stateFolder("") // without a home folder there is none
+	return append([]string{s.LockPath(), s.BaseLock, s.BaselineDir, s.Config.Path, s.Config.TargetsPath, state}, s.Outputs...)
+}
+
 // tokenStore returns nil if there is no home folder.
 func tokenStore() *oauth.Store {
 	folder, err := stateFolder("tokens")

@@ -65,6 +65,9 @@ func LaunchBetween(before, after *baseline.Approval) []launch.Difference {
 	if earlierIdentity != identity {
 		differences = slices.Insert(differences, 0, launch.Difference{Part: launch.PartIdentity, Before: earlierIdentity, After: identity})
 	}
+	if before.Files != nil && after.Files == nil {
+		differences = append(differences, launch.Difference{Part: "files", Before: "recorded", After: "unchecked"})
+	}
 	// The words of version 1 approve whatever goes with them.
 	if before.Launch != nil && after.Launch == nil {
 		differences = append(differences, launch.Difference{Part: "launch", Before: "recorded", After: "unchecked"})

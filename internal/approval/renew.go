@@ -134,7 +134,7 @@ func (s Subject) isOnly(a *baseline.Approval, approvals []*baseline.Approval) bo
 // approvesTheSame leaves the terms aside.
 func approvesTheSame(a, b *baseline.Approval) bool {
 	bare := func(a *baseline.Approval) *baseline.Approval {
-		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
+		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Files: a.Files, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
 	}
 	return a.Target == b.Target && bare(a).Equal(bare(b))
 }

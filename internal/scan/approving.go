@@ -26,10 +26,22 @@ func catalogOf(a *baseline.Approval) *baseline.Baseline {
 	return a.Baseline
 }
 
+// filesOf returns no files for an approval that records none, and for no approval.
+func filesOf(a *baseline.Approval) *baseline.Files {
+	if a == nil || a.Files == nil {
+		return &baseline.Files{}
+	}
+	return a.Files
+}
+
 func (r *approvalReference) prepare(subject *Subject) {
 	r.choose(subject.Input)
 	r.draft = r.subject.Draft(r.match.Approval, r.terms)
 	subject.Input.Approval = &baseline.Approval{Baseline: catalogOf(r.match.Approval)}
+	if subject.hasFiles() {
+		subject.Input.Approval.Files = r.readFiles(subject, filesOf(r.match.Approval))
+		r.draft.Files = subject.Input.Files
+	}
 	if r.draft.Launch != nil {
 		subject.Input.LaunchChanges = approval.Changes(approval.LaunchBetween(r.match.Approval, r.draft))
 	}
@@ -43,6 +55,9 @@ func (r *approvalReference) conclude(subject *Subject, mask baseline.Mask, outco
 	if subject.Report.Complete {
 		r.draft.Baseline = catalogOf(r.match.Approval).Updated(subject.Input.Catalog, mask)
 		r.addHidden(subject, mask, outcome)
+	}
+	if r.draft.Files != nil {
+		outcome.Notices = append(outcome.Notices, mask(heldFilesNotice(subject.Report.Target, r.draft.Files, r.unheld)))
 	}
 	outcome.Renewal = approval.Renewal{Subject: r.subject, Approval: r.draft}
 }

@@ -24,6 +24,8 @@ type lockReference struct {
 	isRequired bool
 	// match is the approval that the target is held to, once that is chosen. It is zero if there is none.
 	match approval.Match
+	// ownFiles are no part of a folder, and unheld is what its digests do not cover.
+	ownFiles, unheld []string
 }
 
 func (s *Scanner) newLockReference(t target.Target) *lockReference {
@@ -35,6 +37,7 @@ func (s *Scanner) newLockReference(t target.Target) *lockReference {
 		subject:    subject,
 		matches:    subject.Matches(s.Lock.Approvals()),
 		isRequired: t.IsLive() || wasApproved,
+		ownFiles:   s.OwnFiles,
 	}
 }
 
@@ -70,10 +73,20 @@ func (r *lockReference) prepare(subject *Subject) {
 	subject.Input.Approval = r.match.Approval
 	subject.Input.LaunchChanges = approval.Changes(r.match.Differences)
 	subject.Input.NeedsApproval = r.isRequired
+	if a := r.match.Approval; a != nil && a.Files != nil {
+		held := *a
+		if subject.hasFiles() {
+			held.Files = r.readFiles(subject, a.Files)
+		} else if !subject.Input.Partial {
+			subject.Input.Files = &baseline.Files{} // a file has taken the folder's place
+		}
+		subject.Input.Approval = &held
+	}
 }
 
-func (r *lockReference) conclude(subject *Subject, _ baseline.Mask, _ *Outcome) {
+func (r *lockReference) conclude(subject *Subject, _ baseline.Mask, outcome *Outcome) {
 	server := subject.Report
+	locateFiles(server)
 	if r.subject.Server != nil {
 		server.Identity = r.subject.Server.Identity
 	}
@@ -86,6 +99,10 @@ func (r *lockReference) conclude(subject *Subject, _ baseline.Mask, _ *Outcome) 
 	server.Terms = approval.TermsOf(r.match.Approval)
 	if r.subject.Server != nil {
 		r.locateFindings(server)
+	}
+	if server.Complete && subject.hasFiles() && subject.Input.Files == nil {
+		notice := "the lock records no digests for " + server.Target + ", so a changed file would pass; approve again"
+		outcome.Notices = append(outcome.Notices, notice)
 	}
 }
 

@@ -33,11 +33,12 @@ func (s *Scanner) ReviewLock() []*report.Server {
 func (s *Scanner) reviewStep(step approval.Step, review *report.Server) {
 	set, _ := s.Signatures() // a faulty one has ended the run before
 	listed := step.After.Baseline.Catalog()
+	earlier := baseline.ForLock(catalogOf(step.Before).Catalog(), strings.Clone) // both sides are masked already
 	result := checks.Run(checks.Input{
-		Catalog: listed,
-		Target:  review.Target,
-		// Both sides are masked already.
-		Approval:       &baseline.Approval{Baseline: baseline.ForLock(catalogOf(step.Before).Catalog(), strings.Clone)},
+		Catalog:        listed,
+		Target:         review.Target,
+		Approval:       &baseline.Approval{Baseline: earlier, Files: filesOf(step.Before)},
+		Files:          step.After.Files,
 		LaunchChanges:  approval.Changes(approval.LaunchBetween(step.Before, step.After)),
 		OnlyRiskyDrift: true,
 		Signatures:     set,

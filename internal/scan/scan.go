@@ -29,6 +29,8 @@ type Scanner struct {
 	Lock *baseline.Lock
 	// BaseLock, if set, is the lock that Lock was made from.
 	BaseLock *baseline.Lock
+	// OwnFiles are the paths of the lock, the reports and the like, which are no part of a folder that they lie in.
+	OwnFiles []string
 	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
 	Approving *approval.Terms
 	// Hidden, if set, returns the definitions that a guard has hidden of a server, which are approved with the rest.

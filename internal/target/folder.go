@@ -33,6 +33,7 @@ func (f *Folder) Observe(_ context.Context, options Options) Observation {
 	options.OnStep("reading the source")
 	found, clientFiles, err := source.Read(f.name, source.Options{Shown: f.name, Include: options.Include})
 	seen := Observation{Catalog: found, ClientFiles: clientFiles, Source: &report.Location{File: f.name}}
+	seen.Folder = f.name
 	if err != nil {
 		seen.Problems = []report.Problem{folderProblem(f.name, err)}
 	}

@@ -6,6 +6,7 @@ package target
 
 import (
 	"context"
+	"io/fs"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
@@ -97,6 +98,9 @@ type Observation struct {
 	Source *report.Location
 	// File is set if the catalog was read from a file.
 	File string
+	// Folder is the path of a target's files on disk, and Archive holds them if they are in memory.
+	Folder  string
+	Archive fs.FS
 	// ExposedCredentials are those in the target's own URL, which are a finding.
 	ExposedCredentials []string
 	// Sandbox is set if the server was confined.

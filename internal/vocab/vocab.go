@@ -17,6 +17,9 @@ const (
 	RunMemcheck = "memcheck"
 )
 
+// ItemFile is the kind of item that a file of an approved folder or package is.
+const ItemFile = "file"
+
 // ActivityApproval is the activity of a report on what a change of the lock approves.
 const ActivityApproval = "approval"
 
