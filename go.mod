@@ -3,6 +3,7 @@ module github.com/toolfence/toolfence
 go 1.26.0
 
 require (
+	deps.dev/util/semver v0.0.0-20260727054525-2946ae4a6141
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/charmbracelet/lipgloss v1.1.0
 	github.com/charmbracelet/x/ansi v0.8.0
@@ -16,6 +17,7 @@ require (
 	github.com/google/jsonschema-go v0.4.3
 	github.com/google/renameio/v2 v2.0.2
 	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
+	github.com/jdx/go-netrc v1.0.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/msuozzo/bonsai/bonsai-python v0.4.0
 	github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
@@ -28,10 +30,12 @@ require (
 	github.com/tiktoken-go/tokenizer v0.10.0
 	github.com/urfave/cli/v3 v3.14.0
 	go.yaml.in/yaml/v3 v3.0.6
+	golang.org/x/net v0.65.0
 	golang.org/x/oauth2 v0.35.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
+	gopkg.in/ini.v1 v1.68.0
 )
 
 require (

@@ -46,6 +46,13 @@ const (
 	UnsupportedLanguage = "unsupported-language"
 )
 
+// A package could not be had.
+const (
+	DigestMismatch = "digest-mismatch"
+	NoPackage      = "no-package"
+	NotFetched     = "not-fetched"
+)
+
 // A step of toolfence's own failed.
 const (
 	Analyzer    = "analyzer"
