@@ -37,6 +37,8 @@ const (
 	SafeguardRemoved   ChangeKind = "safeguard removed"
 	DuplicateName      ChangeKind = "duplicate name"
 	MaskedText         ChangeKind = "masked text"
+	OpaqueContent      ChangeKind = "opaque content"
+	NewFinding         ChangeKind = "new finding"
 	ConstraintLoosened ChangeKind = "constraint loosened"
 	ParameterAdded     ChangeKind = "parameter added"
 	ParameterRemoved   ChangeKind = "parameter removed"
@@ -50,13 +52,15 @@ const (
 // ChangeKinds returns every kind of change, the gravest first.
 func ChangeKinds() []ChangeKind {
 	return []ChangeKind{
-		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText,
+		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText, OpaqueContent, NewFinding,
 		ConstraintLoosened, ParameterAdded, ParameterRemoved, Renamed, Reworded, OtherChange, NewDate, Cosmetic,
 	}
 }
 
 // IsRisky reports whether the change adds reach or an instruction, takes a check on the agent away, or cannot be seen whole.
 func (k ChangeKind) IsRisky() bool {
-	risky := []ChangeKind{NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText}
+	risky := []ChangeKind{
+		NewInstruction, NewAddress, NewReach, AnnotationWeakened, SafeguardRemoved, DuplicateName, MaskedText, OpaqueContent, NewFinding,
+	}
 	return slices.Contains(risky, k)
 }

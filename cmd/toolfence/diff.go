@@ -12,8 +12,9 @@ import (
 
 func (inv *invocation) diffCommand() *cli.Command {
 	return &cli.Command{
-		Name: "diff", ArgsUsage: "OLD NEW", Usage: "compare two catalogs", Action: inv.diff,
+		Name: "diff", ArgsUsage: "OLD NEW", Usage: "compare two catalogs or releases", Action: inv.diff,
 		Description: "Shows how one catalog differs from another, the risky changes first. Each is a file or a URL.\n" +
+			"Of two folders, archives or packages it first shows the new behaviour, such as hosts and commands.\n" +
 			"Exits 1 if they differ; with --drift risky, only if a change adds reach or an instruction.\n" +
 			"It takes a scan's flags for connecting and reporting.",
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// Compare reports how one catalog differs from another, and nothing else.
+// Compare reports how one catalog or release differs from another, and nothing else.
 func (s *Scanner) Compare(ctx context.Context, before, after target.Target) *report.Server {
 	earlier := s.Observe(ctx, target.Authorize(ctx, before, s.Options))
 	earlierResult := checks.Run(earlier.Input)
@@ -22,7 +22,12 @@ func (s *Scanner) Compare(ctx context.Context, before, after target.Target) *rep
 		later.Input.Baseline = baseline.Of(earlier.Input.Catalog, earlierResult.Mask)
 	}
 	result := checks.Run(later.Input)
-	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })
+	var ofRelease []report.Finding
+	if earlier.hasFiles() && later.hasFiles() {
+		mask := func(text string) string { return earlierResult.Mask(result.Mask(text)) }
+		ofRelease = append(s.compareReleases(earlier, later, mask), newFaults(earlierResult.Findings, result.Findings)...)
+	}
+	result.Findings = append(ofRelease, slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })...)
 
 	server := later.Report
 	server.Errors = slices.Concat(earlier.Report.Errors, server.Errors)
