@@ -108,6 +108,8 @@ const (
 	UnreadText
 	NoTools
 	CutShort
+	AmbiguousEntry
+	EscapingEntry
 )
 
 // Gap is a part of the source that was not read.

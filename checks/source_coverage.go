@@ -47,6 +47,20 @@ var gapRules = [...]*report.Rule{
 		Why:      "It takes far more work than its size explains, and flows beyond that point were not seen.",
 		Remedy:   "Read the code that starts there yourself.",
 	},
+	catalog.AmbiguousEntry: {
+		ID:       "source-coverage/ambiguous-entry",
+		Severity: report.Medium,
+		Title:    "An archive's entry is a link, or shares its name",
+		Why:      "Installers unpack it differently, so what runs may not be what a reviewer saw.",
+		Remedy:   "Ask its author for a package of plain files, each with a name of its own.",
+	},
+	catalog.EscapingEntry: {
+		ID:       "source-coverage/escaping-entry",
+		Severity: report.High,
+		Title:    "An archive's entry leads out of its folder",
+		Why:      "Unpacking it could overwrite any of the user's files. No packaging tool writes such an entry.",
+		Remedy:   "Do not unpack or install it.",
+	},
 }
 
 func checkCoverage(p *pass) {
@@ -56,7 +70,7 @@ func checkCoverage(p *pass) {
 	for _, gap := range p.Catalog.Source.Gaps {
 		f := finding{place: gap.Place, basis: gap.File + "\n" + gap.Reason}
 		switch gap.Kind {
-		case catalog.UnreadFile:
+		case catalog.UnreadFile, catalog.AmbiguousEntry, catalog.EscapingEntry:
 			f.detail = p.shown(strings.ToUpper(gap.Reason[:1])+gap.Reason[1:]) + "."
 		case catalog.CutShort:
 			if gap.Reason != "" {

@@ -104,7 +104,7 @@ func (p *page) summary(rows []summaryRow) {
 }
 
 func (p *page) server(server *report.Server, run *report.Run, o Options) {
-	facts := append(serverFacts(server), termsOf(server, asItIs)...)
+	facts := slices.Concat(serverFacts(server), termsOf(server, asItIs), releaseOf(server, asItIs))
 	if identity := serverIdentity(server); identity != "" {
 		facts = slices.Insert(facts, 0, identity)
 	}

@@ -185,7 +185,7 @@ func (m *markdown) waived(server *report.Server) string {
 }
 
 func markdownHeading(server *report.Server) string {
-	facts := append(serverFacts(server), termsOf(server, codeSpan)...)
+	facts := slices.Concat(serverFacts(server), termsOf(server, codeSpan), releaseOf(server, codeSpan))
 	if identity := serverIdentity(server); identity != "" {
 		facts = append([]string{codeSpan(identity)}, facts...)
 	}

@@ -102,7 +102,7 @@ func (t terminal) advice(notices []string, waivableID string) {
 
 func (t terminal) heading(server *report.Server) {
 	t.indented(0, bold.of(Visible(server.Target)))
-	facts := append(serverFacts(server), termsOf(server, asItIs)...)
+	facts := slices.Concat(serverFacts(server), termsOf(server, asItIs), releaseOf(server, asItIs))
 	if t.Verbose && server.ProtocolVersion != "" {
 		facts = append(facts, "MCP "+Visible(server.ProtocolVersion)+" over "+cmp.Or(server.Wire, server.Transport))
 	}

@@ -49,6 +49,23 @@ type Terms struct {
 	DenyTools []string `json:"denyTools,omitempty"`
 }
 
+// Package is the release that was read. Its dependencies never are.
+type Package struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	// File is the archive, and Digest is that of its bytes.
+	File   string `json:"file"`
+	Digest string `json:"digest"`
+	// IsVerified is set if the digest was published, and the file matched it.
+	IsVerified bool `json:"verified"`
+	// DependenciesRead is always false. It is there for whoever reads the JSON alone.
+	DependenciesRead bool `json:"dependenciesRead"`
+	// Withdrawn is "yanked" or "deprecated" if the release is.
+	Withdrawn string `json:"withdrawn,omitempty"`
+	// OtherWheels is how many more wheels the release has, which were not read.
+	OtherWheels int `json:"otherWheels,omitzero"`
+}
+
 // Server is the report on one target.
 type Server struct {
 	SchemaVersion int    `json:"schemaVersion"`
@@ -86,6 +103,8 @@ type Server struct {
 	MemoryKinds []string `json:"memoryKinds,omitempty"`
 	// Sandbox is set if the command was confined.
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
+	// Package is set if the target is one, and could be opened.
+	Package *Package `json:"package,omitempty"`
 	// Source is the file that the target is, or its line in the lock or the configuration.
 	Source *Location `json:"source,omitempty"`
 	// Score, from 0 to 100, and Grade, from A to F, are nil unless this is a complete scan.

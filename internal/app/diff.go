@@ -34,6 +34,9 @@ func (j *Job) Diff(ctx context.Context, options DiffOptions) (*Result, error) {
 	if j.HasClientFiles() {
 		return nil, errors.New("diff compares catalogs, not client configurations; save each server's with --save-catalog")
 	}
+	if len(j.Targets) != 2 {
+		return nil, errors.New("a server.json that lists several packages is no one side of a diff; name one, as in npm:NAME@VERSION")
+	}
 	j.scanner.OnlyRiskyDrift = options.OnlyRisky
 	server := j.scanner.Compare(ctx, j.Targets[0], j.Targets[1])
 	run := report.NewRun([]*report.Server{server}, options.threshold())

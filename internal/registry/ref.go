@@ -50,7 +50,7 @@ func ParseRef(text string) (Ref, error) {
 	} else if parts := pypiRef().FindStringSubmatch(rest); parts != nil && ref.Ecosystem == PyPI {
 		ref.Name, ref.Wanted = normalise(parts[1]), parts[2]+parts[3]
 	} else {
-		return Ref{}, problem.WithRemedy(errors.New("that is not the name of a package in a registry"),
+		return Ref{}, problem.WithRemedy(errors.New("what follows npm: or pypi: is not the name and version of a package"),
 			"write npm:NAME, npm:@SCOPE/NAME or pypi:NAME, with or without @VERSION")
 	}
 	if ref.Wanted = strings.TrimSpace(ref.Wanted); ref.Wanted == "latest" {

@@ -30,6 +30,9 @@ func Fill(server *report.Server, c *catalog.Catalog, result checks.Result) {
 			server.Wire = string(c.Connection.Wire)
 		}
 	}
+	if p := server.Package; p != nil {
+		p.Name, p.Version, p.File = label(p.Name), label(p.Version), label(p.File)
+	}
 	server.PromptCount = len(c.Of(catalog.Prompt))
 	server.ResourceCount = len(c.Of(catalog.Resource)) + len(c.Of(catalog.Template))
 	server.Findings = result.Findings

@@ -3,6 +3,7 @@ package scan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
@@ -103,6 +104,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 	seen := t.Observe(ctx, s.optionsFor(server))
 	server.Source = seen.Source
 	server.Sandbox = seen.Sandbox
+	server.Package = seen.Package
 	server.Errors = seen.Problems
 
 	set, err := s.Signatures()
@@ -115,7 +117,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 		Catalog:           seen.Catalog,
 		Target:            t.Name(),
 		File:              seen.File,
-		Credentials:       t.Credentials(),
+		Credentials:       slices.Concat(t.Credentials(), seen.Credentials),
 		TargetCredentials: seen.ExposedCredentials,
 		OnlyRiskyDrift:    s.OnlyRiskyDrift,
 		Partial:           len(seen.Problems) > 0,

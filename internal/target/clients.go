@@ -27,9 +27,9 @@ func (r *resolver) addInstalled() {
 	}
 }
 
-// addPath adds the servers of a client configuration, the file as a catalog, or both. Any other path is left to the scan.
+// addPath adds the servers of a client configuration or a server.json, the file as a catalog, or both. Any other path is left to the scan.
 func (r *resolver) addPath(path string, allowed consent) {
-	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular()) {
+	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular() || isArchive(path)) {
 		r.Targets = append(r.Targets, AtPath(path))
 		return
 	}
@@ -40,6 +40,9 @@ func (r *resolver) addPath(path string, allowed consent) {
 	}
 	if err != nil {
 		r.Targets = append(r.Targets, asCatalog)
+		return
+	}
+	if server := serverJSON(path, text); server != nil && r.addServerJSON(path, server, allowed) {
 		return
 	}
 	files := clients.ThisMachine().Named(path, text)

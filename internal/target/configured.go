@@ -14,6 +14,7 @@ import (
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/launch"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -34,6 +35,10 @@ type entry struct {
 
 // addEntry adds what an entry of toolfence.yaml or of a list of targets names.
 func (r *resolver) addEntry(e entry, allowed consent) {
+	if registry.IsRef(e.File) {
+		r.addPackage(e.File, Listing{Location: &report.Location{File: PortablePath(e.path), Line: e.Line}}, allowed)
+		return
+	}
 	if e.File != "" {
 		r.addPath(e.File, allowed)
 		return

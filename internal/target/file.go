@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/archive"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/host/textfile"
@@ -43,12 +44,20 @@ type content struct {
 
 var errListsServers = errors.New("it lists servers as a client's configuration does, and they were not scanned")
 
-// AtPath returns the target for a source folder, or else for a catalog file.
+// AtPath returns the target for a source folder or an archive, or else for a catalog file.
 func AtPath(path string) Target {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != Stdin {
 		return &Folder{common{name: PortablePath(path)}}
 	}
+	if isArchive(path) {
+		return &Package{common: common{name: PortablePath(path)}, root: PortablePath(path)}
+	}
 	return &File{common: common{name: path}}
+}
+
+func isArchive(path string) bool {
+	_, is := archive.LayoutOf(path)
+	return is
 }
 
 // LockName implements Target.

@@ -13,13 +13,14 @@ import (
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 
 // Request is what the user named, and what the user allows.
 type Request struct {
-	// Args are URLs and paths.
+	// Args are URLs, packages and paths.
 	Args []string
 	// List is a file with one target on each line.
 	List string
@@ -167,6 +168,11 @@ func (r *resolver) addArguments(config *policy.Config) error {
 		case IsURL(arg):
 			origins[netscope.OriginOf(arg)] = true
 			r.Targets = append(r.Targets, NewRemote(arg, r.header, r.tls).WithClientCredentials(clientCredentials))
+		case registry.IsRef(arg):
+			if _, err := registry.ParseRef(arg); err != nil {
+				return err
+			}
+			r.addPackage(arg, Listing{}, r.consent)
 		case strings.Contains(arg, "://"):
 			return notURL(arg)
 		default:

@@ -1,4 +1,4 @@
-// Package target holds what can be scanned: a remote server, a command, a catalog file or a source folder.
+// Package target holds what can be scanned: a remote server, a command, a catalog file, a source folder or a package.
 // It also turns arguments and configurations into targets, within what the user has consented to.
 //
 // A new kind of target is one type that implements Target, and a case in Resolve.
@@ -99,6 +99,9 @@ type Observation struct {
 	File string
 	// ExposedCredentials are those in the target's own URL, which are a finding.
 	ExposedCredentials []string
+	// Package is set if the target is one. Credentials are those of its registry.
+	Package     *report.Package
+	Credentials []string
 	// Sandbox is set if the server was confined.
 	Sandbox *report.Sandbox
 	// ClientFiles are the client configurations that lie in a source folder.
