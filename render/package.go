@@ -5,7 +5,8 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// releaseOf says which release of a package was read, and what of it was not. The registry chose the values, so each goes through show.
+// releaseOf says which release of a package was read and what of it was not, and ends with the digest.
+// The registry chose the values, so each goes through show.
 func releaseOf(s *report.Server, show func(string) string) (facts []string) {
 	p := s.Package
 	if p == nil {
@@ -13,6 +14,9 @@ func releaseOf(s *report.Server, show func(string) string) (facts []string) {
 	}
 	if p.Version != "" {
 		facts = append(facts, "release "+show(Visible(p.Version)))
+	}
+	if p.Registry != "" {
+		facts = append(facts, "from "+show(Visible(p.Registry)))
 	}
 	if p.Withdrawn != "" {
 		facts = append(facts, show(Visible(p.Withdrawn)))

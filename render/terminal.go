@@ -102,7 +102,7 @@ func (t terminal) advice(notices []string, waivableID string) {
 
 func (t terminal) heading(server *report.Server) {
 	t.indented(0, bold.of(Visible(server.Target)))
-	facts := slices.Concat(serverFacts(server), termsOf(server, asItIs), releaseOf(server, asItIs))
+	facts := append(serverFacts(server), termsOf(server, asItIs)...)
 	if t.Verbose && server.ProtocolVersion != "" {
 		facts = append(facts, "MCP "+Visible(server.ProtocolVersion)+" over "+cmp.Or(server.Wire, server.Transport))
 	}
@@ -114,6 +114,11 @@ func (t terminal) heading(server *report.Server) {
 		t.indented(2, plain.of(identity))
 	case joined != "":
 		t.indented(2, faint.of(joined))
+	}
+	if release := releaseOf(server, asItIs); release != nil {
+		digestAt := len(release) - 1
+		t.indented(2, faint.of(strings.Join(release[:digestAt], " · ")))
+		t.indented(2, faint.of(release[digestAt]))
 	}
 	t.blank()
 }

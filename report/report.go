@@ -53,6 +53,8 @@ type Terms struct {
 type Package struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
+	// Registry is the host that it came from, if any.
+	Registry string `json:"registry,omitempty"`
 	// File is the archive, and Digest is that of its bytes.
 	File   string `json:"file"`
 	Digest string `json:"digest"`

@@ -64,6 +64,13 @@ type Archive struct {
 	fs.FS
 	// Oddities are the entries that are not plain files with a place of their own.
 	Oddities []Oddity
+
+	arranger *arranger
+}
+
+// AddRival adds other content that an installer may use in place of a file's, and names that file as odd.
+func (a *Archive) AddRival(name string, data []byte, reason string) {
+	a.Oddities = append(a.Oddities, Oddity{Path: name, Reason: reason + "; that version was read as " + a.arranger.setAside(name, data)})
 }
 
 // Oddity is an entry that installers may treat differently.

@@ -20,8 +20,8 @@ type arranger struct {
 	dropsTop bool
 	// spellings holds the path of each file, by the form in which Windows and macOS compare paths.
 	spellings map[string]string
-	// copies counts the files that were set aside, by the path that they asked for.
-	copies map[string]int
+	// copies counts the files that were set aside.
+	copies int
 	// size counts a file once for each place that it has.
 	size int
 }
@@ -31,7 +31,6 @@ func arrange(entries []entry, layout Layout) (*Archive, error) {
 		folders:   folders{".": {}},
 		dropsTop:  layout == NPM || layout == Wrapped && isWrapped(entries),
 		spellings: map[string]string{},
-		copies:    map[string]int{},
 	}
 	named := map[string]entry{}
 	for _, e := range entries {
@@ -49,7 +48,7 @@ func arrange(entries []entry, layout Layout) (*Archive, error) {
 		}
 	}
 	slices.Reverse(a.oddities)
-	return &Archive{FS: a.folders, Oddities: a.oddities}, nil
+	return &Archive{FS: a.folders, Oddities: a.oddities, arranger: a}, nil
 }
 
 // isWrapped reports whether all entries lie in one folder, or the archive is plainly npm's.
@@ -173,12 +172,8 @@ func (a *arranger) place(name string, data []byte) {
 // setAside keeps the whole path below another folder, so that the file's name still says what it is.
 func (a *arranger) setAside(name string, data []byte) (aside string) {
 	for aside == "" || !a.folders.isFree(aside) {
-		a.copies[name]++
-		aside = path.Join(fmt.Sprintf("(copy %d)", a.copies[name]), name)
-		a.size += maxNameBytes // the search must end, however many such folders the archive has taken
-		if a.size > maxExpandedBytes {
-			return aside
-		}
+		a.copies++
+		aside = path.Join(fmt.Sprintf("(copy %d)", a.copies), name)
 	}
 	a.put(aside, data)
 	return aside

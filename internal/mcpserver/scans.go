@@ -27,7 +27,7 @@ func (s *service) release() { <-s.slots }
 
 type scanRequest struct {
 	URL    string   `json:"url,omitempty" jsonschema:"The MCP endpoint of a remote server. Give one of url, path and stdio."`
-	Path   string   `json:"path,omitempty" jsonschema:"A catalog or a source folder within the workspace."`
+	Path   string   `json:"path,omitempty" jsonschema:"A catalog, a source folder or a package file within the workspace."`
 	Stdio  []string `json:"stdio,omitempty" jsonschema:"The program and arguments of a local server, if the operator allows that."`
 	Labels []string `json:"labels,omitempty" jsonschema:"Labels for the stored run."`
 }

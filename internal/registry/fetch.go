@@ -28,6 +28,8 @@ var (
 type fetcher struct {
 	*access
 	client *http.Client
+	// registry is its host.
+	registry string
 }
 
 type answer struct {
@@ -44,7 +46,7 @@ func (c Client) newFetcher(ctx context.Context, settings *access, registry *url.
 	}
 	like := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true, DisableKeepAlives: true}
 	limit := min(netscope.OfHost(ctx, registry.Hostname()), netscope.Loopback)
-	f := &fetcher{access: settings}
+	f := &fetcher{access: settings, registry: registry.Host}
 	f.client = &http.Client{Transport: netscope.NewGuard(like, limit), CheckRedirect: f.redirect}
 	return f, nil
 }

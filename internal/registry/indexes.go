@@ -11,7 +11,8 @@ import (
 	"github.com/toolfence/toolfence/internal/host/netscope"
 )
 
-const publicPyPI = "https://pypi.org/simple"
+// PublicPyPI is the index that uv and pip ask unless they are told otherwise.
+const PublicPyPI = "https://pypi.org/simple"
 
 // indexRole says when an index is asked.
 type indexRole uint8
@@ -45,7 +46,7 @@ func (c Client) pythonSettings(project string) ([][]*url.URL, *access, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	all := slices.Concat(c.uvEnvironment(), c.pipEnvironment(), fromUV, fromPip, []index{{address: publicPyPI, role: fallback}})
+	all := slices.Concat(c.uvEnvironment(), c.pipEnvironment(), fromUV, fromPip, []index{{address: PublicPyPI, role: fallback}})
 	settings := &access{ownOrigins: map[string]bool{}}
 	for _, i := range all {
 		if !i.isProjects {

@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"io/fs"
 	"maps"
 	"net/url"
 	"path"
@@ -14,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/internal/archive"
+	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
@@ -25,7 +28,9 @@ type packument struct {
 	Tags     map[string]string `json:"dist-tags"`
 	Versions map[string]struct {
 		Deprecated flag `json:"deprecated"`
-		Dist       struct {
+		// Scripts has any shape in old releases.
+		Scripts jsontext.Value `json:"scripts"`
+		Dist    struct {
 			Tarball   string `json:"tarball"`
 			Integrity string `json:"integrity"`
 			Shasum    string `json:"shasum"`
@@ -68,7 +73,7 @@ func (c Client) resolveNPM(ctx context.Context, ref Ref) (Release, error) {
 	if err != nil || chosen.Dist.Tarball == "" {
 		return Release{}, notListing(registry, ref)
 	}
-	if address.Host == strings.TrimPrefix(publicNPM, "https://") && netscope.Origin(registry) != netscope.Origin(address) {
+	if address.Host == strings.TrimPrefix(PublicNPM, "https://") && netscope.Origin(registry) != netscope.Origin(address) {
 		address = registry.JoinPath(address.Path) // as npm does for a mirror
 	}
 	digests := strings.Fields(chosen.Dist.Integrity)
@@ -78,6 +83,7 @@ func (c Client) resolveNPM(ctx context.Context, ref Ref) (Release, error) {
 	release := Release{
 		Version: version, Digest: strongest(digests), File: path.Base(address.Path), address: address, layout: archive.NPM, fetcher: f,
 	}
+	release.scripts = installScripts(chosen.Scripts)
 	if chosen.Deprecated {
 		release.Withdrawn = "deprecated"
 	}
@@ -103,6 +109,32 @@ func (p packument) choose(wanted string) string {
 		return ""
 	}
 	return slices.MaxFunc(fitting, semver.NPM.Compare)
+}
+
+// installScripts returns those of a package's scripts that npm runs as it installs the package.
+func installScripts(scripts jsontext.Value) map[string]string {
+	all, _ := datum.JSON(scripts) // most releases have none
+	found := map[string]string{}
+	for _, script := range all.All() {
+		// npm itself adds the one for node-gyp as it publishes.
+		if slices.Contains([]string{"preinstall", "install", "postinstall"}, script.Key) && script.Value() != "node-gyp rebuild" {
+			found[script.Key] = script.Value()
+		}
+	}
+	return found
+}
+
+// addListedScripts adds the registry's install scripts as a second package.json, if the tarball's own does not have them.
+// npm may run either.
+func addListedScripts(files *archive.Archive, listed map[string]string) {
+	text, _ := fs.ReadFile(files, "package.json") // a missing one has no scripts
+	manifest, _ := datum.JSON(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	others := maps.Clone(listed)
+	maps.DeleteFunc(others, func(name, script string) bool { return manifest.Get("scripts").Get(name).Value() == script })
+	if len(others) > 0 {
+		rival, _ := json.Marshal(map[string]map[string]string{"scripts": others}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+		files.AddRival("package.json", rival, "the registry lists install scripts that it does not have")
+	}
 }
 
 func notListing(registry *url.URL, ref Ref) error {

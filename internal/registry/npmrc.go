@@ -16,7 +16,8 @@ import (
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
-const publicNPM = "https://registry.npmjs.org"
+// PublicNPM is the registry that npm asks unless it is told otherwise.
+const PublicNPM = "https://registry.npmjs.org"
 
 var npmVariable = lazyRegexp(`\$\{([^${}?]+)\??\}`)
 
@@ -129,7 +130,7 @@ func (c Client) npmSettings(name string) (*url.URL, *access, error) {
 		return nil, nil, err
 	}
 	own := slices.DeleteFunc(slices.Clone(levels), func(level npmrc) bool { return level.isProjects })
-	settings := &access{ownOrigins: map[string]bool{netscope.OriginOf(publicNPM): true}}
+	settings := &access{ownOrigins: map[string]bool{netscope.OriginOf(PublicNPM): true}}
 	for _, level := range own {
 		for key, value := range level.values {
 			if key == "registry" || strings.HasSuffix(key, ":registry") {
@@ -180,7 +181,7 @@ func (c Client) npmRegistry(levels []npmrc, keys ...string) (*url.URL, error) {
 			return parseRegistry(address, level.source)
 		}
 	}
-	return url.Parse(publicNPM)
+	return url.Parse(PublicNPM)
 }
 
 // addNPMCredentials reads keys such as //HOST/PATH/:_authToken. Those without a place are for defaultPlace.

@@ -25,7 +25,7 @@ type distribution struct {
 }
 
 var (
-	wheelName  = lazyRegexp(`^([^-]+)-([^-]+)(?:-(\d+)[^-]*)?-([^-]+)-[^-]+-([^-]+)\.whl$`)
+	wheelName  = lazyRegexp(`^(.+?)-(v?\d[^-]*)(?:-(\d+)[^-]*)?-([^-]+)-[^-]+-([^-]+)\.whl$`)
 	sdistName  = lazyRegexp(`^(.+)-([^-]+)\.(?:tar\.gz|tgz|zip)$`)
 	prerelease = lazyRegexp(`(?i)^[^+]*\d[._-]?(?:a|b|c|rc|pre|dev)`)
 )

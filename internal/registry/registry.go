@@ -34,6 +34,8 @@ type Release struct {
 	// Name is the package's identity, such as npm:mail.
 	Name    string
 	Version string
+	// Registry is the host that listed it.
+	Registry string
 	// Digest is spelled as the registry does: sha512-BASE64 for npm, and sha256:HEX for PyPI.
 	Digest string
 	// IsUnverified is set if the registry gave no digest, so that Digest is only that of what it sent.
@@ -49,6 +51,8 @@ type Release struct {
 	address *url.URL
 	layout  archive.Layout
 	fetcher *fetcher
+	// scripts are those that an npm registry lists, which need not be those in the tarball.
+	scripts map[string]string
 	// data is set if the file has been downloaded already.
 	data []byte
 }
@@ -94,7 +98,9 @@ func (c Client) Resolve(ctx context.Context, ref string) (Release, error) {
 	if err != nil {
 		return Release{}, err
 	}
-	release.Name, release.Credentials = parsed.Identity(), release.fetcher.secrets()
+	release.Name = parsed.Identity()
+	release.Registry = release.fetcher.registry
+	release.Credentials = release.fetcher.secrets()
 	if release.Digest == "" {
 		if release.data, err = release.download(ctx); err != nil {
 			return Release{}, err
@@ -108,10 +114,11 @@ func (c Client) Resolve(ctx context.Context, ref string) (Release, error) {
 func (c Client) Bundle(ctx context.Context, address, sha256 string) (Release, error) {
 	at, err := url.Parse(address)
 	if err != nil || netscope.Origin(at) == "" || sha256 == "" {
-		return Release{}, failure(problem.Configuration, "correct the entry", "a bundle needs a URL as its identifier, and its digest in fileSha256")
+		return Release{}, failure(problem.Configuration, "correct the entry",
+			"a bundle needs a URL as its identifier, and its digest in fileSha256")
 	}
 	f, err := c.newFetcher(ctx, &access{}, at)
-	return Release{Name: path.Base(at.Path), File: path.Base(at.Path), Digest: "sha256:" + sha256, address: at, fetcher: f}, err
+	return Release{Registry: at.Host, File: path.Base(at.Path), Digest: "sha256:" + sha256, address: at, fetcher: f}, err
 }
 
 // Open downloads the release, verifies its digest, and returns its files. The archive is an fs.FS.
@@ -123,7 +130,12 @@ func (r Release) Open(ctx context.Context) (*archive.Archive, error) {
 	if err := verify(data, r.Digest); err != nil {
 		return nil, err
 	}
-	return archive.Read(data, r.layout)
+	files, err := archive.Read(data, r.layout)
+	if err != nil {
+		return nil, err
+	}
+	addListedScripts(files, r.scripts)
+	return files, nil
 }
 
 func (r Release) download(ctx context.Context) ([]byte, error) {

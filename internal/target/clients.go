@@ -42,10 +42,14 @@ func (r *resolver) addPath(path string, allowed consent) {
 		r.Targets = append(r.Targets, asCatalog)
 		return
 	}
-	if server := serverJSON(path, text); server != nil && r.addServerJSON(path, server, allowed) {
-		return
-	}
 	files := clients.ThisMachine().Named(path, text)
+	if server := serverJSON(path, text); server != nil {
+		r.addServerJSON(path, server, allowed)
+		// Looking like a registry's entry must not free a file from being read as what else it is.
+		if !isCatalog(text) && !slices.ContainsFunc(files, (*clients.File).HasServers) {
+			return
+		}
+	}
 	if len(files) == 0 || len(files) == 1 && files[0].IsCatalogToo && len(files[0].Entries) == 0 {
 		r.Targets = append(r.Targets, asCatalog)
 		return

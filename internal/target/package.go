@@ -36,7 +36,9 @@ func (r *resolver) addPackage(written string, listing Listing, allowed consent) 
 		r.refuse(p, report.Problem{Code: problem.Configuration, Message: cause, Remediation: remediation})
 		return
 	}
-	p.resolve = func(ctx context.Context) (registry.Release, error) { return allowed.registryClient().Resolve(ctx, written) }
+	p.resolve = func(ctx context.Context) (registry.Release, error) {
+		return allowed.registryClient().Resolve(ctx, written)
+	}
 	r.addFetched(p)
 }
 
@@ -112,6 +114,7 @@ func (p *Package) download(ctx context.Context, options Options, seen *Observati
 	seen.Package = &report.Package{
 		Name:        release.Name,
 		Version:     release.Version,
+		Registry:    release.Registry,
 		File:        release.File,
 		Digest:      release.Digest,
 		IsVerified:  !release.IsUnverified,

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -18,10 +21,7 @@ import (
 // serverJSON returns the entry of an MCP registry that a file holds, or nil.
 func serverJSON(file string, text []byte) *datum.Node {
 	const maxBytes = 1 << 20
-	mentionsOne := slices.ContainsFunc([]string{`"packages"`, `"remotes"`}, func(key string) bool {
-		return len(text) <= maxBytes && strings.Contains(string(text), key)
-	})
-	if !mentionsOne {
+	if len(text) > maxBytes || !bytes.Contains(text, []byte(`"packages"`)) && !bytes.Contains(text, []byte(`"remotes"`)) {
 		return nil
 	}
 	root, _ := datum.JSON(text) // what is wrong with it is said when it is read as a catalog
@@ -34,8 +34,8 @@ func serverJSON(file string, text []byte) *datum.Node {
 	return nil
 }
 
-// addServerJSON adds the packages of a registry's entry. It reports whether the file may be nothing more than that.
-func (r *resolver) addServerJSON(file string, server *datum.Node, allowed consent) (isAll bool) {
+// addServerJSON adds the packages of a registry's entry.
+func (r *resolver) addServerJSON(file string, server *datum.Node, allowed consent) {
 	file = PortablePath(file)
 	var added []string
 	for _, listed := range server.Get("packages").All() {
@@ -54,6 +54,7 @@ func (r *resolver) addServerJSON(file string, server *datum.Node, allowed consen
 		switch kind {
 		case registry.NPM, registry.PyPI:
 			r.addPackage(written, listing, allowed)
+			r.noteOwnRegistry(file, written, listed.Get("registrybaseurl").Value())
 		case "mcpb":
 			r.addBundle(identifier, digest, listing, allowed)
 		default:
@@ -67,14 +68,29 @@ func (r *resolver) addServerJSON(file string, server *datum.Node, allowed consen
 	for _, remote := range server.Get("remotes").All() {
 		r.addUncontacted(NewRemote(remote.Get("url").Value(), nil, nil), file, len(added) > 0)
 	}
-	return server.Get("tools", "prompts", "resources", "result", "mcpservers", "servers") == nil
+}
+
+// noteOwnRegistry says that an entry cannot choose where its package is fetched.
+func (r *resolver) noteOwnRegistry(file, written, address string) {
+	origin := netscope.OriginOf(address)
+	if origin != "" && origin != netscope.OriginOf(registry.PublicNPM) && origin != netscope.OriginOf(registry.PublicPyPI) {
+		r.Notices = append(r.Notices, fmt.Sprintf("%s places %s at %s, but your own settings choose the registry", file, written, origin))
+	}
+}
+
+// isCatalog reports whether a text lists anything as a server would.
+func isCatalog(text []byte) bool {
+	listed, _ := catalog.Read(withoutComments(text)) // what was read before a fault counts
+	return listed != nil && len(listed.Items) > 0
 }
 
 func (r *resolver) addBundle(address, sha256 string, listing Listing, allowed consent) {
 	place, _, _ := strings.Cut(address, "?")
 	p := &Package{common: common{name: address, credentials: NewRemote(address, nil, nil).Credentials(), listing: listing}}
 	p.root = path.Base(place)
-	p.resolve = func(ctx context.Context) (registry.Release, error) { return allowed.registryClient().Bundle(ctx, address, sha256) }
+	p.resolve = func(ctx context.Context) (registry.Release, error) {
+		return allowed.registryClient().Bundle(ctx, address, sha256)
+	}
 	r.addFetched(p)
 }
 
