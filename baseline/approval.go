@@ -13,6 +13,8 @@ type Approval struct {
 	Target string
 	// Launch is nil for a file or a folder, and for a server that was approved in a lock of version 1.
 	Launch *Launch
+	// Release is nil unless the target is a package that was looked up in its registry.
+	Release *Release
 	// Files is nil for a server or a catalog file, and for a folder that was approved in a lock of version 1.
 	Files *Files
 	// Name is what a configuration called the server. It is a label, and approves nothing.
@@ -50,6 +52,13 @@ type Launch struct {
 	Variables []string
 	// Folder is where it runs, if that is not the workspace.
 	Folder string
+}
+
+// Release is what a package's name, tag or range came to when it was approved.
+type Release struct {
+	Version string
+	// Digest is that of the published file, as the registry spells it.
+	Digest string
 }
 
 // ToolRules say which of a server's tools an agent may be offered. Both hold globs.

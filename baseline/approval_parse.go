@@ -12,7 +12,7 @@ import (
 // The keys of an approval, by the type of their values. Those of a launch stand only beside an identity.
 var (
 	textKeys       = []string{"owner", "note", "expires"}
-	newerTextKeys  = []string{"checksum", "name"}
+	newerTextKeys  = []string{"checksum", "name", "resolved", "integrity"}
 	newerListKeys  = []string{"onlyTools", "denyTools", "otherInstructions"}
 	launchTextKeys = []string{"identity", "version", "digest", "folder"}
 	launchListKeys = []string{"options", "arguments", "variables"}
@@ -77,6 +77,9 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	}
 	if identity.Exists() {
 		a.Launch = parseLaunch(server)
+	}
+	if release := (Release{Version: server.Get("resolved").Text(), Digest: server.Get("integrity").Text()}); release != (Release{}) {
+		a.Release = &release
 	}
 	if seen := server.Get("seenByGuard"); seen.Exists() {
 		if fault := cmp.Or(checkMembers(seen, catalogKeys(version)), checkListsOfText(seen)); fault != nil {

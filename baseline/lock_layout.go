@@ -161,6 +161,10 @@ func (a *Approval) members() (m members) {
 		m.addTexts("variables", l.Variables)
 		m.addText("folder", l.Folder)
 	}
+	if a.Release != nil {
+		m.addText("resolved", a.Release.Version)
+		m.addText("integrity", a.Release.Digest)
+	}
 	m.addText("name", a.Name)
 	m.addText("owner", a.Owner)
 	m.addText("note", a.Note)

@@ -64,8 +64,8 @@ func (l *Lock) addGroup(group catalog.Value) *lockFault {
 			return fault
 		}
 		approval.checksum = server.Get("checksum").Text()
-		isTwin := func(a *Approval) bool { return a.Launch == nil && a.Target == approval.Target }
-		if approval.Launch == nil && slices.ContainsFunc(l.approvals, isTwin) {
+		isTwin := func(a *Approval) bool { return a.Launch == nil && a.Release == nil && a.Target == approval.Target }
+		if isTwin(approval) && slices.ContainsFunc(l.approvals, isTwin) {
 			return faultAt(server, secret.MaskSuspects(approval.Target)+" is in it twice")
 		}
 		l.approvals = append(l.approvals, approval)

@@ -53,6 +53,9 @@ func TestTranscripts(t *testing.T) {
 		Dir: "testdata/script", UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "REPO="+repository, "COLUMNS=80")
+			// approve asks a registry about each package, and no test may reach a real one.
+			const closedPort = "http://127.0.0.1:1"
+			env.Vars = append(env.Vars, "npm_config_registry="+closedPort, "UV_DEFAULT_INDEX="+closedPort)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

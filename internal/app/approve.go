@@ -37,6 +37,7 @@ func (j *Job) Approve(ctx context.Context, terms approval.Terms, force bool) (*R
 	}
 	j.scanner.Lock = lock
 	j.scanner.Approving = &terms
+	j.scanner.Registry = j.Registry
 	if !terms.WithoutHidden {
 		j.scanner.Hidden = func(server launch.Server) (*catalog.Catalog, error) { return hiddenStore(server, strings.Clone).Load() }
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/ui/words"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
@@ -40,15 +41,19 @@ func (j *Job) Diff(ctx context.Context, options DiffOptions) (*Result, error) {
 	j.scanner.OnlyRiskyDrift = options.OnlyRisky
 	server := j.scanner.Compare(ctx, j.Targets[0], j.Targets[1])
 	run := report.NewRun([]*report.Server{server}, options.threshold())
-	return &Result{Run: run, Verdict: run.Verdict(), Closing: diffClosing(server.Findings, run.Verdict())}, nil
+	return &Result{Run: run, Verdict: run.Verdict(), Closing: diffClosing(server, run.Verdict())}, nil
 }
 
-func diffClosing(changes []report.Finding, verdict report.Verdict) *render.Closing {
+func diffClosing(server *report.Server, verdict report.Verdict) *render.Closing {
+	changes, compared := server.Findings, "the catalogs"
+	if server.Transport == vocab.TransportSource {
+		compared = "the releases"
+	}
 	if verdict == report.Incomplete {
-		return &render.Closing{Word: "INCOMPLETE", Rest: "the catalogs could not be compared in full", Verdict: verdict}
+		return &render.Closing{Word: "INCOMPLETE", Rest: compared + " could not be compared in full", Verdict: verdict}
 	}
 	if len(changes) == 0 {
-		return &render.Closing{Word: "SAME", Rest: "the catalogs do not differ"}
+		return &render.Closing{Word: "SAME", Rest: compared + " do not differ"}
 	}
 	risky := 0
 	for _, change := range changes {

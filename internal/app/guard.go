@@ -77,6 +77,9 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	if rule != "" {
 		request.Tell("guard: only monitoring; otherwise " + message)
 	}
+	if server, err = atRelease(server, gate.Release()); err != nil {
+		return 0, CannotGuard(err)
+	}
 	options := target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement}
 	upstream, err := connect(ctx, server, options)
 	if err != nil {

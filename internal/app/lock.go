@@ -13,6 +13,7 @@ import (
 	"github.com/toolfence/toolfence/internal/approval"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/launch"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/words"
 )
@@ -118,6 +119,9 @@ func (j *Job) Prune(isDryRun bool) ([]*baseline.Approval, error) {
 		return nil, fmt.Errorf("%s; %s", j.Problems[0].Message, remedy)
 	}
 	for _, t := range j.Targets {
+		if registry.IsRef(t.LockName()) {
+			continue // its name is all that is needed
+		}
 		if refused, isRefused := t.(*target.Refused); isRefused {
 			return nil, fmt.Errorf("%s; %s", refused.Reason.Message, remedy)
 		}

@@ -17,6 +17,9 @@ func Label(a *baseline.Approval) string {
 	if a.Launch != nil && a.Launch.Version != "" {
 		return a.Target + "@" + a.Launch.Version
 	}
+	if a.Release != nil {
+		return a.Target + "@" + a.Release.Version
+	}
 	return secret.MaskSuspects(a.Target)
 }
 
@@ -53,7 +56,27 @@ func Changes(differences []launch.Difference) (changes []report.Change) {
 
 // LaunchBetween returns what a later approval lets run that an earlier one did not. The earlier one may be nil.
 func LaunchBetween(before, after *baseline.Approval) []launch.Difference {
+	return append(writtenBetween(before, after), releaseBetween(cmp.Or(before, &baseline.Approval{}), after)...)
+}
+
+func releaseBetween(before, after *baseline.Approval) (differences []launch.Difference) {
+	was, is := cmp.Or(before.Release, &baseline.Release{}), cmp.Or(after.Release, &baseline.Release{})
+	repeatsVersion := after.Launch != nil && after.Launch.Version != "" && after.Launch.Version == is.Version
+	if was.Version != is.Version && !repeatsVersion {
+		differences = append(differences, launch.Difference{Part: "resolved", Before: was.Version, After: is.Version})
+	}
+	if was.Digest != is.Digest {
+		differences = append(differences, launch.Difference{Part: "integrity", Before: was.Digest, After: is.Digest})
+	}
+	return differences
+}
+
+// writtenBetween is LaunchBetween for all that a command says itself.
+func writtenBetween(before, after *baseline.Approval) []launch.Difference {
 	identity, now := launchOf(after)
+	if after.Files != nil {
+		return nil
+	}
 	if before == nil {
 		return launch.Parts(identity, now)
 	}
@@ -84,6 +107,9 @@ func isOnlyName(before, after *baseline.Approval) bool {
 func launchOf(a *baseline.Approval) (identity string, l baseline.Launch) {
 	if a.Launch != nil {
 		return a.Target, *a.Launch
+	}
+	if a.Files != nil {
+		return a.Target, baseline.Launch{}
 	}
 	server := launch.OfLine(a.Target, launch.Here())
 	return server.Identity, server.Launch
@@ -143,7 +169,8 @@ func forerunner(a *baseline.Approval, candidates []*baseline.Approval, mayGoByNa
 	identity := Identity(a)
 	related := slices.DeleteFunc(slices.Clone(candidates), func(c *baseline.Approval) bool {
 		isNamesake := a.Name != "" && (c.Name == a.Name || c.Launch == nil && c.Target == a.Name)
-		return Identity(c) != identity && (!mayGoByName || !isNamesake)
+		isOtherKind := c.Files != nil && a.Launch != nil || c.Launch != nil && a.Files != nil
+		return isOtherKind || Identity(c) != identity && (!mayGoByName || !isNamesake)
 	})
 	if len(related) == 0 {
 		return nil

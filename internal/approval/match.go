@@ -79,7 +79,7 @@ func (s Subject) match(a *baseline.Approval) (Match, bool) {
 	switch {
 	case a.Launch != nil && s.Server != nil && s.Server.Is(a.Target, *a.Launch):
 		return Match{Approval: a, Differences: s.Server.DifferencesFrom(a.Target, *a.Launch)}, true
-	case a.Launch != nil:
+	case a.Launch != nil, a.Files != nil && s.Server != nil:
 		return Match{}, false
 	case s.Server == nil:
 		return Match{Approval: a}, slices.Contains(s.Typed, a.Target)

@@ -105,7 +105,7 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		isInUse := slices.ContainsFunc(bystanders, func(s Subject) bool { return s.Approves(a) && (!isRenewed || s.isOnly(a, earlier)) })
 		isRepeated := slices.ContainsFunc(renewed, func(r *baseline.Approval) bool { return approvesTheSame(a, r) })
 		// The words of version 1 approve any variables, and so must not outlive a renewal of the same words.
-		isSuperseded := isRepeated || isRenewed && a.Launch == nil
+		isSuperseded := isRepeated || isRenewed && a.Launch == nil && a.Release == nil
 		switch {
 		// Another spelling keeps its own terms, but is no way around a tool rule.
 		case !isConcerned[a] && isRenewed:
@@ -113,7 +113,11 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		case !isConcerned[a], isInUse && !isSuperseded:
 			all = append(all, a)
 		case terms.KeepPrevious && !isSuperseded:
-			all = append(all, terms.withToolRules(a))
+			kept := terms.withToolRules(a)
+			if isRenewed && a.Launch != nil {
+				kept.Release = nil // a guard can start only one version of a launch
+			}
+			all = append(all, kept)
 		case !isRenewed:
 			withdrawn = append(withdrawn, a)
 		}

@@ -39,6 +39,8 @@ type Server struct {
 	Assigned []string
 
 	isRemote bool
+	// isAmbiguous is set if the package's name may be the value of an unknown option.
+	isAmbiguous bool
 	// codeEnds are the places in a package's arguments, or in a command line's words, where the server's own arguments may begin.
 	codeEnds []int
 }
@@ -79,10 +81,14 @@ type parser struct {
 	// requirement is what a runner is told to fetch, from a registry or not.
 	requirement string
 	isImage     bool
+	// isUVCommand is set if the requirement is also the command that uv is told to run.
+	isUVCommand bool
 }
 
 // Of returns what a spec runs.
-func Of(spec Spec) Server {
+func Of(spec Spec) Server { return parse(spec).Server }
+
+func parse(spec Spec) *parser {
 	p := &parser{Server: Server{Places: spec.Places}, words: spec.Places.portableAll(spec.Command), env: slices.Clone(spec.Env)}
 	p.Folder = spec.Places.portableFolder(spec.Folder)
 	if spec.URL != "" {
@@ -94,7 +100,7 @@ func Of(spec Spec) Server {
 	p.Options = spell(p.options, p.env)
 	p.Assigned = p.assignments()
 	p.Variables = p.variables()
-	return p.Server
+	return p
 }
 
 func (p *parser) reach(address string) {

@@ -98,6 +98,7 @@ func (p *parser) parseRunner() bool {
 		options = slices.Concat(options[:at], options[at+1:])
 	}
 	p.requirement, p.isImage = requirement, c.kind == oci
+	p.isAmbiguous, p.isUVCommand = c.isAmbiguous, c.syntax == &uvSyntax && program == ""
 	named, isFromRegistry := c.parsePackage(requirement)
 	if !isFromRegistry && p.isImage {
 		return false

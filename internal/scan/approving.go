@@ -7,6 +7,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/approval"
 	"github.com/toolfence/toolfence/internal/launch"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 // approvalReference shows what an approval would accept: all that differs from the last approval, or from nothing.
@@ -14,6 +15,9 @@ type approvalReference struct {
 	*lockReference
 	terms approval.Terms
 	draft *baseline.Approval
+	// release is the one that was started, and notice says why the registry gave none.
+	release *baseline.Release
+	notice  string
 	// hidden is nil if what guards have seen is to be left out.
 	hidden func(launch.Server) (*catalog.Catalog, error)
 }
@@ -35,14 +39,16 @@ func filesOf(a *baseline.Approval) *baseline.Files {
 }
 
 func (r *approvalReference) prepare(subject *Subject) {
+	r.readFiles(subject)
 	r.choose(subject.Input)
 	r.draft = r.subject.Draft(r.match.Approval, r.terms)
 	subject.Input.Approval = &baseline.Approval{Baseline: catalogOf(r.match.Approval)}
-	if subject.hasFiles() {
-		subject.Input.Approval.Files = r.readFiles(subject, filesOf(r.match.Approval))
-		r.draft.Files = subject.Input.Files
+	subject.Input.Approval.Files, r.draft.Files = r.withoutOwn(filesOf(r.match.Approval)), subject.Input.Files
+	r.draft.Release = r.release
+	if p := subject.seen.Package; p != nil && p.Name == r.draft.Target {
+		r.draft.Release = &baseline.Release{Version: p.Version, Digest: p.Digest}
 	}
-	if r.draft.Launch != nil {
+	if r.draft.Launch != nil || r.draft.Release != nil {
 		subject.Input.LaunchChanges = approval.Changes(approval.LaunchBetween(r.match.Approval, r.draft))
 	}
 	subject.Input.OnlyRiskyDrift = true
@@ -56,8 +62,11 @@ func (r *approvalReference) conclude(subject *Subject, mask baseline.Mask, outco
 		r.draft.Baseline = catalogOf(r.match.Approval).Updated(subject.Input.Catalog, mask)
 		r.addHidden(subject, mask, outcome)
 	}
+	if r.notice != "" {
+		outcome.Notices = append(outcome.Notices, words.Shorten(mask(r.notice), MaxMessageBytes))
+	}
 	if r.draft.Files != nil {
-		outcome.Notices = append(outcome.Notices, mask(heldFilesNotice(subject.Report.Target, r.draft.Files, r.unheld)))
+		outcome.Notices = append(outcome.Notices, mask(heldFilesNotice(subject.Report.Target, r.draft.Files, r.listed.Unheld)))
 	}
 	outcome.Renewal = approval.Renewal{Subject: r.subject, Approval: r.draft}
 }

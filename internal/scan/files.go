@@ -49,27 +49,35 @@ func (s *Subject) failOnFiles(err error) {
 	if errors.Is(err, contents.ErrTooLarge) {
 		p.Code, p.Remediation = problem.Limit, "Give the server's or the skill's own folder."
 	}
-	s.Report.Errors = append(s.Report.Errors, p)
+	// A folder that cannot be opened has been reported already.
+	if len(s.Report.Errors) == 0 {
+		s.Report.Errors = append(s.Report.Errors, p)
+	}
 }
 
-// readFiles gives the checks the digests of the target's files, and returns the approved ones to compare them with.
-func (r *lockReference) readFiles(subject *Subject, approved *baseline.Files) *baseline.Files {
-	compared := &baseline.Files{Digests: maps.Clone(approved.Digests)}
-	subject.withFiles(r.ownFiles, func(_ fs.FS, listed *contents.Contents) {
-		subject.Input.Files, r.unheld = &baseline.Files{Digests: listed.Digests}, listed.Unheld
-		// An earlier report may have lain in the folder when that was approved.
-		for _, name := range listed.Own {
-			delete(compared.Digests, name)
-		}
-	})
-	return compared
+// readFiles gives the checks the digests of the target's files, if it has any.
+func (r *lockReference) readFiles(subject *Subject) {
+	if subject.hasFiles() {
+		subject.withFiles(r.ownFiles, func(_ fs.FS, listed *contents.Contents) {
+			subject.Input.Files, r.listed = &baseline.Files{Digests: listed.Digests}, *listed
+		})
+	}
+}
+
+// withoutOwn leaves out of an approval's files an earlier report that this run will write over.
+func (r *lockReference) withoutOwn(approved *baseline.Files) *baseline.Files {
+	digests := maps.Clone(approved.Digests)
+	for _, name := range r.listed.Own {
+		delete(digests, name)
+	}
+	return &baseline.Files{Digests: digests}
 }
 
 // locateFiles points each finding about a file at that file.
-func locateFiles(server *report.Server) {
+func (r *lockReference) locateFiles(server *report.Server) {
 	for i, f := range server.Findings {
-		if f.Item != nil && f.Item.Kind == vocab.ItemFile && server.Source != nil {
-			server.Findings[i].Location = &report.Location{File: path.Join(server.Source.File, f.Item.Name)}
+		if f.Item != nil && f.Item.Kind == vocab.ItemFile {
+			server.Findings[i].Location = &report.Location{File: path.Join(r.subject.Typed[0], f.Item.Name)}
 		}
 	}
 }

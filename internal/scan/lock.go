@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/approval"
 	"github.com/toolfence/toolfence/internal/secret"
+	"github.com/toolfence/toolfence/internal/source/contents"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
@@ -24,8 +26,9 @@ type lockReference struct {
 	isRequired bool
 	// match is the approval that the target is held to, once that is chosen. It is zero if there is none.
 	match approval.Match
-	// ownFiles are no part of a folder, and unheld is what its digests do not cover.
-	ownFiles, unheld []string
+	// ownFiles are no part of a folder, and listed is what the target holds besides them.
+	ownFiles []string
+	listed   contents.Contents
 }
 
 func (s *Scanner) newLockReference(t target.Target) *lockReference {
@@ -62,6 +65,9 @@ func countFaults(a *baseline.Approval, in checks.Input, mask baseline.Mask) (fau
 	if a.HasExpired(time.Now()) {
 		faults++
 	}
+	if a.Files != nil && in.Files != nil && !maps.Equal(a.Files.Digests, in.Files.Digests) {
+		faults += 2
+	}
 	if in.Partial {
 		return faults
 	}
@@ -69,24 +75,26 @@ func countFaults(a *baseline.Approval, in checks.Input, mask baseline.Mask) (fau
 }
 
 func (r *lockReference) prepare(subject *Subject) {
+	if slices.ContainsFunc(r.matches, func(m approval.Match) bool { return m.Files != nil }) {
+		r.readFiles(subject)
+	}
 	r.choose(subject.Input)
 	subject.Input.Approval = r.match.Approval
 	subject.Input.LaunchChanges = approval.Changes(r.match.Differences)
 	subject.Input.NeedsApproval = r.isRequired
 	if a := r.match.Approval; a != nil && a.Files != nil {
 		held := *a
-		if subject.hasFiles() {
-			held.Files = r.readFiles(subject, a.Files)
-		} else if !subject.Input.Partial {
+		held.Files = r.withoutOwn(a.Files)
+		subject.Input.Approval = &held
+		if !subject.hasFiles() && !subject.Input.Partial {
 			subject.Input.Files = &baseline.Files{} // a file has taken the folder's place
 		}
-		subject.Input.Approval = &held
 	}
 }
 
 func (r *lockReference) conclude(subject *Subject, _ baseline.Mask, outcome *Outcome) {
 	server := subject.Report
-	locateFiles(server)
+	r.locateFiles(server)
 	if r.subject.Server != nil {
 		server.Identity = r.subject.Server.Identity
 	}

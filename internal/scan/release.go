@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/toolfence/toolfence/baseline"
@@ -40,7 +41,7 @@ func (s *Scanner) compareReleases(earlier, later *Subject, mask baseline.Mask) (
 	for i, subject := range []*Subject{earlier, later} {
 		s.Progress(subject.Report.Target, "comparing the files")
 		subject.withFiles(s.OwnFiles, func(fsys fs.FS, listed *contents.Contents) {
-			found[i], digests[i] = reader.Of(fsys, listed), listed.Digests
+			found[i], digests[i] = reader.Of(fsys, listed), withoutVersions(listed.Digests)
 		})
 	}
 	if digests[0] == nil || digests[1] == nil {
@@ -87,6 +88,16 @@ func releaseChange(rule, title, basis string) report.Finding {
 		Confidence: report.Certain,
 		Title:      title,
 	}
+}
+
+// withoutVersions renames the folders of a wheel that have its version in their names, so that their files pair up.
+func withoutVersions(digests map[string]string) map[string]string {
+	versionedFolder := regexp.MustCompile(`^([^/-]+)-[^/-]+(\.(?:dist-info|data)/)`)
+	renamed := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(digests)) {
+		renamed[versionedFolder.ReplaceAllString(name, "$1$2")] += digests[name]
+	}
+	return renamed
 }
 
 // fileChanges names the files that were changed, added and removed.

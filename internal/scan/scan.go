@@ -11,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/approval"
 	"github.com/toolfence/toolfence/internal/launch"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -34,6 +35,8 @@ type Scanner struct {
 	OwnFiles []string
 	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
 	Approving *approval.Terms
+	// Registry is asked for the release of each package that is being approved.
+	Registry registry.Client
 	// Hidden, if set, returns the definitions that a guard has hidden of a server, which are approved with the rest.
 	Hidden func(launch.Server) (*catalog.Catalog, error)
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
@@ -83,6 +86,10 @@ func (s *Scanner) WarmUp() {
 func (s *Scanner) ScanTarget(ctx context.Context, t target.Target) Outcome {
 	t = target.Authorize(ctx, t, s.Options)
 	reference := s.referenceFor(t)
+	command, isCommand := t.(*target.Command)
+	if lock, hasSay := reference.(pinner); hasSay && isCommand {
+		t = lock.pin(ctx, s, command)
+	}
 	subject := s.Observe(ctx, t)
 	defer s.Progress(subject.Report.Target, "")
 

@@ -63,8 +63,13 @@ func (c consent) registryClient() registry.Client {
 	return registry.Client{Grants: c.grants, RootCAs: c.tls.RootCAs}
 }
 
-// LockName implements Target.
-func (p *Package) LockName() string { return p.Shown() }
+// LockName implements Target. Every release of a package is held to that package's approval.
+func (p *Package) LockName() string {
+	if registry.IsRef(p.root) {
+		return p.root
+	}
+	return p.Shown()
+}
 
 // Transport implements Target.
 func (p *Package) Transport() string { return vocab.TransportSource }
@@ -87,6 +92,7 @@ func (p *Package) Observe(ctx context.Context, options Options) Observation {
 		seen.Problems = []report.Problem{packageProblem(p.Shown(), err)}
 		return seen
 	}
+	seen.Archive = files
 	options.OnStep("reading the source")
 	seen.Catalog, seen.ClientFiles, err = source.ReadPackage(files, source.Options{Shown: p.root, Include: options.Include})
 	if err != nil {

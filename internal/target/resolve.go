@@ -59,6 +59,8 @@ type Selection struct {
 	// Problems say what was wrong with any other, and Notices which were passed over.
 	Problems []report.Problem
 	Notices  []string
+	// Registry looks packages up, with what the user has granted.
+	Registry registry.Client
 }
 
 // HasClientFiles reports whether a client configuration was named or looked for, whether or not it could be read.
@@ -92,6 +94,7 @@ func Resolve(request Request, config *policy.Config) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
+	r.Registry = r.consent.registryClient()
 	switch {
 	case request.Installed:
 		r.addInstalled()

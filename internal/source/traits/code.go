@@ -173,6 +173,7 @@ func (c *code) visit(n *ir.Node) []*ir.Node {
 		c.readLiteral(text.String(), line)
 		return rest
 	case ir.Import:
+		c.mention(c.qualified(n))
 		c.mention(n.Text)
 		c.addReach(c.qualified(n), line)
 		c.addReach(strings.TrimPrefix(n.Text, "node:"), line)

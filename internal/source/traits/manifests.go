@@ -102,7 +102,9 @@ func (f *file) readPackage(root *datum.Node) {
 			f.add(Dependency, name, dependency.Line)
 		}
 	}
-	f.readValue(root.Get("config"))
+	for _, settings := range root.Every("exports", "imports", "config") {
+		f.readValue(settings)
+	}
 }
 
 func (f *file) readProject(root *datum.Node) {

@@ -93,7 +93,7 @@ func (f *file) addHost(host, urlPath string, line int) {
 	ip, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	isOnlyDigits := strings.Trim(host, "0123456789.") == ""
 	switch {
-	case err == nil && (ip.IsLoopback() || ip.IsUnspecified()), slices.Contains(quietHosts, host):
+	case err == nil && (ip.IsLoopback() || ip.IsUnspecified() || strings.HasSuffix(host, ".0.0")), slices.Contains(quietHosts, host):
 		return
 	case err != nil && (!strings.Contains(strings.Trim(host, unknown+"."), ".") || isOnlyDigits):
 		return

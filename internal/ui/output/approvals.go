@@ -23,6 +23,8 @@ type listedApproval struct {
 	HasLaunch    bool     `json:"hasLaunch"`
 	Version      string   `json:"version,omitempty"`
 	Digest       string   `json:"digest,omitempty"`
+	Resolved     string   `json:"resolved,omitempty"`
+	Integrity    string   `json:"integrity,omitempty"`
 	Options      []string `json:"options,omitempty"`
 	Arguments    []string `json:"arguments,omitempty"`
 	AnyArguments bool     `json:"anyArguments,omitzero"`
@@ -31,16 +33,19 @@ type listedApproval struct {
 	report.Terms
 	Expired   bool `json:"expired"`
 	ToolCount int  `json:"toolCount"`
+	FileCount int  `json:"fileCount,omitzero"`
 }
 
 func listed(a *baseline.Approval) listedApproval {
-	l := cmp.Or(a.Launch, &baseline.Launch{})
+	l, release := cmp.Or(a.Launch, &baseline.Launch{}), cmp.Or(a.Release, &baseline.Release{})
 	return listedApproval{
 		Identity:     secret.MaskSuspects(a.Target),
 		Name:         a.Name,
 		HasLaunch:    a.Launch != nil,
 		Version:      l.Version,
 		Digest:       l.Digest,
+		Resolved:     release.Version,
+		Integrity:    release.Digest,
 		Options:      l.Options,
 		Arguments:    l.Arguments,
 		AnyArguments: l.AnyArguments,
@@ -49,6 +54,7 @@ func listed(a *baseline.Approval) listedApproval {
 		Terms:        *cmp.Or(approval.TermsOf(a), &report.Terms{}),
 		Expired:      a.HasExpired(time.Now()),
 		ToolCount:    len(a.Baseline.Catalog().Of(catalog.Tool)),
+		FileCount:    len(cmp.Or(a.Files, &baseline.Files{}).Digests),
 	}
 }
 
@@ -92,7 +98,12 @@ func (l listedApproval) details() string {
 	add("", l.Digest)
 	add("only ", l.OnlyTools...)
 	add("denies ", l.DenyTools...)
-	if !l.HasLaunch {
+	if l.Resolved != l.Version {
+		add("resolved to ", l.Resolved)
+	}
+	if l.FileCount > 0 {
+		details = append(details, words.Count(l.FileCount, "file"))
+	} else if !l.HasLaunch {
 		details = append(details, "catalog only")
 	}
 	return strings.Join(details, "; ")
