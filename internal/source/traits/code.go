@@ -117,6 +117,8 @@ func (c *code) learn(n *ir.Node) []*ir.Node {
 		name, value := n.Args[0].Text, n.Args[1]
 		if value.Op == ir.Text {
 			c.constants[name] = value.Text
+		} else if constant, isKnown := c.constants[value.Text]; isKnown && value.Op == ir.Name {
+			c.constants[name] = constant
 		} else if meaning := c.qualified(value); watchedName().MatchString(meaning) {
 			c.aliases[name] = meaning
 		}

@@ -84,7 +84,7 @@ func TestNewBehaviourIsNamed(t *testing.T) {
 		{"package.json", `{"dependencies": {"zod": "npm:other"}}`, Dependency, "zod from npm:other"},
 		{"m-2.dist-info/METADATA", "Requires-Dist: New_Kit>=1\nRequires-Dist: a; extra == 'dev'\n\nhttps://in.example", Dependency, "new-kit"},
 		{"m.pth", "import m\n", StartupFile, "m.pth: import m"},
-		{"a.js", `import net from "node:net"`, Reach, "sockets"},
+		{"a.js", `import net from "node:net"; net.connect(x)`, Reach, "sockets"},
 	} {
 		values, kinds := newIn(t, files{c.file: c.text})
 		if !cmp.Equal(values, []string{c.want}) || kinds[0] != c.kind {
