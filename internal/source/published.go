@@ -32,6 +32,11 @@ func ReadPackage(files *archive.Archive, options Options) (*catalog.Catalog, []*
 	if c.Source == nil {
 		c.Source = &catalog.Source{}
 	}
+	// A skill need hold no server. A package is taken for one, even if it has a skill or a hook beside its code.
+	saysSo := slices.ContainsFunc(c.Source.Gaps, func(gap catalog.Gap) bool { return gap.Kind == catalog.NoTools })
+	if _, version := PackageName(files); version != "" && len(c.Items) == 0 && !saysSo {
+		s.gaps = append(s.gaps, catalog.Gap{Place: catalog.Place{File: options.Shown}, Kind: catalog.NoTools})
+	}
 	c.Source.Gaps = append(c.Source.Gaps, s.gaps...)
 	return c, configurations, err
 }
