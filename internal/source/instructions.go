@@ -53,9 +53,13 @@ func (p *project) followReferences(f *file) {
 		text = importsIn(text)
 	}
 	for _, named := range p.references(f, text) {
-		named.isNamed = true
+		// What lies outside is the project's own, and counts only if it is to be run or is a document.
+		if named.Skill == "" && named.Plugin == "" && named.language == "" && named.Role != tree.Prose {
+			continue
+		}
+		named.markNamed()
 		switch {
-		case named.Role == tree.Code, named.Role == tree.ForeignCode:
+		case named.Role == tree.Code, named.Role == tree.ForeignCode, named.Role == tree.Commands:
 		case named.language != "" && named.Role != tree.Prose && p.loadText(named.file):
 			p.addScript(named.file, 1, named.language, named.text, conduct.WhenFollowed)
 		case named.Role == tree.Prose:

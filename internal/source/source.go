@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -41,14 +42,17 @@ type Options struct {
 	IsUsersOwn bool
 }
 
-// Read is ReadFS for a folder on disk. No link is followed out of the folder.
+// Read is ReadFS for a folder on disk. No link is followed out of the folder, unless that is the user's own.
 func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
+	options.Name = nameOf(folder)
+	if options.IsUsersOwn {
+		return ReadFS(os.DirFS(folder), options)
+	}
 	fsys, err := tree.OpenFolder(folder)
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = fsys.Close() }()
-	options.Name = nameOf(folder)
 	return ReadFS(fsys, options)
 }
 
@@ -79,7 +83,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if err := p.unreadSetup(); err != nil {
 		return c, configurations, err
 	}
-	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(configurations) == 0 && !p.hasSetup() && options.Only == nil {
+	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(c.Source.Misdeeds)+len(configurations) == 0 && !p.hasSetup() && options.Only == nil {
 		return c, configurations, p.whyEmpty()
 	}
 	return c, configurations, nil

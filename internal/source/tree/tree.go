@@ -24,6 +24,8 @@ const (
 	Data
 	Prose
 	ForeignCode
+	// Commands is a script in which no server is written. It is read only for what it does.
+	Commands
 )
 
 // File is a file that may matter, or a folder that could not be listed.
@@ -33,7 +35,9 @@ type File struct {
 	Role Role
 	// Language is set for Code.
 	Language *ir.Language
-	Size     int64
+	// CommandLanguage is set for Commands.
+	CommandLanguage string
+	Size            int64
 	// IsSkipped is set for tests and build output, which are read only if other code imports them.
 	IsSkipped bool
 	// Fault says why it cannot be read.
@@ -52,10 +56,11 @@ type Tree struct {
 
 	fsys   fs.FS
 	lister *lister
-	// topNames are the entries of the top folder, and listedWhole the folders of which no file is left out.
-	topNames, listedWhole map[string]bool
-	byPath                map[string]*File
-	byName                map[string][]*File
+	// topNames are the entries of the top folder, and scopes are those of the folders that were listed.
+	topNames map[string]bool
+	scopes   map[string]scope
+	byPath   map[string]*File
+	byName   map[string][]*File
 }
 
 // File returns the file at a path, or nil.
