@@ -57,3 +57,8 @@ func npmRegistry(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("REGISTRY", server.URL)
 	ts.Setenv("npm_config_registry", server.URL)
 }
+
+// expand FILE fills in the script's variables in a file.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
+}

@@ -57,7 +57,7 @@ func TestTranscripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "serve": serve, "listen": listen, "firstid": firstID, "keepskeys": keepsKeys, "samechecks": sameChecks,
-			"pack": pack, "npmregistry": npmRegistry,
+			"pack": pack, "npmregistry": npmRegistry, "expand": expand,
 		},
 	})
 }

@@ -68,10 +68,8 @@ type Archive struct {
 	arranger *arranger
 }
 
-// AddRival adds other content that an installer may use in place of a file's, and names that file as odd.
-func (a *Archive) AddRival(name string, data []byte, reason string) {
-	a.Oddities = append(a.Oddities, Oddity{Path: name, Reason: reason + "; that version was read as " + a.arranger.setAside(name, data)})
-}
+// AddAside adds a file in a folder of its own, where it hides no other, and returns its path.
+func (a *Archive) AddAside(name string, data []byte) string { return a.arranger.setAside(name, data) }
 
 // Oddity is an entry that installers may treat differently.
 type Oddity struct {

@@ -133,7 +133,8 @@ func addListedScripts(files *archive.Archive, listed map[string]string) {
 	maps.DeleteFunc(others, func(name, script string) bool { return manifest.Get("scripts").Get(name).Value() == script })
 	if len(others) > 0 {
 		rival, _ := json.Marshal(map[string]map[string]string{"scripts": others}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-		files.AddRival("package.json", rival, "the registry lists install scripts that it does not have")
+		reason := "the registry lists install scripts that it does not have, which were read as " + files.AddAside("package.json", rival)
+		files.Oddities = append(files.Oddities, archive.Oddity{Path: "package.json", Reason: reason})
 	}
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 	"path"
@@ -27,6 +28,7 @@ func ReadPackage(files *archive.Archive, options Options) (*catalog.Catalog, []*
 		}
 		s.addGap(kind, oddity.Path, oddity.Reason)
 	}
+	s.addDisguisedPrograms(files)
 	_ = fs.WalkDir(files, ".", s.visit) // memory cannot fail to be read
 	c, configurations, err := ReadFS(files, s.options)
 	if c.Source == nil {
@@ -57,8 +59,14 @@ func (s *shipment) addGap(kind catalog.GapKind, file, reason string) {
 var globEscaper = strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`)
 
 func (s *shipment) include(name string) {
-	if pattern := globEscaper.Replace(name); !slices.Contains(s.options.Include, pattern) {
+	// Every file is held against every pattern, so past some number it is quicker to skip nothing.
+	const mostPatterns = 500
+	switch pattern := globEscaper.Replace(name); {
+	case slices.Contains(s.options.Include, pattern), slices.Contains(s.options.Include, "*"):
+	case len(s.options.Include) < mostPatterns:
 		s.options.Include = append(s.options.Include, pattern)
+	default:
+		s.options.Include = []string{"*"}
 	}
 }
 
@@ -79,10 +87,35 @@ func (s *shipment) visit(name string, entry fs.DirEntry, _ error) error {
 	case isStarted && !entry.IsDir():
 		s.include(name)
 	}
-	if !entry.IsDir() && s.isCompiled(name) {
+	switch {
+	case entry.IsDir():
+	case s.isCompiled(name):
 		s.addGap(catalog.UnreadFile, name, "it is compiled code")
+	case strings.EqualFold(name, "binding.gyp"):
+		s.addGap(catalog.UnreadFile, name, "npm builds from it on install, and such a build can run any command")
 	}
 	return nil
+}
+
+// addDisguisedPrograms adds a copy under a script's name of each program that is named otherwise, since Node runs it all the same.
+func (s *shipment) addDisguisedPrograms(files *archive.Archive) {
+	npm := manifestOf(files, "package.json")
+	programs := textsIn(npm.Get("bin"), npm.Get("main"), manifestOf(files, "manifest.json").Get("server").Get("entrypoint"))
+	for i, program := range programs {
+		programs[i] = path.Clean("/" + program)[1:]
+	}
+	slices.Sort(programs)
+	for _, name := range slices.Compact(programs) {
+		extension := strings.ToLower(path.Ext(name))
+		isPlain := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".json", ".py", ".sh"}, extension)
+		if isPlain && !tree.IsGenerated(strings.ToLower(path.Base(name))) || s.isCompiled(name) {
+			continue
+		}
+		text, err := fs.ReadFile(files, name)
+		if namesInterpreter := extension == "" && bytes.HasPrefix(text, []byte("#!")); err == nil && !namesInterpreter {
+			s.starts[files.AddAside(name+".js", text)] = true
+		}
+	}
 }
 
 // Programs for Linux and macOS, and WebAssembly, begin with these.
