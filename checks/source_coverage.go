@@ -61,6 +61,13 @@ var gapRules = [...]*report.Rule{
 		Why:      "Unpacking it could overwrite any of the user's files. No packaging tool writes such an entry.",
 		Remedy:   "Do not unpack or install it.",
 	},
+	catalog.UnreadExtra: {
+		ID:       "source-coverage/unread-extra",
+		Severity: report.Low,
+		Title:    "A file that comes with a skill or a plugin was not read",
+		Why:      "Nothing in it was judged.",
+		Remedy:   "Look at it yourself, if the agent is told to run it.",
+	},
 }
 
 func checkCoverage(p *pass) {
@@ -70,7 +77,7 @@ func checkCoverage(p *pass) {
 	for _, gap := range p.Catalog.Source.Gaps {
 		f := finding{place: gap.Place, basis: gap.File + "\n" + gap.Reason}
 		switch gap.Kind {
-		case catalog.UnreadFile, catalog.AmbiguousEntry, catalog.EscapingEntry:
+		case catalog.UnreadFile, catalog.UnreadExtra, catalog.AmbiguousEntry, catalog.EscapingEntry:
 			f.detail = p.shown(strings.ToUpper(gap.Reason[:1])+gap.Reason[1:]) + "."
 		case catalog.CutShort:
 			if gap.Reason != "" {

@@ -26,7 +26,12 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 		Gaps:      p.gaps(result, items),
 		Documents: p.prose(),
 	}
+	if len(items) == 0 && !p.mayHoldServer() {
+		source.Holds = p.contents()
+	}
 	p.quoteCode(source)
+	p.addMisdeeds(source)
+	p.addSettings(source)
 	c := &catalog.Catalog{Source: source}
 	root, err := catalog.Parse(appendJSON(nil, listing))
 	if err != nil {
@@ -52,8 +57,8 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
-		if f.Role == tree.Prose && strings.TrimSpace(f.text) != "" {
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.IsForAgents()})
+		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
+			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
 		}
 	}
 	return documents
@@ -66,6 +71,8 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 	for _, f := range p.files {
 		if f.Fault != "" && !f.IsSkipped {
 			add(catalog.UnreadFile, f.Path, 1, f.Fault)
+		} else if f.unread != "" {
+			add(catalog.UnreadExtra, f.Path, 1, f.unread)
 		}
 	}
 	for _, at := range slices.Compact(result.CutShort) {
@@ -79,7 +86,7 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 	if result.Server.HasUnreadInstructions {
 		add(catalog.UnreadText, ".", 0, "")
 	}
-	if len(items) == 0 {
+	if len(items) == 0 && (p.mayHoldServer() || !p.hasSetup()) {
 		add(catalog.NoTools, ".", 0, "")
 	}
 	return gaps

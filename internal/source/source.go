@@ -6,7 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
+	"os"
+	"path/filepath"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
@@ -35,16 +36,23 @@ type Options struct {
 	Shown string
 	// Include names files and folders that are read although they are usually skipped. They may be glob patterns.
 	Include []string
+	// Only, if set, names the files of settings and the folders to read in place of the whole. What they name is read too.
+	Only []string
+	// IsUsersOwn is set if the settings are the user's own, and came with no project.
+	IsUsersOwn bool
 }
 
-// Read is ReadFS for a folder on disk. No link is followed out of the folder.
+// Read is ReadFS for a folder on disk. No link is followed out of the folder, unless that is the user's own.
 func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
+	options.Name = nameOf(folder)
+	if options.IsUsersOwn {
+		return ReadFS(os.DirFS(folder), options)
+	}
 	fsys, err := tree.OpenFolder(folder)
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = fsys.Close() }()
-	options.Name = path.Base(folder)
 	return ReadFS(fsys, options)
 }
 
@@ -55,6 +63,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
+	p.readSetup(options)
 	modules := p.load()
 	result := flow.Analyse(p, modules)
 	// A published package has nothing but its build output.
@@ -71,7 +80,10 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
 		return c, configurations, &LanguageError{Language: language}
 	}
-	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(configurations) == 0 {
+	if err := p.unreadSetup(); err != nil {
+		return c, configurations, err
+	}
+	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(c.Source.Misdeeds)+len(configurations) == 0 && !p.hasSetup() && options.Only == nil {
 		return c, configurations, p.whyEmpty()
 	}
 	return c, configurations, nil
@@ -84,4 +96,9 @@ func (p *project) whyEmpty() error {
 		}
 	}
 	return ErrNothingToRead
+}
+
+func nameOf(folder string) string {
+	full, _ := filepath.Abs(folder) // it fails only without a current folder
+	return filepath.Base(full)
 }
