@@ -115,10 +115,11 @@ type code struct {
 func (c *code) learn(n *ir.Node) []*ir.Node {
 	if (n.Op == ir.Declare || n.Op == ir.Assign) && n.Args[0].Op == ir.Name {
 		name, value := n.Args[0].Text, n.Args[1]
+		if value.Op == ir.Typed || value.Op == ir.Sequence && len(value.Args) == 1 {
+			value = value.Args[0]
+		}
 		if value.Op == ir.Text {
 			c.constants[name] = value.Text
-		} else if constant, isKnown := c.constants[value.Text]; isKnown && value.Op == ir.Name {
-			c.constants[name] = constant
 		} else if meaning := c.qualified(value); watchedName().MatchString(meaning) {
 			c.aliases[name] = meaning
 		}
@@ -147,6 +148,8 @@ func (c *code) qualified(n *ir.Node) string {
 		return strings.TrimPrefix(member(c.qualified(n.Args[0]), n.Text), "globalThis.")
 	case n.Op == ir.Index && n.Args[1].Op == ir.Text:
 		return member(c.qualified(n.Args[0]), n.Args[1].Text)
+	case n.Op == ir.Coalesce:
+		return c.qualified(n.Args[0])
 	case n.Op == ir.Sequence && last >= 0:
 		return c.qualified(n.Args[last])
 	case n.Op == ir.Call && last > 0:
