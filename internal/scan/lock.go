@@ -19,7 +19,7 @@ import (
 
 // lockReference compares a target with what was approved.
 type lockReference struct {
-	path    string
+	lock    *baseline.Lock
 	subject approval.Subject
 	matches []approval.Match
 	// isRequired is set if it is a finding that the lock lacks the target.
@@ -36,7 +36,7 @@ func (s *Scanner) newLockReference(t target.Target) *lockReference {
 	// A file is held to the lock once it is approved, and deleting its entry must not set it free unseen.
 	wasApproved := s.BaseLock != nil && len(subject.Matches(s.BaseLock.Approvals())) > 0
 	return &lockReference{
-		path:       s.Lock.Path,
+		lock:       s.Lock,
 		subject:    subject,
 		matches:    subject.Matches(s.Lock.Approvals()),
 		isRequired: t.IsLive() || wasApproved,
@@ -82,6 +82,7 @@ func (r *lockReference) prepare(subject *Subject) {
 	subject.Input.Approval = r.match.Approval
 	subject.Input.LaunchChanges = approval.Changes(r.match.Differences)
 	subject.Input.NeedsApproval = r.isRequired
+	r.compareDigest(subject)
 	if a := r.match.Approval; a != nil && a.Files != nil {
 		held := *a
 		held.Files = r.withoutOwn(a.Files)
@@ -132,7 +133,7 @@ func (r *lockReference) state(server *report.Server) string {
 // A changed launch stays where it was changed.
 func (r *lockReference) locateFindings(server *report.Server) {
 	entry := server.Source
-	server.Source = &report.Location{File: target.PortablePath(r.path), Line: r.match.Line}
+	server.Source = &report.Location{File: target.PortablePath(r.lock.Path), Line: r.match.Line}
 	lines := r.match.Lines()
 	for i, f := range server.Findings {
 		if f.RuleID == vocab.RuleLaunchChanged {

@@ -3,8 +3,11 @@ package scan
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/target"
 )
 
@@ -29,6 +32,22 @@ func (r *lockReference) approvedRelease() *baseline.Release {
 		}
 	}
 	return nil
+}
+
+// compareDigest reports a package that the registry now gives with another digest than when a command was approved to start it.
+func (r *lockReference) compareDigest(subject *Subject) {
+	published := subject.seen.Package
+	if published == nil || published.Registry == "" || r.match.Approval != nil || r.isRequired {
+		return
+	}
+	for _, a := range r.lock.Approvals() {
+		if a.Target == published.Name && a.Release != nil && a.Release.Version == published.Version && a.Release.Digest != published.Digest {
+			// What a package's source would list is not held to what the running server listed.
+			subject.Input.Approval = &baseline.Approval{Baseline: baseline.ForLock(subject.Input.Catalog, strings.Clone)}
+			difference := launch.Difference{Part: "integrity", Before: a.Release.Digest, After: published.Digest}
+			subject.Input.LaunchChanges = approval.Changes([]launch.Difference{difference})
+		}
+	}
 }
 
 // pin resolves the package, so that the catalog which is approved is that of the version which is recorded.
