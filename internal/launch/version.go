@@ -18,7 +18,8 @@ var (
 	// sourceOption and sourceVariable match what makes a launcher choose among other releases than the user's settings give.
 	sourceOption = lazyRegexp(`(?i)^--(?:\S*registry|\S*index\S*|find-links|pip-args|\S*config\S*|tag|before|exclude-newer|prerelease|` +
 		`resolution|constraints|overrides|offline|no|no-install|prefix|workspace|directory|project)\b(?:[ =]|$)`)
-	sourceVariable = lazyRegexp(`(?i)^(?:npm_config|yarn|bun_config|uv|pip)_.*(?:registry|index|find_links|config|tag|before|newer|prerelease)`)
+	sourceVariable = lazyRegexp(`(?i)^(?:npm_config|yarn|bun_config|uv|pip)_.*` +
+		`(?:registry|index|find_links|config|tag|before|newer|prerelease)`)
 )
 
 func (s Server) kind() string {

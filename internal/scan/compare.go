@@ -27,7 +27,7 @@ func (s *Scanner) Compare(ctx context.Context, before, after target.Target) *rep
 		mask := func(text string) string { return earlierResult.Mask(result.Mask(text)) }
 		ofRelease = append(s.compareReleases(earlier, later, mask), newFaults(earlierResult.Findings, result.Findings)...)
 	}
-	result.Findings = append(ofRelease, slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) })...)
+	result.Findings = slices.Concat(ofRelease, slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isDrift(f) }))
 
 	server := later.Report
 	server.Errors = slices.Concat(earlier.Report.Errors, server.Errors)

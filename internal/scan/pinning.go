@@ -41,7 +41,8 @@ func (r *lockReference) compareDigest(subject *Subject) {
 		return
 	}
 	for _, a := range r.lock.Approvals() {
-		if a.Target == published.Name && a.Release != nil && a.Release.Version == published.Version && a.Release.Digest != published.Digest {
+		isSameVersion := a.Target == published.Name && a.Release != nil && a.Release.Version == published.Version
+		if isSameVersion && a.Release.Digest != published.Digest {
 			// What a package's source would list is not held to what the running server listed.
 			subject.Input.Approval = &baseline.Approval{Baseline: baseline.ForLock(subject.Input.Catalog, strings.Clone)}
 			difference := launch.Difference{Part: "integrity", Before: a.Release.Digest, After: published.Digest}

@@ -20,8 +20,9 @@ const unknown = "…"
 var (
 	// These match what qualified returns.
 	watchedName = lazyRegexp(`^(?:child_process|execa|cross-spawn|shelljs|subprocess|os|pty|asyncio|process|vm|Bun|Deno)(?:\.|$)`)
-	starter     = lazyRegexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|Deno\.Command|` +
-		`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|os\.(?:system|popen|exec\w+|\w*spawn\w*)|asyncio\.create_subprocess_\w+)$`)
+	starter     = lazyRegexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|` +
+		`Deno\.Command|asyncio\.create_subprocess_\w+|` +
+		`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|os\.(?:system|popen|exec\w+|\w*spawn\w*))$`)
 	evaluator   = lazyRegexp(`^(?:eval|Function|vm\.(?:run\w+|Script))$`)
 	environment = lazyRegexp(`^(?:process\.env|Bun\.env|Deno\.env|os\.environ)(?:\.(\w+))?$`)
 	dumper      = lazyRegexp(`^(?:JSON\.stringify|Object\.(?:entries|values)|json\.dumps|dict|str|repr)$`)

@@ -7,7 +7,8 @@ import (
 )
 
 var (
-	testPath = lazyRegexp(`(?i)(^|/)(__)?(tests?|testdata|fixtures|mocks|e2e|spec)(__)?/|(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.\w+$`)
+	testPath = lazyRegexp(`(?i)(^|/)(__)?(tests?|testdata|fixtures|mocks|e2e|spec)(__)?/|` +
+		`(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.\w+$`)
 	testWord = lazyRegexp(`(?i)test|fixture|mocks|e2e|spec`)
 )
 

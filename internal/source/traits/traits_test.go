@@ -82,7 +82,7 @@ func TestNewBehaviourIsNamed(t *testing.T) {
 		{"a.js", `function (`, Blob, "code that cannot be parsed"},
 		{"package.json", `{"scripts": {"postinstall": "echo", "test": "jest"}}`, InstallScript, "postinstall: echo"},
 		{"package.json", `{"dependencies": {"zod": "npm:other"}}`, Dependency, "zod from npm:other"},
-		{"m-2.dist-info/METADATA", "Requires-Dist: New_Kit>=1\nRequires-Dist: a; extra == 'dev'\n\nhttps://in.example", Dependency, "new-kit"},
+		{"METADATA", "Requires-Dist: New_Kit>=1\nRequires-Dist: a; extra == 'dev'\n\nhttps://in.example", Dependency, "new-kit"},
 		{"m.pth", "import m\n", StartupFile, "m.pth: import m"},
 		{"a.js", `import net from "node:net"; net.connect(x)`, Reach, "sockets"},
 	} {
