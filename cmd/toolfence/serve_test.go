@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -141,8 +142,14 @@ func TestAnAgentGetsOnlyWhatTheOperatorAllowed(t *testing.T) {
 
 	os.Symlink(absolute("../../examples/honest.json"), filepath.Join(workspace, "link.json"))
 	a = connect(t, &mcp.CommandTransport{Command: serving(t, home, "--workspace-root", workspace)})
-	for _, path := range []string{"link.json", "..", "-", absolute("../../examples/honest.json")} {
+	for _, path := range []string{"link.json", "..", "-", "npm:mail", absolute("../../examples/honest.json")} {
 		a.call("scan_server", object{"path": path}, "REFUSED that path is not")
+	}
+	entry := fmt.Sprintf(`{"packages": [{"registryType": "mcpb", "identifier": %q, "fileSha256": "00"}]}`, url)
+	os.WriteFile(filepath.Join(workspace, "server.json"), []byte(entry), 0o600)
+	a.call("scan_server", object{"path": "server.json"}, "not-catalog")
+	if requests.Load() != 0 {
+		t.Error("a server.json led to a download")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/host/netscope"
@@ -83,9 +84,12 @@ func (a *access) takeUserinfo(u *url.URL, folder string) {
 	u.User = nil
 }
 
-func (a *access) secrets() (all []string) {
+// secretsFor leaves out those for other places: a password that is a common word would be masked wherever a package has that word.
+func (a *access) secretsFor(addresses ...*url.URL) (all []string) {
 	for _, c := range a.credentials {
-		all = append(all, c.secrets...)
+		if slices.ContainsFunc(addresses, c.covers) {
+			all = append(all, c.secrets...)
+		}
 	}
 	return all
 }

@@ -27,9 +27,8 @@ var (
 // fetcher makes the requests to one registry, and to wherever that keeps its files.
 type fetcher struct {
 	*access
-	client *http.Client
-	// registry is its host.
-	registry string
+	client   *http.Client
+	registry *url.URL
 }
 
 type answer struct {
@@ -46,7 +45,7 @@ func (c Client) newFetcher(ctx context.Context, settings *access, registry *url.
 	}
 	like := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true, DisableKeepAlives: true}
 	limit := min(netscope.OfHost(ctx, registry.Hostname()), netscope.Loopback)
-	f := &fetcher{access: settings, registry: registry.Host}
+	f := &fetcher{access: settings, registry: registry}
 	f.client = &http.Client{Transport: netscope.NewGuard(like, limit), CheckRedirect: f.redirect}
 	return f, nil
 }

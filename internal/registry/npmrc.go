@@ -80,7 +80,11 @@ func (c Client) readNPMRC(file string, isProjects bool) (npmrc, error) {
 		return npmrc{}, err
 	}
 	parsed, err := ini.LoadSources(ini.LoadOptions{
-		KeyValueDelimiters: "=", AllowShadows: true, AllowDuplicateShadowValues: true, SkipUnrecognizableLines: true, IgnoreContinuation: true,
+		KeyValueDelimiters:         "=",
+		AllowShadows:               true,
+		AllowDuplicateShadowValues: true,
+		SkipUnrecognizableLines:    true,
+		IgnoreContinuation:         true,
 	}, []byte(text))
 	if err != nil {
 		return npmrc{}, malformed(file, "INI")
@@ -149,9 +153,13 @@ func (c Client) npmSettings(name string) (*url.URL, *access, error) {
 		}
 		c.addNPMCredentials(settings, level, "//"+home.Host+home.Path)
 		settings.caTexts = append(settings.caTexts, level.authorities...)
-		if file, refused := c.expandFor(level.values["cafile"], "", !level.isProjects); file != "" && refused == "" && settings.caFiles == nil {
+		file, refused := c.expandFor(level.values["cafile"], "", !level.isProjects)
+		if file != "" && refused == "" && settings.caFiles == nil {
 			settings.caFiles = []string{c.withHome(file)}
 		}
+	}
+	if file := c.getenv("NODE_EXTRA_CA_CERTS"); file != "" {
+		settings.caFiles = append(settings.caFiles, file)
 	}
 	scope, _, _ := strings.Cut(name, "/")
 	registry, err := c.npmRegistry(levels, scope+":registry", "registry")

@@ -41,7 +41,8 @@ func (c Client) pipFiles() (indexes []index, caFile string, err error) {
 		if err != nil {
 			return nil, "", err
 		}
-		parsed, err := ini.LoadSources(ini.LoadOptions{Insensitive: true, AllowPythonMultilineValues: true, IgnoreInlineComment: true}, []byte(text))
+		likePython := ini.LoadOptions{Insensitive: true, AllowPythonMultilineValues: true, IgnoreInlineComment: true}
+		parsed, err := ini.LoadSources(likePython, []byte(text))
 		if err != nil {
 			return nil, "", malformed(file, "INI")
 		}

@@ -117,7 +117,9 @@ func releaseAmong(all []distribution, ref Ref) (Release, error) {
 	best := slices.MaxFunc(fitting, func(a, b distribution) int {
 		return cmp.Or(a.version.Compare(b.version), a.rank()-b.rank(), a.build-b.build, cmp.Compare(a.Filename, b.Filename))
 	})
-	release := Release{Version: best.version.String(), Digest: best.digest(), File: best.Filename, address: best.address, fetcher: best.fetcher}
+	release := Release{
+		Version: best.version.String(), Digest: best.digest(), File: best.Filename, address: best.address, fetcher: best.fetcher,
+	}
 	release.layout, _ = archive.LayoutOf(best.Filename)
 	if best.Yanked {
 		release.Withdrawn = "yanked"

@@ -45,7 +45,7 @@ type Release struct {
 	OtherWheels []string
 	// Withdrawn is "yanked" or "deprecated" if the release is.
 	Withdrawn string
-	// Credentials are those of the settings, which must reach no report.
+	// Credentials are those that go to the registry and its file, which must reach no report.
 	Credentials []string
 
 	address *url.URL
@@ -99,8 +99,8 @@ func (c Client) Resolve(ctx context.Context, ref string) (Release, error) {
 		return Release{}, err
 	}
 	release.Name = parsed.Identity()
-	release.Registry = release.fetcher.registry
-	release.Credentials = release.fetcher.secrets()
+	release.Registry = release.fetcher.registry.Host
+	release.Credentials = release.fetcher.secretsFor(release.fetcher.registry.JoinPath(parsed.Name), release.address)
 	if release.Digest == "" {
 		if release.data, err = release.download(ctx); err != nil {
 			return Release{}, err

@@ -113,8 +113,9 @@ func TestNPMVersions(t *testing.T) {
 	s.pages["/@acme/mail"] = `{"dist-tags": {"latest": "2.0.0", "next": "3.0.0-rc.1"}, "versions": {` + strings.Join(versions, ",") + `}}`
 	c := clientWith(t, nil, "npm_config_registry="+s.URL)
 	for wanted, want := range map[string]string{
-		"": "2.0.0", "next": "3.0.0-rc.1", "1.2.0": "1.2.0", "v1.2.0": "1.2.0", "1": "1.10.0", "^1.2": "1.10.0", "~1.9": "1.9.0", "^2": "2.0.0",
-		"1.11.0": "1.11.0", ">2.0.0": "2.1.0", "<1.3 || 1.9.x": "1.9.0", "^3.0.0-rc.0": "3.0.0-rc.1", "^3": "", "beta": "",
+		"": "2.0.0", "next": "3.0.0-rc.1", "1.2.0": "1.2.0", "v1.2.0": "1.2.0", "1": "1.10.0", "^1.2": "1.10.0", "~1.9": "1.9.0",
+		"^2": "2.0.0", "1.11.0": "1.11.0", ">2.0.0": "2.1.0", "<1.3 || 1.9.x": "1.9.0", "^3.0.0-rc.0": "3.0.0-rc.1",
+		"^3": "", "beta": "",
 	} {
 		got, err := c.Resolve(t.Context(), "npm:@acme/mail@"+wanted)
 		if got.Version != want || (CodeOf(err) == problem.NoPackage) != (want == "") {
@@ -152,7 +153,8 @@ func TestScriptsThatOnlyTheRegistryListsAreRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := fs.ReadFile(files, "(copy 1)/package.json"); string(got) != `{"scripts":{"install":"echo hello"}}` || len(files.Oddities) != 1 {
+	got, _ := fs.ReadFile(files, "(copy 1)/package.json")
+	if string(got) != `{"scripts":{"install":"echo hello"}}` || len(files.Oddities) != 1 {
 		t.Errorf("got %s and %+v", got, files.Oddities)
 	}
 }
@@ -169,7 +171,8 @@ func TestPyPIFiles(t *testing.T) {
 			attribute, reason = " data-yanked", `"broken"`
 		}
 		anchors = append(anchors, fmt.Sprintf(`<A HREF='../../files/%s#sha256=ab'%s>%[1]s</A>`, name, attribute))
-		objects = append(objects, fmt.Sprintf(`{"filename": %q, "url": "/files/1", "hashes": {"sha256": "ab"}, "yanked": %s}`, name, reason))
+		object := fmt.Sprintf(`{"filename": %q, "url": "/files/1", "hashes": {"sha256": "ab"}, "yanked": %s}`, name, reason)
+		objects = append(objects, object)
 	}
 	for _, page := range []string{"<!DOCTYPE html>" + strings.Join(anchors, "<br>"), `{"files": [` + strings.Join(objects, ",") + `]}`} {
 		s := newSite(t, httptest.NewServer)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,8 +33,12 @@ func (s setup) check(t *testing.T, registry *site, ref, page string) {
 	}
 	c := clientWith(t, files, environ...)
 	c.Grants = s.grants
-	if _, err := open(t, c, ref); err != nil || registry.sent[page] != s.want {
+	release, err := open(t, c, ref)
+	if err != nil || registry.sent[page] != s.want {
 		t.Errorf("sent %q, want %q: %v", registry.sent[page], s.want, err)
+	}
+	if slices.Contains(release.Credentials, "secret") != (s.want != "") {
+		t.Errorf("would mask %q", release.Credentials)
 	}
 }
 
@@ -62,12 +67,15 @@ func TestNPMSettings(t *testing.T) {
 		"a password":         {files: home(right + "//HOST/npm/:username=me\n//HOST/npm/:_password=c2VjcmV0"), want: basic},
 		"in the URL":         {files: home("registry=http://me:secret@HOST/npm"), want: basic},
 
-		"a project gets no variable":      {files: project(right + token)},
-		"nor without a host":              {files: project(right + "_authToken=${TOKEN}")},
-		"nor the user's token":            {files: map[string]string{"project/.npmrc": right, "home/.npmrc": "_authToken=secret"}},
-		"nor one granted to another host": {files: project(right + token), grants: []policy.Grant{{Name: "TOKEN", Value: "x", Host: "a.example"}}},
+		"a project gets no variable": {files: project(right + token)},
+		"nor without a host":         {files: project(right + "_authToken=${TOKEN}")},
+		"nor the user's token":       {files: map[string]string{"project/.npmrc": right, "home/.npmrc": "_authToken=secret"}},
+		"nor one granted to another host": {
+			files: project(right + token), grants: []policy.Grant{{Name: "TOKEN", Value: "x", Host: "a.example"}},
+		},
 		"but one granted to its host": {
-			files: project(right + token), grants: []policy.Grant{{Name: "TOKEN", Value: "secret", Host: "127.0.0.1"}}, want: "Bearer secret",
+			files: project(right + token), grants: []policy.Grant{{Name: "TOKEN", Value: "secret", Host: "127.0.0.1"}},
+			want: "Bearer secret",
 		},
 		"or for the user's registry": {files: map[string]string{"project/.npmrc": token, "home/.npmrc": right}, want: "Bearer secret"},
 	} {
@@ -163,16 +171,19 @@ func TestPythonSettings(t *testing.T) {
 				"[tool.uv.sources]\nMail = {index = 'a'}\n[[tool.uv.index]]\nname = 'a'\nexplicit = true\nurl = '"+right+"'"),
 		},
 		"pip.conf": {files: in("home/.config/pip/pip.conf",
-			"\uFEFF# ours\r\n[global]\r\nindex_url: "+wrong+"\r\n[install]\r\nextra-index-url =\r\n  # old\r\n  "+wrong+"\r\n  "+right+"\r\n")},
+			"\uFEFF# ours\r\n[global]\r\nindex_url: "+wrong+
+				"\r\n[install]\r\nextra-index-url =\r\n  # old\r\n  "+wrong+"\r\n  "+right+"\r\n")},
 		".netrc": {
 			environ: []string{"PIP_INDEX_URL=" + right}, want: basic,
-			files: in("home/.netrc", "# ours\r\nmachine a.example login a password b\r\nmachine 127.0.0.1\r\n login me\r\n password secret"),
+			files: in("home/.netrc", "# ours\r\nmachine a.example login a password b\r\n"+
+				"machine 127.0.0.1\r\n login me\r\n password secret"),
 		},
 		"not its default": {environ: []string{"PIP_INDEX_URL=" + right}, files: in("home/.netrc", "default login me password secret")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			index := newSite(t, httptest.NewServer)
-			index.pages["/simple/mail/"] = `<a href="/files/mail-1.0-py3-none-any.whl#` + strings.Replace(DigestOf(wheel), ":", "=", 1) + `">`
+			fragment := strings.Replace(DigestOf(wheel), ":", "=", 1)
+			index.pages["/simple/mail/"] = `<a href="/files/mail-1.0-py3-none-any.whl#` + fragment + `">`
 			index.pages["/older/mail/"], index.pages["/newer/mail/"] = `<a href="mail-0.9.zip">`, `<a href="mail-2.0.zip">`
 			index.pages["/files/mail-1.0-py3-none-any.whl"] = string(wheel)
 			s.check(t, index, "pypi:mail", "/files/mail-1.0-py3-none-any.whl")

@@ -92,7 +92,7 @@ func (s *shipment) visit(name string, entry fs.DirEntry, _ error) error {
 	case s.isCompiled(name):
 		s.addGap(catalog.UnreadFile, name, "it is compiled code")
 	case strings.EqualFold(name, "binding.gyp"):
-		s.addGap(catalog.UnreadFile, name, "npm builds from it on install, and such a build can run any command")
+		s.addGap(catalog.UnreadFile, name, "it makes npm start a build on install, which can run any command")
 	}
 	return nil
 }

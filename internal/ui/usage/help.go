@@ -11,7 +11,7 @@ import (
 const introduction = `toolfence tells what an agent inherits by connecting to an MCP server.
 
 Usage:
-  toolfence [flags] TARGET...       scan URLs, catalogs, client files and source
+  toolfence [flags] TARGET...       scan URLs, files, folders, npm:X or pypi:X
   toolfence [flags] --stdio CMD...  start a server and scan it; flags go first
 `
 
