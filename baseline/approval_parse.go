@@ -12,7 +12,7 @@ import (
 // The keys of an approval, by the type of their values. Those of a launch stand only beside an identity.
 var (
 	textKeys       = []string{"owner", "note", "expires"}
-	newerTextKeys  = []string{"checksum", "name"}
+	newerTextKeys  = []string{"checksum", "name", "resolved", "integrity"}
 	newerListKeys  = []string{"onlyTools", "denyTools", "otherInstructions"}
 	launchTextKeys = []string{"identity", "version", "digest", "folder"}
 	launchListKeys = []string{"options", "arguments", "variables"}
@@ -49,6 +49,9 @@ func approvalKeys(version int, hasLaunch bool) map[string]catalog.Type {
 	} else {
 		allow(catalog.String, "target")
 	}
+	if version > 1 && !hasLaunch {
+		allow(catalog.Object, "files")
+	}
 	return types
 }
 
@@ -57,9 +60,14 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	if fault := cmp.Or(checkMembers(server, approvalKeys(version, identity.Exists())), checkListsOfText(server)); fault != nil {
 		return nil, fault
 	}
+	files, fault := parseFiles(server.Get("files"))
+	if fault != nil {
+		return nil, fault
+	}
 	target := cmp.Or(identity, server.Get("target"))
 	a := &Approval{
 		Target:   target.Text(),
+		Files:    files,
 		Name:     server.Get("name").Text(),
 		Owner:    server.Get("owner").Text(),
 		Note:     server.Get("note").Text(),
@@ -69,6 +77,9 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	}
 	if identity.Exists() {
 		a.Launch = parseLaunch(server)
+	}
+	if release := (Release{Version: server.Get("resolved").Text(), Digest: server.Get("integrity").Text()}); release != (Release{}) {
+		a.Release = &release
 	}
 	if seen := server.Get("seenByGuard"); seen.Exists() {
 		if fault := cmp.Or(checkMembers(seen, catalogKeys(version)), checkListsOfText(seen)); fault != nil {

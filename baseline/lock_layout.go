@@ -161,6 +161,10 @@ func (a *Approval) members() (m members) {
 		m.addTexts("variables", l.Variables)
 		m.addText("folder", l.Folder)
 	}
+	if a.Release != nil {
+		m.addText("resolved", a.Release.Version)
+		m.addText("integrity", a.Release.Digest)
+	}
 	m.addText("name", a.Name)
 	m.addText("owner", a.Owner)
 	m.addText("note", a.Note)
@@ -170,6 +174,9 @@ func (a *Approval) members() (m members) {
 		m.addTexts("denyTools", a.Tools.Deny)
 	}
 	m.addCatalog(a.Baseline, memberDepth)
+	if a.Files != nil {
+		m.addFiles(a.Files)
+	}
 	if a.SeenByGuard != nil {
 		var seen members
 		seen.addCatalog(a.SeenByGuard, memberDepth+1)

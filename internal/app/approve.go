@@ -35,6 +35,7 @@ func (j *Job) Approve(ctx context.Context, terms approval.Terms, force bool) (*R
 	}
 	j.scanner.Lock = lock
 	j.scanner.Approving = &terms
+	j.scanner.Registry = j.Registry
 	if !terms.WithoutHidden {
 		j.scanner.Hidden = hiddenStore(strings.Clone).Load
 	}

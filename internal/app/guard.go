@@ -86,6 +86,9 @@ func (s Settings) Guard(ctx context.Context, request GuardRequest) (status int, 
 	if rule != "" {
 		request.Tell("guard: only monitoring; otherwise " + message)
 	}
+	if server, err = atRelease(server, gate.Release()); err != nil {
+		return 0, cannotGuard(err)
+	}
 	options := target.Options{Timeout: s.Timeout, Version: s.Version, Tokens: tokenStore(), Sandbox: confinement}
 	options.OnToken = func(token string) {
 		given.Add(token)

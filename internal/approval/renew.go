@@ -105,7 +105,7 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		isInUse := slices.ContainsFunc(bystanders, func(s Subject) bool { return s.Approves(a) && (!isRenewed || s.isOnly(a, earlier)) })
 		isRepeated := slices.ContainsFunc(renewed, func(r *baseline.Approval) bool { return approvesTheSame(a, r) })
 		// The words of version 1 approve any variables, and so must not outlive a renewal of the same words.
-		isSuperseded := isRepeated || isRenewed && a.Launch == nil
+		isSuperseded := isRepeated || isRenewed && a.Launch == nil && a.Release == nil
 		switch {
 		// Another spelling keeps its own terms, but is no way around a tool rule.
 		case !isConcerned[a] && isRenewed:
@@ -113,7 +113,11 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		case !isConcerned[a], isInUse && !isSuperseded:
 			all = append(all, a)
 		case terms.KeepPrevious && !isSuperseded:
-			all = append(all, terms.withToolRules(a))
+			kept := terms.withToolRules(a)
+			if isRenewed && a.Launch != nil {
+				kept.Release = nil // a guard can start only one version of a launch
+			}
+			all = append(all, kept)
 		case !isRenewed:
 			withdrawn = append(withdrawn, a)
 		}
@@ -134,7 +138,7 @@ func (s Subject) isOnly(a *baseline.Approval, approvals []*baseline.Approval) bo
 // approvesTheSame leaves the terms aside.
 func approvesTheSame(a, b *baseline.Approval) bool {
 	bare := func(a *baseline.Approval) *baseline.Approval {
-		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
+		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Files: a.Files, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
 	}
 	return a.Target == b.Target && bare(a).Equal(bare(b))
 }

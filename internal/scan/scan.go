@@ -3,12 +3,14 @@ package scan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/approval"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -28,8 +30,12 @@ type Scanner struct {
 	Lock *baseline.Lock
 	// BaseLock, if set, is the lock that Lock was made from.
 	BaseLock *baseline.Lock
+	// OwnFiles are the paths of the lock, the reports and the like, which are no part of a folder that they lie in.
+	OwnFiles []string
 	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
 	Approving *approval.Terms
+	// Registry is asked for the release of each package that is being approved.
+	Registry registry.Client
 	// Hidden, if set, returns the definitions that a guard has hidden of a server, which are approved with the rest.
 	Hidden func(*baseline.Approval) (*catalog.Catalog, error)
 	// OnlyRiskyDrift makes a change that adds no reach or instruction low.
@@ -79,6 +85,10 @@ func (s *Scanner) WarmUp() {
 func (s *Scanner) ScanTarget(ctx context.Context, t target.Target) Outcome {
 	t = target.Authorize(ctx, t, s.Options)
 	reference := s.referenceFor(t)
+	command, isCommand := t.(*target.Command)
+	if lock, hasSay := reference.(pinner); hasSay && isCommand {
+		t = lock.pin(ctx, s, command)
+	}
 	subject := s.Observe(ctx, t)
 	defer s.Progress(subject.Report.Target, "")
 
@@ -102,6 +112,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 	seen := t.Observe(ctx, s.optionsFor(server))
 	server.Source = seen.Source
 	server.Sandbox = seen.Sandbox
+	server.Package = seen.Package
 	server.Errors = seen.Problems
 
 	set, err := s.Signatures()
@@ -114,7 +125,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 		Catalog:           seen.Catalog,
 		Target:            t.Name(),
 		File:              seen.File,
-		Credentials:       t.Credentials(),
+		Credentials:       slices.Concat(t.Credentials(), seen.Credentials),
 		TargetCredentials: seen.ExposedCredentials,
 		OnlyRiskyDrift:    s.OnlyRiskyDrift,
 		Partial:           len(seen.Problems) > 0,

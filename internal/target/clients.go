@@ -29,9 +29,9 @@ func (r *resolver) addInstalled() {
 	}
 }
 
-// addPath adds the servers of a client configuration, the file as a catalog, or both. Any other path is left to the scan.
+// addPath adds the servers of a client configuration or a server.json, the file as a catalog, or both. Any other path is left to the scan.
 func (r *resolver) addPath(path string, allowed consent) {
-	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular() || isSkillFile(path)) {
+	if info, err := os.Stat(path); path != Stdin && (err != nil || !info.Mode().IsRegular() || isArchive(path) || isSkillFile(path)) {
 		r.Targets = append(r.Targets, AtPath(path))
 		return
 	}
@@ -45,6 +45,13 @@ func (r *resolver) addPath(path string, allowed consent) {
 		return
 	}
 	files := clients.ThisMachine().Named(path, text)
+	if server := serverJSON(path, text); server != nil {
+		r.addServerJSON(path, server, allowed)
+		// Looking like a registry's entry must not free a file from being read as what else it is.
+		if !isCatalog(text) && !slices.ContainsFunc(files, (*clients.File).HasServers) {
+			return
+		}
+	}
 	if len(files) == 0 && r.addSetupFile(path, text) {
 		return
 	}

@@ -39,6 +39,7 @@ func (f *Folder) Observe(_ context.Context, options Options) Observation {
 	reading := source.Options{Shown: f.name, Include: options.Include, Only: f.only, IsUsersOwn: f.isUsersOwn}
 	found, clientFiles, err := source.Read(f.name, reading)
 	seen := Observation{Catalog: found, ClientFiles: clientFiles, Source: &report.Location{File: f.name}}
+	seen.Folder = f.name
 	if err != nil {
 		seen.Problems = []report.Problem{folderProblem(f.name, err)}
 	}

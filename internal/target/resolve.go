@@ -13,13 +13,14 @@ import (
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/policy"
 	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/registry"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
 
 // Request is what the user named, and what the user allows.
 type Request struct {
-	// Args are URLs and paths.
+	// Args are URLs, packages and paths.
 	Args []string
 	// List is a file with one target on each line.
 	List string
@@ -62,6 +63,8 @@ type Selection struct {
 	// Problems say what was wrong with any other, and Notices which were passed over.
 	Problems []report.Problem
 	Notices  []string
+	// Registry looks packages up, with what the user has granted.
+	Registry registry.Client
 }
 
 // HasClientFiles reports whether a client configuration was named or looked for, whether or not it could be read.
@@ -95,6 +98,7 @@ func Resolve(request Request, config *policy.Config) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
+	r.Registry = r.consent.registryClient()
 	switch {
 	case request.Installed:
 		r.addInstalled()
@@ -171,6 +175,11 @@ func (r *resolver) addArguments(config *policy.Config) error {
 		case IsURL(arg):
 			origins[netscope.OriginOf(arg)] = true
 			r.Targets = append(r.Targets, NewRemote(arg, r.header, r.tls).WithClientCredentials(clientCredentials))
+		case registry.IsRef(arg):
+			if _, err := registry.ParseRef(arg); err != nil {
+				return err
+			}
+			r.addPackage(arg, Listing{}, r.consent)
 		case strings.Contains(arg, "://"):
 			return notURL(arg)
 		default:
