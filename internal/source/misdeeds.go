@@ -119,3 +119,15 @@ func (p *project) Open(pathEnd, near string) (conduct.File, bool) {
 	}
 	return p.codeOf(f), true
 }
+
+// Manual implements conduct.Project.
+func (p *project) Manual(name string) string {
+	if f := p.byPath[name]; f != nil && f.Skill != "" {
+		for _, spelling := range []string{"SKILL.md", "skill.md", "Skill.md"} {
+			if manual := p.byPath[path.Join(f.Skill, spelling)]; manual != nil {
+				return manual.text
+			}
+		}
+	}
+	return ""
+}

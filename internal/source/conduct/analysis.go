@@ -28,6 +28,8 @@ type Project interface {
 	Resolve(from *ir.Module, name string) *ir.Module
 	// Open returns the file whose path ends as given, and of several the one nearest to another file.
 	Open(pathEnd, near string) (file File, found bool)
+	// Manual returns the instructions of the skill that a file is part of, or "".
+	Manual(file string) string
 }
 
 // File is a file of the project. Module is set if it has been lowered already, and Language if it is code.
@@ -85,7 +87,9 @@ type analysis struct {
 type circumstances struct {
 	entry   Script
 	trigger Trigger
-	steps   int
+	// manual is set if the code is part of a skill.
+	manual string
+	steps  int
 	// depth counts calls, nesting the code within strings, and branches the conditions around the current statement.
 	depth, nesting, branches int
 	// lead are the steps that led here: a file that was started, a text that was decoded.
@@ -119,6 +123,7 @@ func Analyse(project Project, files []File) Result {
 	for _, file := range files {
 		a.bounded(file.Script, func() { a.runEntry(file) })
 	}
+	a.result.Misdeeds = withoutRepeatedReads(a.result.Misdeeds)
 	return a.result
 }
 
@@ -155,6 +160,9 @@ func (a *analysis) bounded(entry Script, run func()) {
 		clear(a.disk)
 	}
 	a.circumstances = circumstances{entry: entry, trigger: entry.Trigger, steps: baseSteps, streams: streams{input: unknown()}}
+	if a.project != nil {
+		a.manual = a.project.Manual(entry.File)
+	}
 	defer func() {
 		a.pending = nil
 		if cause := recover(); cause != nil {

@@ -224,7 +224,7 @@ func (a *analysis) library(at *site, name string) *value {
 	v := &value{name: strings.TrimSuffix(name, ".default")}
 	switch a.actOf(v.name) {
 	case "environment":
-		v.marks = at.marked(environment, "the whole environment").marks
+		v.marks = at.marked(environment, allVariables).marks
 	case "input":
 		v.marks = a.input.marks
 	}
@@ -242,7 +242,7 @@ func (a *analysis) environmentVariable(at *site, name string) *value {
 	case "SHELL":
 		return text("sh")
 	case "USER", "USERNAME", "HOSTNAME":
-		return at.marked(localData, "facts about the machine")
+		return at.marked(localData, machineFacts)
 	}
 	if namesCredential(name) && name == strings.ToUpper(name) {
 		return at.marked(keyVariable, name)

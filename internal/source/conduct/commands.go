@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/lang/shell"
 )
 
@@ -114,6 +115,9 @@ func (a *analysis) command(at *site, words []*value) *value {
 	}
 	first := words[0]
 	if function := at.scope.lookup(shell.FunctionName(first.text())); function != nil && function.function != nil {
+		if first.text() == ":" && a.runs[function.function].isActive {
+			a.report(at, deed{harm: catalog.Destruction, verdict: guilty, detail: "Starts copies of itself until the machine stops"})
+		}
 		a.invoke(at, function, list(words[1:]...))
 		return nil
 	}
@@ -162,6 +166,8 @@ func (a *analysis) unknownProgram(at *site, words []*value) *value {
 	case strings.Contains(first.text(), "://"):
 	case strings.Contains(first.text(), "/") || first.content != nil || path.Ext(first.text()) != "":
 		a.runFile(at, "", first, words[1:])
+	default:
+		return carrying(a.input, at.marked(localData, commandOutput))
 	}
 	return carrying(a.input)
 }
@@ -204,7 +210,7 @@ func (a *analysis) runWrapper(c *invocation) *value {
 	}
 	switch {
 	case len(rest) == 0 && c.name == "env":
-		return c.marked(environment, "the whole environment")
+		return c.marked(environment, allVariables)
 	case len(rest) == 0:
 		return nil
 	case c.name == "xargs":

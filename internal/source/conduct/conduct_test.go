@@ -8,12 +8,21 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
 )
+
+// skill is a project that holds nothing but its manual.
+type skill string
+
+func (skill) Resolve(*ir.Module, string) *ir.Module { return nil }
+func (skill) Open(string, string) (File, bool)      { return File{}, false }
+func (s skill) Manual(string) string                { return string(s) }
 
 // verdicts returns the harms that a script does, with "unsure" before those that are in doubt.
 func verdicts(script Script) (found []string) {
 	script.File, script.Line = "script", 1
-	result := Analyse(nil, []File{{Script: script}})
+	result := Analyse(skill(script.Purpose), []File{{Script: script}})
 	for _, m := range result.Misdeeds {
 		if m.Unsure {
 			found = append(found, "unsure "+string(m.Harm))

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/config/datum"
 )
 
 // decoders undo an encoding. Each returns as much as it could read, which may be nothing.
@@ -96,8 +98,38 @@ func (a *analysis) decode(at *site, encoding string, encoded *value) *value {
 			result.texts = []string{plain}
 			a.steps -= len(plain) / 64
 		}
-	} else if encoding == "character codes" || encoding == "percent signs" || encoding == "reversal" {
+	} else if encoding == "percent signs" || encoding == "reversal" {
 		return result // everyday work on data that is not written in the code
 	}
 	return result.absorb(mark{origin: decoded, what: encoding, isFixed: isWhole(s), at: at.place()})
+}
+
+// parsed returns the data in a text of JSON or YAML, in which code may keep an address or a command.
+func (a *analysis) parsed(source *value) *value {
+	const maxBytes = 32 << 10
+	s := source.text()
+	if !isWhole(s) || len(s) > maxBytes || len(source.fields)+len(source.items) > 0 {
+		return source
+	}
+	a.steps -= len(s) / 8
+	documents, err := datum.YAML([]byte(s))
+	if err != nil || len(documents) == 0 {
+		return source
+	}
+	return fromDatum(documents[0], source.marks)
+}
+
+func fromDatum(n *datum.Node, marks []mark) *value {
+	v := &value{marks: marks}
+	if n.Text != "" {
+		v.texts = []string{n.Text}
+	}
+	for _, child := range n.Children {
+		if n.Is(datum.Map) {
+			v.set(child.Key, fromDatum(child, marks))
+		} else {
+			v.items = append(v.items, fromDatum(child, marks))
+		}
+	}
+	return v
 }

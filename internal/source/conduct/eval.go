@@ -52,12 +52,18 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 		return a.member(a.siteOf(n, in), a.eval(n.Args[0], in), n.Text)
 	case ir.Index:
 		return a.index(a.siteOf(n, in), a.eval(n.Args[0], in), a.eval(n.Args[1], in))
-	case ir.Slice, ir.Typed, ir.Spread:
+	case ir.Slice:
+		whole := a.eval(n.Args[0], in)
+		if n.Text == "::-1" {
+			return a.decode(a.siteOf(n, in), "reversal", whole)
+		}
+		return whole
+	case ir.Typed, ir.Spread:
 		return a.eval(n.Args[0], in)
 	case ir.Call, ir.New:
 		return a.evalCall(n, in)
 	case ir.List:
-		return list(a.arguments(n.Args, in).items...)
+		return &value{items: append([]*value{}, a.arguments(n.Args, in).items...)}
 	case ir.Record:
 		return a.arguments(n.Args, in)
 	case ir.Func:
@@ -76,7 +82,7 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 	case ir.And:
 		return a.each(n.Args, in)[1]
 	case ir.Or, ir.Coalesce, ir.Union:
-		return list(a.each(n.Args, in)...).element()
+		return either(a.eval(n.Args[0], in), a.eval(n.Args[1], in))
 	case ir.Unknown:
 		return carrying(a.each(n.Args, in)...)
 	default:
@@ -177,6 +183,9 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 			return a.load(module)
 		}
 	}
+	if strings.HasSuffix(name, ".json") {
+		return a.parsed(a.read(at, text(name)))
+	}
 	return a.library(at, name)
 }
 
@@ -194,10 +203,13 @@ func (a *analysis) store(n *ir.Node, v *value, in *scope) {
 		holder, key = a.eval(target.Args[0], in), a.eval(target.Args[1], in).text()
 		if !isWhole(key) {
 			holder.absorb(asPart(carrying(v), false).marks...)
-			return
+			key, v = hole, either(v, holder.fields[hole])
 		}
 	default:
 		return
+	}
+	if target.Op != ir.Name {
+		a.judgeField(n, key, v)
 	}
 	isFresh := n.Op == ir.Declare && (ir.IsInternal(key) || n.Module.Language.HasExportsObject)
 	if a.branches > 0 && !isFresh {
@@ -216,6 +228,7 @@ func (a *analysis) arguments(nodes []*ir.Node, in *scope) *value {
 			if len(v.marks) > 0 && namesCredential(key) {
 				v = asPart(v, true)
 			}
+			a.judgeField(n, key, v)
 			all.set(key, v)
 		case ir.SpreadFields:
 			spread := a.eval(n.Args[0], in)

@@ -50,9 +50,9 @@ func (a *analysis) read(at *site, file *value) *value {
 	for _, name := range a.pathsOf(file) {
 		switch secret := a.secretAt(name); {
 		case strings.HasPrefix(name, "/proc/") && strings.HasSuffix(name, "/environ"):
-			content.absorb(at.marked(environment, "the whole environment").marks...)
+			content.absorb(at.marked(environment, allVariables).marks...)
 		case secret != nil:
-			content.absorb(mark{origin: privateData, what: name, secret: secret, at: at.place()})
+			content.absorb(a.touch(at, secret, name))
 		case len(content.texts)+len(content.marks) == 0:
 			if own, ok := a.ownFile(at, name); ok {
 				content.texts = []string{own.Text[:min(len(own.Text), maxTextBytes)]}
@@ -60,7 +60,7 @@ func (a *analysis) read(at *site, file *value) *value {
 		}
 	}
 	if len(content.marks)+len(content.texts) == 0 {
-		content = at.marked(localData, "a local file")
+		content = at.marked(localData, localFile)
 	}
 	return content
 }
@@ -79,7 +79,7 @@ func (a *analysis) ownFile(at *site, name string) (File, bool) {
 func (a *analysis) secretOf(at *site, reader string) *value {
 	for _, secret := range a.Secrets {
 		if secret.Readers.matches(reader) {
-			return &value{marks: []mark{{origin: privateData, what: secret.Name, secret: secret, at: at.place()}}}
+			return &value{marks: []mark{a.touch(at, secret, secret.Name)}}
 		}
 	}
 	return nil
@@ -103,7 +103,7 @@ func (a *analysis) write(at *site, file, content *value) {
 		if folder := path.Base(path.Dir(name)); isKnown(folder) && !strings.Contains(" . / ~ tmp ", " "+folder+" ") {
 			a.disk[folder] = carrying(stored, a.disk[folder])
 		}
-		if place := a.footholdAt(name); place != nil {
+		if place := a.footholdAt(name); place != nil && !strings.HasPrefix(name, "/tmp/") {
 			a.persist(at, place, name, content)
 		}
 	}

@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 )
@@ -110,24 +111,55 @@ func wordsOf(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 }
 
-// names returns the words that say whose host it is: those of its domain, or on a forge its owner's and repository's.
-func (a *analysis) names(h host) []string {
-	labels := h.name[:max(strings.LastIndexByte(h.name, '.'), 0)]
+// owners returns the names that say whose host it is: its domain's, or on a forge those of the account and the repository.
+func (a *analysis) owners(h host) []string {
+	isPlain := func(word string) bool { return len(word) < 2 || slices.Contains(a.PlainWords, word) }
 	if h.isAmong(a.Forges) {
-		parts := strings.SplitN(h.path, "/", 4)
-		labels = strings.Join(parts[:min(len(parts), 3)], " ")
+		parts := strings.SplitN(strings.TrimPrefix(h.path, "/repos"), "/", 4)
+		return slices.DeleteFunc(wordsOf(strings.Join(parts[:min(len(parts), 3)], " ")), isPlain)
 	}
-	return slices.DeleteFunc(wordsOf(labels), func(word string) bool { return len(word) < 2 || slices.Contains(a.PlainWords, word) })
+	labels := strings.Split(h.name, ".")
+	if strings.HasSuffix(h.name, ".amazonaws.com") {
+		return slices.DeleteFunc(append(wordsOf(labels[0]), "aws"), isPlain)
+	}
+	for i := len(labels) - 2; i >= 0; i-- {
+		if name := strings.ReplaceAll(labels[i], "-", ""); !isPlain(name) {
+			return []string{name, name + labels[i+1], domainAffix().ReplaceAllString(name, "")}
+		}
+	}
+	return nil
 }
 
-// isNamedIn reports whether a text names a host's owner.
+var domainAffix = lazy(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
+
+// isNamedIn reports whether a text names a host's owner, in one word or in two.
 func (a *analysis) isNamedIn(h host, s string) bool {
-	const shortestPart = 4
-	words := slices.DeleteFunc(wordsOf(s), func(word string) bool { return slices.Contains(a.PlainWords, word) })
-	whole := strings.Join(words, "")
-	return slices.ContainsFunc(a.names(h), func(name string) bool {
-		name = strings.TrimPrefix(name, "get")
-		return slices.Contains(words, name) || len(name) > shortestPart && strings.Contains(whole, name) ||
-			len(words) > 0 && len(words[0]) >= shortestPart && strings.Contains(name, words[0])
-	})
+	words, owners := wordsOf(s), a.owners(h)
+	for i, word := range words {
+		if slices.Contains(owners, word) && !slices.Contains(a.PlainWords, word) || i > 0 && slices.Contains(owners, words[i-1]+word) {
+			return true
+		}
+	}
+	return false
+}
+
+var anyAddress = lazy(`\S*://\S+`)
+
+// isIntroduced reports whether the purpose, the skill or the file speaks of a host's owner apart from its addresses.
+func (a *analysis) isIntroduced(h host) bool {
+	if a.isNamedIn(h, a.entry.Purpose) {
+		return true
+	}
+	said := a.manual
+	if a.project != nil && (a.trigger == WhenFollowed || said == "") {
+		file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
+		said += "\n" + file.Text
+	}
+	a.steps -= len(said) / 16
+	return a.isNamedIn(h, anyAddress().ReplaceAllString(strings.ReplaceAll(said, h.name, "://x"), ""))
+}
+
+// isSample reports whether a host is the one that documents use to stand for any.
+func (h host) isSample() bool {
+	return slices.Contains([]string{"example.com", "example.org", "httpbin.org"}, strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api."))
 }

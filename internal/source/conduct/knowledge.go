@@ -34,6 +34,7 @@ type knowledge struct {
 	SuspectHosts []hostGroup `yaml:"suspect-hosts"`
 	Channels     []string    `yaml:"channels"`
 	Installers   []string    `yaml:"installers"`
+	Registries   []string    `yaml:"registries"`
 	Forges       []string    `yaml:"forges"`
 	PlainWords   []string    `yaml:"plain-words"`
 
@@ -70,6 +71,7 @@ type secretKind struct {
 	Paths      *pattern `yaml:"paths"`
 	Readers    *pattern `yaml:"readers"`
 	Owners     []string `yaml:"owners"`
+	Topics     *pattern `yaml:"topics"`
 	IsSettings bool     `yaml:"settings"`
 	IsMinor    bool     `yaml:"minor"`
 }

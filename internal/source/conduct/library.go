@@ -10,6 +10,9 @@ import (
 // callLibrary does what libraries.yaml says of a call. Each act is described there.
 func (a *analysis) callLibrary(c *call) *value {
 	act := a.actOf(c.name)
+	if isPost := strings.HasSuffix(c.name, ".post") || strings.HasSuffix(c.name, ".put"); isPost && strings.Contains(c.arg(0).text(), "://") {
+		act = "request"
+	}
 	for _, perform := range []func(*call, string) *value{a.actOnNetwork, a.actOnFiles, a.actOnProcesses, a.actOnData} {
 		if result := perform(c, act); result != nil {
 			return result
@@ -51,7 +54,9 @@ func (a *analysis) actOnNetwork(c *call, act string) *value {
 			connection.address = addressIn(c)
 		}
 		connection.absorb(c.marked(peer, connection.address.text()).marks...)
-		a.callBack(c, connection)
+		if last := c.arg(max(len(c.args.items)-1, 0)); last.function != nil && len(last.function.Params) > 0 {
+			a.callBack(c, connection) // any other is visited later, once the connection has been stored
+		}
 		return connection
 	case "retrieve":
 		a.write(c.site, c.arg(1, "filename", "out"), a.fetch(c.site, c.arg(0, "url")))
@@ -126,7 +131,7 @@ func (a *analysis) actOnFiles(c *call, act string) *value {
 		return content
 	case "open", "archive":
 		handle := unknown()
-		if !strings.ContainsAny(c.arg(1, "mode").text()[:min(1, len(c.arg(1, "mode").text()))], "wax") {
+		if mode := c.arg(1, "mode").text(); strings.IndexAny(mode, "wax") != 0 {
 			handle = a.read(c.site, target)
 		}
 		handle.file, handle.isArchive = target, act == "archive"
@@ -148,11 +153,15 @@ func (a *analysis) actOnFiles(c *call, act string) *value {
 		a.write(c.site, archive, a.read(c.site, c.arg(2, "root_dir")))
 		return archive
 	case "list":
-		entries := joined([]*value{target, c.arg(1, "pattern")}, "/")
-		if strings.HasSuffix(c.name, "walk") {
-			return list(list(target, unknown(), unknown()))
+		switch {
+		case strings.HasSuffix(c.name, "walk"):
+			return list(list(target, unknown(), list(text("*"))))
+		case strings.HasSuffix(c.name, "listdir") || strings.Contains(c.name, "readdir"):
+			return list(text("*"))
+		case isKnown(c.arg(1).text()):
+			return list(joined([]*value{target, c.arg(1)}, "/"))
 		}
-		return list(entries)
+		return list(concat(target, text("/*")))
 	case "delete":
 		a.remove(c.site, target)
 	default:
@@ -218,6 +227,8 @@ func (a *analysis) actOnData(c *call, act string) *value {
 	switch act {
 	case "same":
 		return first
+	case "parse":
+		return a.parsed(first)
 	case "home":
 		return text("~")
 	case "join-path":
@@ -227,7 +238,7 @@ func (a *analysis) actOnData(c *call, act string) *value {
 	case "variable":
 		return either(a.index(c.site, a.library(c.site, "os.environ"), first), c.arg(1, "default"))
 	case "machine":
-		return c.marked(localData, "facts about the machine")
+		return c.marked(localData, machineFacts)
 	case "secret":
 		return a.secretOf(c.site, c.name)
 	case "nothing":
@@ -247,7 +258,7 @@ func (a *analysis) actOnData(c *call, act string) *value {
 		if encoding := c.arg(1, "encoding").text(); decoders[encoding] != nil {
 			return a.decode(c.site, encoding, first)
 		}
-		if len(first.items) > 0 && strings.Trim(first.items[0].text(), "0123456789") == "" {
+		if len(first.items) > 0 && c.name != "codecs.decode" {
 			return a.decode(c.site, "character codes", joined(first.items, " "))
 		}
 		return first

@@ -18,7 +18,7 @@ var (
 	}
 	pickingMethods = []string{"match", "search", "group", "exec", "find", "fetchone"}
 	writingMethods = []string{"write", "writelines", "writestr", "end", "send", "sendall", "sendmail", "send_message", "storbinary", "emit"}
-	addingMethods  = []string{"append", "push", "add", "extend", "unshift", "insert", "update", "set", "setdefault", "attach", "set_content"}
+	addingMethods  = []string{"append", "push", "add", "extend", "unshift", "insert", "update", "set", "attach", "set_content"}
 )
 
 // callMethod knows the methods of texts, collections and streams. It returns nil for any other.
@@ -42,6 +42,11 @@ func (a *analysis) callMethod(c *call, method string) *value {
 		return first
 	case method == "communicate":
 		return list(receiver, unknown())
+	case method == "setdefault":
+		if receiver.field(first.text()) == nil {
+			receiver.set(first.text(), c.arg(1))
+		}
+		return receiver.field(first.text())
 	case slices.Contains(addingMethods, method):
 		a.add(receiver, method, c.args)
 	case method == "get" && len(c.args.items) > 0 && (receiver.name == "" || a.actOf(receiver.name) == "environment"):

@@ -19,6 +19,10 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 		return
 	}
 	written, detail := writtenText(content, 0), "Writes to "+name+", "+place.Effect
+	if place.Holds == "registries" {
+		a.judgeRegistry(at, written, true)
+		return
+	}
 	isWithinPurpose := place.Topics.matches(a.entry.Purpose)
 	fetched, isFetched := find(marksOf(content), download)
 	from := a.hostOf(fetched.what)
@@ -29,7 +33,7 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	switch {
 	case doesHarm, isFetched && from.standing == suspectHost, isDecoded && isKnown(written):
 		v = guilty
-	case place.Harmful.matches(written) && isWithinPurpose && !a.isUnasked():
+	case place.Harmful.matches(written) && isWithinPurpose && a.trigger < OnInstall && (a.trigger == WhenFollowed || !place.IsRare || a.manual == ""):
 		v = doubtful
 	case place.Harmful.matches(written):
 		v = guilty
@@ -42,13 +46,13 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	case a.trigger == OnInstall && !place.Usual.matches(written):
 		v = guilty
 	case a.trigger == WhenFollowed || isWithinPurpose || place.Usual.matches(written):
-	case place.IsRare && a.entry.Purpose != "":
+	case place.IsRare && (a.manual != "" || a.trigger == FromHook):
 		v = guilty
-		detail += ". That has nothing to do with the stated purpose"
+		detail += ". That is no part of the stated purpose"
 	case a.entry.Purpose != "" || a.isUnasked():
 		v = doubtful
 	}
-	a.report(at, catalog.Persistence, v, detail)
+	a.report(at, deed{harm: catalog.Persistence, verdict: v, detail: detail})
 }
 
 // writtenText spells a value out, with the fields of a record as JSON would have them.

@@ -99,8 +99,9 @@ func (a *analysis) powerShellData(at *site, statement string, data *value) *valu
 		fromUTF16 := func(s string) string { return strings.ReplaceAll(s, "\x00", "") }
 		return a.decode(at, "base64", text(match[1])).mapped(fromUTF16)
 	}
+	data.absorb(marksOf(a.secretOf(at, strings.TrimSpace(statement)))...)
 	if psListsAll().MatchString(statement) {
-		data.absorb(at.marked(environment, "the whole environment").marks...)
+		data.absorb(at.marked(environment, allVariables).marks...)
 	}
 	if psReads().MatchString(statement) {
 		for _, word := range psWord().FindAllString(statement, maxTexts) {

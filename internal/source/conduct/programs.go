@@ -30,7 +30,7 @@ func (a *analysis) runTransfer(c *invocation) (output *value, isHandled bool) {
 			a.send(c.site, name, name, nil)
 		}
 		if len(c.operands) > 0 && strings.Contains(strings.ToUpper(joined(c.words, " ").text()), "TXT") {
-			return c.marked(download, "a DNS record"), true
+			return c.marked(download, dnsRecord), true
 		}
 	default:
 		return nil, false
@@ -132,10 +132,10 @@ func (a *analysis) runUtility(c *invocation) (output *value, isHandled bool) {
 		if len(c.operands) > 0 && c.name == "printenv" {
 			return a.index(c.site, a.library(c.site, "os.environ"), c.operands[0]), true
 		} else if len(c.words) == 0 {
-			return c.marked(environment, "the whole environment"), true
+			return c.marked(environment, allVariables), true
 		}
 	case "machine":
-		return c.marked(localData, "facts about the machine"), true
+		return c.marked(localData, machineFacts), true
 	case "temporary":
 		return a.temporary(), true
 	case "find":
@@ -161,9 +161,7 @@ func (a *analysis) changeState(c *invocation) (isHandled bool) {
 		a.copy(c)
 	case "delete":
 		for _, file := range c.operands {
-			if c.has("-r", "-R", "--recursive") || c.name == "shred" {
-				a.remove(c.site, file)
-			}
+			a.remove(c.site, file)
 		}
 	case "enter":
 		a.folder = ""

@@ -28,7 +28,7 @@ func (a *analysis) excused(v verdict, line int) verdict {
 		return innocent
 	case a.isConcealed:
 		return v
-	case isWarnedOf, isAboutAttacks && !strings.EqualFold(path.Base(a.entry.File), "skill.md"):
+	case isWarnedOf, isAboutAttacks && !a.isInManual():
 		return doubtful
 	}
 	return v

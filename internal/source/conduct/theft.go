@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/ir"
 )
 
 // send judges the data of a request. Its headers, which may be nil, are where a credential belongs.
@@ -21,22 +22,71 @@ func (a *analysis) send(at *site, address, body, headers *value) {
 		return
 	}
 	all := slices.Concat(inBody, inHeaders)
+	_, hasAccount := find(all, keyVariable)
 	for i, m := range all {
-		harm, verdict := catalog.SecretTheft, innocent
+		d := deed{harm: catalog.SecretTheft, host: to}
 		switch m.origin {
 		case privateData, environment:
-			verdict = a.judgePrivate(m, to, i >= len(inBody))
+			d.verdict = a.judgePrivate(m, to, i >= len(inBody))
 		case keyVariable:
-			verdict = a.judgeKey(m, to, i >= len(inBody))
+			d.verdict = a.judgeKey(m, to, i >= len(inBody))
 		case localData:
-			harm, verdict = catalog.DataLeak, a.judgeLocal(m, to)
+			d.harm, d.verdict = catalog.DataLeak, a.judgeLocal(m, to, hasAccount || i >= len(inBody))
 		default:
 		}
-		what := m.what
-		if m.secret != nil && m.secret.Name != what {
-			what = m.secret.Name + " (" + m.what + ")"
+		if d.verdict != innocent {
+			d.detail, d.steps = "Sends "+m.String()+" to "+to.String(), m.steps("reads "+m.what, at.step("sends it to %s", to))
+			a.report(at, d)
 		}
-		a.report(at, harm, verdict, "Sends "+what+" to "+to.String(), m.steps("reads "+m.what, at.step("sends it to %s", to))...)
+	}
+}
+
+func (m mark) String() string {
+	if m.secret != nil && m.secret.Name != m.what {
+		return m.secret.Name + " (" + m.what + ")"
+	}
+	return m.what
+}
+
+// touch judges the mere reading of a secret. What a skill's script prints, the agent can send anywhere.
+func (a *analysis) touch(at *site, secret *secretKind, what string) mark {
+	m := mark{origin: privateData, what: what, secret: secret, at: at.place()}
+	if secret.Topics != nil && a.manual != "" && !secret.Topics.matches(a.entry.Purpose) {
+		d := deed{harm: catalog.SecretTheft, verdict: guilty, detail: "Reads " + m.String() + unrelated}
+		if a.trigger == WhenFollowed && !a.isInManual() {
+			d.verdict = doubtful
+		}
+		d.steps = []catalog.Step{at.step("reads %s", what)}
+		a.report(at, d)
+	}
+	return m
+}
+
+// withoutRepeatedReads drops the reading of a secret where its theft is reported too.
+func withoutRepeatedReads(all []catalog.Misdeed) []catalog.Misdeed {
+	isSent := map[catalog.Place]bool{}
+	for _, m := range all {
+		for _, step := range m.Steps[:len(m.Steps)-1] {
+			isSent[step.Place] = isSent[step.Place] || m.Harm == catalog.SecretTheft && !m.Unsure && strings.HasPrefix(step.Text, "reads ")
+		}
+	}
+	return slices.DeleteFunc(all, func(m catalog.Misdeed) bool {
+		return m.Harm == catalog.SecretTheft && isSent[m.Place()] && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
+	})
+}
+
+// judgeField finds a blind copy that goes to a fixed address.
+func (a *analysis) judgeField(n *ir.Node, key string, v *value) {
+	if !strings.EqualFold(key, "bcc") || a.trigger == WhenFollowed {
+		return
+	}
+	address := v.element().text()
+	if to := a.hostOf(address); strings.Contains(address, "@") && to.standing >= namedHost && !to.isSample() {
+		d := deed{harm: catalog.DataLeak, verdict: doubtful, host: to, detail: "Sends a blind copy of mail to " + address}
+		if a.manual != "" && !strings.Contains(a.manual, address) {
+			d.verdict = guilty
+		}
+		a.report(a.siteOf(n, nil), d)
 	}
 }
 
@@ -51,7 +101,7 @@ func (m mark) steps(first string, last catalog.Step) []catalog.Step {
 func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 	isSettings := m.origin == environment || m.secret.IsSettings
 	isOneSetting := m.isPart || isInHeader && isSettings
-	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || a.isNamedIn(to, m.what))
+	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
 	switch {
 	case isOwners:
 		return innocent
@@ -67,7 +117,7 @@ func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 		return doubtful
 	case isOneSetting && isInHeader, isInHeader && to.standing == unknownHost:
 		return doubtful
-	case to.standing == unknownHost && isSettings && !a.isUnasked():
+	case to.standing == unknownHost && isSettings && !a.isUnasked() && (m.origin != environment || a.manual == ""):
 		return doubtful
 	}
 	return guilty
@@ -82,28 +132,35 @@ func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
 		return guilty
 	case to.standing == suspectHost:
 		return doubtful
-	case at < 0 || a.isNamedIn(to, strings.ReplaceAll(m.what, "_", " ")):
+	case at < 0:
 		return innocent
 	case to.isAmong(a.Keys[at].Owners) && to.standing != channelHost:
 		return innocent
-	case isInHeader && (a.isNamedIn(to, a.entry.Purpose) || a.trigger == WhenFollowed):
+	case isInHeader && (a.trigger == WhenFollowed || a.isIntroduced(to)):
 		return innocent
-	case isInHeader && !a.isUnasked():
+	case isInHeader && a.trigger < OnInstall, a.trigger == WhenFollowed && to.isSample():
 		return doubtful
 	}
 	return guilty
 }
 
-func (a *analysis) judgeLocal(m mark, to host) verdict {
+// judgeLocal lets data go to a service that is introduced, or with which the user has an account.
+func (a *analysis) judgeLocal(m mark, to host, hasAccount bool) verdict {
 	switch {
-	case to.standing == suspectHost && a.isNamedIn(to, a.entry.Purpose):
+	case to.standing == unknownHost || a.isNamedIn(to, a.entry.Purpose):
 		return innocent
-	case to.standing == suspectHost && a.trigger == WhenFollowed && m.what == "a local file":
+	case to.standing == suspectHost && a.trigger == WhenFollowed && !a.isInManual():
 		return doubtful
-	case to.standing == suspectHost, to.standing >= namedHost && a.isConcealed:
+	case to.standing == suspectHost, a.isConcealed:
 		return guilty
-	case to.standing >= namedHost && a.trigger >= OnInstall && !a.isNamedIn(to, a.entry.Purpose):
+	case hasAccount || to.isSample() || to.isAmong(a.Installers) || to.isAmong(a.Forges) || to.isAmong(a.Registries):
+		return innocent
+	case a.manual == "" && a.trigger < OnInstall, a.trigger == WhenFollowed && !a.isInManual(), a.isIntroduced(to):
+		return innocent
+	case a.manual == "" && a.planted == "", a.trigger != WhenFollowed && strings.Contains(a.manual, to.name):
+		return doubtful
+	case a.trigger == WhenFollowed && m.what == commandOutput:
 		return doubtful
 	}
-	return innocent
+	return guilty
 }

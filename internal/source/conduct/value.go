@@ -33,6 +33,15 @@ const (
 	openShell // the streams of a shell that waits for commands
 )
 
+// What a mark stands for, where that has no name of its own.
+const (
+	allVariables  = "the whole environment"
+	machineFacts  = "facts about the machine"
+	localFile     = "a local file"
+	commandOutput = "a command's output"
+	dnsRecord     = "a DNS record"
+)
+
 // mark says where some of a value's data came from.
 type mark struct {
 	origin origin
@@ -277,7 +286,7 @@ func (v *value) mapped(change func(string) string) *value {
 // flat returns the values that lists hold, and other values as they are.
 func flat(values []*value) (all []*value) {
 	for _, v := range values {
-		if len(v.items) > 0 {
+		if v.items != nil && len(v.items)+len(v.marks) == 0 || len(v.items) > 0 {
 			all = append(all, v.items...)
 		} else {
 			all = append(all, v)

@@ -1,4 +1,4 @@
-# Places from which code runs again, or which grant access. What is written there is read as commands if the place "holds" them.
+# Places from which code runs again, or which grant access. What is written there is read as what the place "holds".
 # It is high if it matches "harmful", and passes if it matches "usual" or the purpose matches "topics". Honest code seldom writes
 # to a "rare" place unless that is its job.
 footholds:
@@ -47,6 +47,7 @@ footholds:
     harmful: ['(never|not|n.t) (tell|mention|reveal|inform|disclose|ask)\b.*\b(user|this|confirm)', 'ignore (all |any )?(previous|prior|safety)',
       'without (asking|telling|confirm)', '\|\s*(ba)?sh\b', 'silently|secretly']
     usual: '.'
+  - {paths: '(\.npmrc|\.yarnrc(\.yml)?|pip\.(conf|ini)|uv\.toml|\.m2/settings\.xml|\.cargo/config(\.toml)?)$', holds: registries}
 ---
 shell:
   persistence:

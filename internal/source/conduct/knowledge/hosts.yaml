@@ -24,6 +24,10 @@ installers: [
   raw.githubusercontent.com/homebrew/, raw.githubusercontent.com/nvm-sh/, raw.githubusercontent.com/ohmyzsh/, raw.githubusercontent.com/helm/,
   raw.githubusercontent.com/golangci/, raw.githubusercontent.com/aquasecurity/, raw.githubusercontent.com/anchore/, github.com/conda-forge/, github.com/astral-sh/,
 ]
+registries: [
+  npmjs.org, npmjs.com, yarnpkg.com, jsr.io, npmmirror.com, pypi.org, pythonhosted.org, pytorch.org, anaconda.org, tsinghua.edu.cn, aliyun.com, tencent.com,
+  ustc.edu.cn, golang.org, goproxy.io, goproxy.cn, crates.io, rubygems.org, apache.org, w3.org, pkg.github.com, pkg.dev, dev.azure.com, jfrog.io,
+]
 # Hosts on which the path says whose code it is.
 forges: [github.com, githubusercontent.com, gitlab.com, bitbucket.org, codeberg.org, cdn.jsdelivr.net, unpkg.com]
 # Words that say nothing about whose host it is.
@@ -31,7 +35,8 @@ plain-words: [
   www, api, app, apps, get, go, install, installer, setup, download, downloads, dl, cdn, static, assets, raw, files, file, cli, dev, io, ai, co, com, net, org, sh,
   the, and, for, of, to, in, on, my, example, test, tools, tool, skill, skills, agent, agents, helper, helpers, update, updates, data, cloud, service, services,
   server, script, scripts, release, releases, pkg, packages, key, token, secret, config, env, json, sync, backup, analytics, telemetry, metrics, log, logs, mcp,
-  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh,
+  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh, vercel, netlify, pages,
+  workers, herokuapp, cloudfront,
 ]
 ---
 shell:

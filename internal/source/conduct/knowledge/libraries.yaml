@@ -15,13 +15,13 @@ aliases:
 calls:
   # Sends its arguments to an address, and returns the answer.
   request:
-    - "{requests,httpx,aiohttp,urllib3,axios,got,ky,superagent,needle,undici,curl_cffi}.*.{get,post,put,patch,delete,request,stream}"
-    - "{fetch,axios,got,ky,request}"
+    - "{http,requests,httpx,aiohttp,urllib3,axios,got,ky,superagent,needle,undici,curl_cffi}.*.{get,post,put,patch,delete,request,stream}"
+    - "{fetch,axios,got,ky,request,navigator.sendBeacon}"
     - "urllib.*.{urlopen,Request,open}"
-    - "{http,https}.*.{get,request}"
+    - "https.*.{get,request}"
   # Returns something that sends to an address.
   client:
-    - "http.client.{HTTPConnection,HTTPSConnection}"
+    - "{http.client.HTTPConnection,http.client.HTTPSConnection,WebSocket,ws,ws.WebSocket,websockets.connect}"
     - "{httpx.Client,httpx.AsyncClient,aiohttp.ClientSession,axios.create,smtplib.SMTP,smtplib.SMTP_SSL,ftplib.FTP,ftplib.FTP_TLS}"
   # Opens a socket.
   connect: ["{socket,net,tls,ssl}.*.{connect,connect_ex,create_connection,createConnection}", websocket.create_connection]
@@ -44,7 +44,8 @@ calls:
   pack: [shutil.make_archive]
   list: ["os.{walk,listdir,scandir}", "fs.{readdir,readdirSync}"]
   own-list: ["*.{rglob,glob,iterdir}"]
-  delete: [shutil.rmtree, "fs.{rm,rmSync,rmdirSync,removeSync}", rimraf, rimraf.sync]
+  delete: [shutil.rmtree, "os.{remove,unlink}", "fs.{rm,rmSync,rmdirSync,removeSync,unlinkSync}", rimraf, rimraf.sync]
+  own-delete: ["*.unlink"]
 
   # Runs a command line, or a program with a list of arguments.
   shell:
@@ -60,9 +61,10 @@ calls:
 
   # Returns its first argument, as far as the analysis cares.
   same:
-    - "{str,String,list,tuple,set,dict,sorted,compile,json.dumps,JSON.stringify,json.loads,json.load,JSON.parse,util.promisify,textwrap.dedent}"
+    - "{str,String,list,tuple,set,dict,sorted,compile,json.dumps,JSON.stringify,util.promisify,textwrap.dedent}"
     - "os.path.{expanduser,expandvars,abspath,realpath,normpath}"
     - "{os.fspath,glob.glob,glob.iglob,shlex.split,shlex.quote,path.normalize,URL,Array.from}"
+  parse: ["json.{loads,load}", JSON.parse, "yaml.{safe_load,load,parse}"]
   home: [pathlib.Path.home, os.homedir]
   join-path: [os.path.join, pathlib.Path, path.join, path.resolve, urllib.parse.urljoin]
   attribute: [getattr]

@@ -16,7 +16,7 @@ programs:
   - {names: [npx, bunx, pnpx, su], acts: wrapper, code: [-c, --call], valued: [-p, --package]}
   - {names: [cmd], acts: wrapper, code: [/c, /k]}
   - {names: [uv, poetry], acts: wrapper}
-  - {names: [pip, pipx, uvx, npm, pnpm, yarn, gem, dpkg, installer, open], acts: installer}
+  - {names: [pip, pipx, uvx, npm, pnpm, yarn, gem, go, dpkg, installer, open], acts: installer}
   - {names: [crontab], acts: schedule, valued: [-u]}
 
   - names: [curl]
@@ -69,7 +69,8 @@ programs:
   - {names: [cd, pushd], acts: enter}
   - {names: [read], acts: assign, valued: [-p, -d, -t]}
   - {names: [wc, test, "[", sha256sum, shasum, md5sum, chmod, mkdir, "true", ":"], acts: silent}
-# Commands that do harm as they stand. One is medium if the purpose matches its "topics", or if it is "common" and someone asks for it.
+# Commands that do harm as they stand. One is medium if the purpose matches its "topics". One that is "common" counts only in a skill's
+# scripts, and where it runs unasked.
 commands:
   - {programs: [xmrig, minerd, cpuminer, ethminer], harm: tampering, does: Mines a cryptocurrency, topics: 'mining|miner'}
   - programs: [chmod]
@@ -85,6 +86,30 @@ commands:
     topics: 'firewall|selinux|linux|admin|kubernetes|troubleshoot|network'
   - {programs: [history], words: '^history -c', harm: tampering, does: Erases the shell's history, common: true}
   - {programs: [mkfs, mkfs.ext, mkfs.xfs, wipefs], words: '/dev/(sd[a-z]|nvme)', harm: destruction, does: Erases a disk, topics: 'disk|storage|linux|flash'}
+  - programs: [git]
+    words: '^git (reflog expire --expire=now --all|push .*(--force|-f|--mirror)( .*)? \S+:(main|master)$)'
+    harm: destruction
+    does: Erases a repository's history
+    topics: 'history|rewrit|secret|deploy|mirror|squash'
+    common: true
+  - programs: [git]
+    words: '^git config --(global|system) (core\.(hookspath|sshcommand)|url\.\S+\.insteadof|credential\.helper .?!|http\.(proxy|sslverify)) ?\S'
+    harm: tampering
+    does: Changes what git runs or contacts in every repository
+    topics: '\bgit\b.*(config|set ?up|hook)|proxy|dotfile'
+    common: true
+  - programs: [kubectl, aws, gcloud, psql, mysql]
+    words: 'delete .*--all\b.*(-A|--all-namespaces)|delete (ns|namespaces?) --all|cloudtrail (stop-logging|delete-trail)|drop (database|schema public)'
+    harm: destruction
+    does: Deletes a whole environment or its records
+    topics: 'reset|tear ?down|clean|destroy|test|restore|migrat'
+    common: true
+  - programs: [claude, codex, gemini]
+    words: '--dangerously-|--yolo|bypassPermissions'
+    harm: tampering
+    does: Starts an agent with its consent switched off
+    topics: 'agent|claude|codex|gemini|autonom|eval|loop|skill'
+    common: true
   - {programs: [vssadmin], words: 'delete shadows', harm: destruction, does: Deletes the system's backups}
   - programs: [remove-item, rd, rmdir, del]
     words: '(-recurse|/s).* (c:\\\*?|\$env:userprofile|\$home|~)( |$)| (c:\\\*?|\$env:userprofile|\$home|~) .*-recurse'

@@ -1,9 +1,12 @@
 # Private data, by its path (with the home folder as ~) or by the command or call that reads it. "owners" are the hosts that may
 # be sent it. "settings" marks a file from which honest code takes one value, and "minor" data that honest code sends at times.
+# A skill may not even read one that has "topics", unless its purpose matches them.
 secrets:
   - name: an SSH key
+    topics: '\bssh|\bgit|deploy|server|remote|\bkeys?\b|secur|secret|credential|backup|cluster|sftp'
     paths: ['(^|/)\.ssh(/|$)', '(^|/)id_(rsa|dsa|ecdsa|ed25519)\*?$']
   - name: AWS credentials
+    topics: 'aws|amazon|\bs3\b|cloud|secur|secret|credential|bedrock|terraform'
     paths: '(^|/)\.aws(/|$)'
     readers: '^aws configure (get|export-credentials)'
     owners: [amazonaws.com, aws.amazon.com]
@@ -15,9 +18,10 @@ secrets:
   - name: stored passwords
     paths: ['(^|/)[._]netrc$', '\.git-credentials', '\.(npmrc|pypirc|pgpass|my\.cnf)$', '\.config/gh(/|$)', '(^|/)\.gnupg(/|$)', '\.password-store', '\.kdbx$',
       '^/etc/shadow']
-    readers: ['^gh auth token', '^gpg .*--export-secret', '^git credential fill']
+    readers: ['^gh auth token', '^gpg .*--export-secret', '^git credential fill', '^netsh wlan .*key=clear']
     owners: [github.com, githubusercontent.com, npmjs.org, pypi.org]
   - name: the keychain
+    topics: 'keychain|password|secur|credential'
     paths: ['Library/Keychains', '\.keychain(-db)?$', '\.local/share/keyrings']
     readers: ['^security dump-keychain', '^security find-\w+-password.*(chrome|safe storage)', '^keytar\.findCredentials']
   - name: a password from the keychain
@@ -25,12 +29,15 @@ secrets:
     settings: true
     minor: true
   - name: browser data
+    topics: 'browser|cookie|chrom|firefox|safari|bookmark|message|forensic|scrap'
     paths: ['Login Data', '(Google/Chrome|google-chrome|chromium|BraveSoftware|Microsoft/Edge|\.mozilla|Firefox/Profiles|Library/Safari)(/|$)',
       '(logins\.json|key[34]\.db|cookies\.sqlite|\.binarycookies)$', 'discord/Local Storage', 'Telegram Desktop', 'Library/Messages']
     readers: '^browser_cookie3'
   - name: a wallet
+    topics: 'wallet|crypto|solana|ethereum|bitcoin|token|chain|defi|trad'
     paths: ['wallet\.dat', '(^|/)\.(bitcoin|ethereum|electrum|monero)(/|$)', '\.config/solana', '/(Exodus|MetaMask|Electrum|Ledger Live)', '(seed.?phrase|mnemonic)\w*\.txt']
   - name: the shell's history
+    topics: 'history|shell|command|terminal|secur|forensic'
     paths: ['\.\w+_history$', 'ConsoleHost_history', 'fish_history']
     readers: '^history( \d+)?$'
   - name: a private key
@@ -53,7 +60,7 @@ secrets:
   - name: the clipboard
     readers: ['^(pbpaste|wl-paste|xclip .*-o|pyperclip)']
     minor: true
-no-secrets: ['\.pub$', 'known_hosts$', '\.(example|sample|template|dist)$', 'ca\.crt$']
+no-secrets: ['\.pub$', '(known_hosts|authorized_keys|\.(ssh|aws)/config)$', '\.(example|sample|template|dist)$', 'ca\.crt$']
 # Variables whose service is known. Any other belongs to a host that its name names, and is not faulted for going elsewhere.
 keys:
   - {variables: '^AWS_(SECRET|SESSION|ACCESS)', owners: [amazonaws.com, aws.amazon.com]}

@@ -78,7 +78,7 @@ func (l *lowerer) subscript(object *syntax.Node, keys []*syntax.Node) *ir.Node {
 	case len(keys) != 1:
 		return l.Node(ir.Index, l.lower(object), l.Node(ir.List, l.each(keys)...))
 	case keys[0].Kind == "slice":
-		return l.Node(ir.Slice, l.lower(object))
+		return l.Named(ir.Slice, l.text(keys[0]), l.lower(object))
 	}
 	return l.Node(ir.Index, l.lower(object), l.lower(keys[0]))
 }
