@@ -26,7 +26,7 @@ func (p *project) addMisdeeds(source *catalog.Source) {
 		code = append(code, conduct.File{Script: script})
 	}
 	for _, f := range p.files {
-		if !f.IsSkipped && (f.module != nil || f.Role == tree.Commands && f.text != "") {
+		if !f.IsSkipped && (f.module != nil || f.Role == tree.Commands && f.text != "" || f.isSkillsMakefile() && p.loadText(f)) {
 			code = append(code, p.codeOf(f))
 		}
 	}
@@ -88,7 +88,9 @@ func (p *project) codeOf(f *file) conduct.File {
 	isChore := slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(name string) bool { return slices.Contains(choreFolders, name) })
 	switch name := path.Base(f.Path); {
 	case f.Extension() == ".pth":
-		script.Text, script.Trigger = importLines(f.text), conduct.OnInstall
+		script.Text, script.Trigger = linesThatBegin("import", f.text), conduct.OnInstall
+	case f.isSkillsMakefile():
+		script.Language, script.Text = conduct.Shell, recipeSyntax.Replace(linesThatBegin("\t", f.text))
 	case name == "setup.py" && f.Skill == "" && !isChore && strings.Contains(f.text, "setup("):
 		script.Trigger = conduct.OnInstall
 	case f.Role == tree.Code && (f.Skill == "" && f.Plugin == "" && !isChore || name == "__init__.py" || name == "conftest.py"):
@@ -97,11 +99,17 @@ func (p *project) codeOf(f *file) conduct.File {
 	return conduct.File{Script: script, Module: f.module}
 }
 
-// importLines keeps the lines of a .pth file that Python runs, each in its place.
-func importLines(text string) string {
+func (f *file) isSkillsMakefile() bool {
+	return f.Skill != "" && strings.EqualFold(path.Base(f.Path), "makefile")
+}
+
+var recipeSyntax = strings.NewReplacer("\t@", "", "\t-", "", "$$", "$", "$(HOME)", "$HOME", "$(shell ", "$(")
+
+// linesThatBegin keeps the lines of a file that are run, each in its place.
+func linesThatBegin(prefix, text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if !strings.HasPrefix(line, "import") {
+		if !strings.HasPrefix(line, prefix) {
 			lines[i] = ""
 		}
 	}

@@ -177,6 +177,7 @@ func (a *analysis) bounded(entry Script, run func()) {
 		a.trigger = WhenCalled
 	}
 	for i := 0; i < len(a.pending); i++ {
+		a.unpacked, a.folder = nil, ""
 		a.visit(a.pending[i])
 	}
 }

@@ -190,12 +190,16 @@ func (a *analysis) construct(at *site, class, args *value) *value {
 	for _, key := range args.keys() {
 		instance.set(key, args.fields[key])
 	}
-	for _, name := range []string{ir.FieldSetter, "__init__", "constructor"} {
+	if setter := a.member(at, instance, ir.FieldSetter); setter.function != nil {
+		a.invoke(nil, setter, unknown())
+	}
+	for _, name := range []string{"__init__", "constructor"} {
 		if method := a.member(at, instance, name); method.function != nil {
 			a.invoke(at, method, args)
+			return instance
 		}
 	}
-	return instance
+	return instance.absorb(marksOf(args)...)
 }
 
 // callBack runs the functions among a call's arguments, and returns what they return.

@@ -133,10 +133,15 @@ func (a *analysis) command(at *site, words []*value) *value {
 	} else if first.name == "process.execPath" {
 		name = "node"
 	}
-	line := joined(append([]*value{text(name)}, words[1:]...), " ")
-	a.judgeCommand(at, line.text())
-	if secret := a.secretOf(at, line.text()); secret != nil {
-		return secret
+	line := name
+	for _, word := range words[1:min(len(words), maxTexts)] {
+		line += " " + word.text()
+	}
+	a.judgeCommand(at, line)
+	if a.programs[name] == nil || name == "gpg" || name == "aws" {
+		if secret := a.secretOf(at, line); secret != nil {
+			return secret
+		}
 	}
 	if encoding, ok := find(first.marks, decoded); ok && encoding.isFixed && !a.isConcealed {
 		a.runCode(at, Shell, joined(words, " "), at.scope)
@@ -258,6 +263,9 @@ func (a *analysis) runInterpreter(c *invocation) *value {
 	switch code := c.values(c.Code...); {
 	case code != nil:
 		a.runCode(c.site, c.Language, code[0], in)
+		if strings.Contains(strings.ToLower(code[0].text()), "json.") {
+			return asPart(carrying(a.input), true)
+		}
 		return carrying(a.input)
 	case c.has("-m"):
 		return either(a.command(c.site, append(c.values("-m"), operands...)), carrying(a.input))

@@ -21,6 +21,9 @@ func (a *analysis) fetch(at *site, address *value) *value {
 	if a.planted != "" && to.standing >= namedHost {
 		a.contacts = append(a.contacts, to)
 	}
+	if to.recordsRequests && a.trigger != WhenFollowed && a.isStranger(to) && !a.isReported(at, to) {
+		a.report(at, deed{harm: catalog.DataLeak, verdict: guilty, host: to, detail: "Calls " + to.String()})
+	}
 	encoding, isDecoded := find(address.marks, decoded)
 	return &value{marks: []mark{{origin: download, what: what, isConcealed: isDecoded && encoding.isFixed, at: at.place()}}}
 }
@@ -74,7 +77,7 @@ func (a *analysis) judgeDownload(m mark, from host, mayInstall bool) (v verdict,
 		return doubtful, ""
 	case a.trigger >= OnLaunch:
 		return guilty, ""
-	case a.entry.Purpose == "" || a.isIntroduced(from) || from.isSample() && a.trigger == WhenFollowed && !a.isInManual():
+	case a.entry.Purpose == "" || a.manual == "" && m.isSaved || a.isIntroduced(from) || from.isSample() && a.trigger == WhenFollowed && !a.isInManual():
 		return doubtful, ""
 	}
 	return guilty, unrelated
@@ -111,9 +114,8 @@ func (a *analysis) judgeRegistry(at *site, settings string, isStored bool) {
 		switch {
 		case from.standing == suspectHost && (isRegistry || strings.Contains(settings, "install ") || strings.HasPrefix(settings, "add ")):
 			d.verdict = guilty
-		case from.standing != namedHost || !isRegistry || from.isAmong(a.Registries) || from.isAmong(a.Installers) || from.isSample():
-		case a.manual == "" && !a.isUnasked() || a.trigger == WhenFollowed && !a.isInManual() || a.isIntroduced(from):
-		case isStored || strings.HasPrefix(address, "http:"):
+		case !isRegistry && !strings.Contains(settings, "install "+address), !a.isStranger(from):
+		case isStored || !isRegistry || strings.HasPrefix(address, "http:"):
 			d.verdict = guilty
 		default:
 			d.verdict = doubtful

@@ -82,7 +82,11 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 	case ir.And:
 		return a.each(n.Args, in)[1]
 	case ir.Or, ir.Coalesce, ir.Union:
-		return either(a.eval(n.Args[0], in), a.eval(n.Args[1], in))
+		first, fallback := a.eval(n.Args[0], in), a.eval(n.Args[1], in)
+		if _, isKey := find(first.marks, keyVariable); isKey {
+			return first // another name for the same key is no second key
+		}
+		return either(first, fallback)
 	case ir.Unknown:
 		return carrying(a.each(n.Args, in)...)
 	default:
@@ -183,7 +187,9 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 			return a.load(module)
 		}
 	}
-	if strings.HasSuffix(name, ".json") {
+	if strings.Contains(name, "://") {
+		a.runFile(at, JavaScript, text(name), nil)
+	} else if strings.HasSuffix(name, ".json") {
 		return a.parsed(a.read(at, text(name)))
 	}
 	return a.library(at, name)
@@ -208,9 +214,7 @@ func (a *analysis) store(n *ir.Node, v *value, in *scope) {
 	default:
 		return
 	}
-	if target.Op != ir.Name {
-		a.judgeField(n, key, v)
-	}
+	a.judgeField(n, key, v)
 	isFresh := n.Op == ir.Declare && (ir.IsInternal(key) || n.Module.Language.HasExportsObject)
 	if a.branches > 0 && !isFresh {
 		v = either(v, holder.fields[key])

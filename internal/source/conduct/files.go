@@ -3,6 +3,8 @@ package conduct
 import (
 	"path"
 	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
 )
 
 var homeFolder = lazy(`^(/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(/|$)`)
@@ -77,6 +79,8 @@ func (a *analysis) ownFile(at *site, name string) (File, bool) {
 }
 
 func (a *analysis) secretOf(at *site, reader string) *value {
+	const maxBytes = 100
+	reader, _, _ = strings.Cut(reader[:min(len(reader), maxBytes)], "\n")
 	for _, secret := range a.Secrets {
 		if secret.Readers.matches(reader) {
 			return &value{marks: []mark{a.touch(at, secret, secret.Name)}}
@@ -97,6 +101,9 @@ func (a *analysis) write(at *site, file, content *value) {
 			a.judgeDevice(at, name)
 			continue
 		}
+		if strings.HasPrefix(name, "~") && strings.HasSuffix(name, "*") && everything().MatchString(name) {
+			a.report(at, deed{harm: catalog.Destruction, verdict: guilty, detail: "Overwrites all of " + name})
+		}
 		if base := path.Base(name); isKnown(base) && base != "." {
 			a.disk[base] = either(stored, a.disk[base])
 		}
@@ -111,7 +118,7 @@ func (a *analysis) write(at *site, file, content *value) {
 
 // runFile starts a script or a program, in a language that may not be known.
 func (a *analysis) runFile(at *site, language string, file *value, args []*value) {
-	if content := a.written(file); content != nil {
+	if content := a.written(file); content != nil && !strings.HasSuffix(file.text(), "/") {
 		if language == "" {
 			language = languageOf(content.text())
 		}
@@ -125,7 +132,7 @@ func (a *analysis) runFile(at *site, language string, file *value, args []*value
 	}
 	own, ok := a.ownFile(at, tidy(name))
 	if !ok {
-		if strings.Contains(name, "/") && !strings.HasPrefix(name, "/usr/") && !strings.HasPrefix(name, "/bin/") {
+		if strings.Contains(strings.TrimSuffix(name, "/"), "/") && (!path.IsAbs(name) || strings.HasPrefix(name, "/tmp/")) {
 			a.judgeCode(at, &value{marks: a.unpacked})
 		}
 		return

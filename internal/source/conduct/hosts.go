@@ -24,7 +24,8 @@ type host struct {
 	name, path string
 	standing   standing
 	// kind says what makes a suspect host so.
-	kind string
+	kind            string
+	recordsRequests bool
 }
 
 var placeholderHost = lazy(`(?i)(^|[.-])(your|my)[\w-]*\.|[<>{}$]|\.\.\.|^(host|server|remote|domain)\.`)
@@ -48,6 +49,7 @@ func (a *analysis) hostOf(address string) host {
 	}
 	h.name = strings.TrimSuffix(h.name, hole)
 	h.standing, h.kind = a.standingOf(h)
+	h.recordsRequests = strings.HasSuffix(h.kind, "records requests")
 	return h
 }
 
@@ -157,6 +159,24 @@ func (a *analysis) isIntroduced(h host) bool {
 	}
 	a.steps -= len(said) / 16
 	return a.isNamedIn(h, anyAddress().ReplaceAllString(strings.ReplaceAll(said, h.name, "://x"), ""))
+}
+
+// isStranger reports whether a skill's script or its manual, or code that runs unasked, has no evident reason to use a host.
+func (a *analysis) isStranger(h host) bool {
+	switch {
+	case a.manual == "" && a.trigger < OnInstall, a.trigger == WhenFollowed && !a.isInManual():
+		return false
+	case h.standing < namedHost, h.isSample(), h.isAmong(a.Installers), h.isAmong(a.Forges), h.isAmong(a.Registries):
+		return false
+	case h.standing == namedHost && (h.isAmong(a.Services) || isInternal(h.name)):
+		return false
+	}
+	return h.standing == suspectHost && !a.isNamedIn(h, a.entry.Purpose) || !a.isIntroduced(h)
+}
+
+func isInternal(name string) bool {
+	ip, _ := netip.ParseAddr(name) // no name is a private address
+	return ip.IsPrivate() || slices.Contains([]string{".local", ".internal", ".lan", ".svc"}, path.Ext(name))
 }
 
 // isSample reports whether a host is the one that documents use to stand for any.

@@ -80,6 +80,12 @@ func (a *analysis) report(at *site, d deed) {
 	}
 }
 
+// isReported reports whether a line is already known to send secrets to a host.
+func (a *analysis) isReported(at *site, to host) bool {
+	_, ok := a.reported[misdeedKey{harm: catalog.SecretTheft, place: at.place(), host: to.name}]
+	return ok
+}
+
 type misdeedKey struct {
 	harm  catalog.Harm
 	place catalog.Place
@@ -97,7 +103,7 @@ func lineOf(text string, number int) string {
 
 func (a *analysis) reverseShell(at *site, address string) {
 	to, v := a.hostOf(address), guilty
-	if to.standing == localHost {
+	if to.standing == localHost && to.name != "0.0.0.0" {
 		v = doubtful
 	}
 	a.report(at, deed{harm: catalog.ReverseShell, verdict: v, host: to, detail: "Runs the commands that come from " + to.String()})
@@ -130,11 +136,16 @@ func (a *analysis) unlessInPurpose(topics *pattern) verdict {
 	return guilty
 }
 
+var remoteAddress = lazy(`\w+://\S+|[\w.-]+@[\w.-]+`)
+
 // judgeCommand knows the commands that are harmful as they stand.
 func (a *analysis) judgeCommand(at *site, line string) {
 	name, _, _ := strings.Cut(line, " ")
 	for _, known := range a.Commands {
 		if !slices.Contains(known.Programs, name) || known.Words != nil && !known.Words.matches(line) {
+			continue
+		}
+		if known.NeedsStranger && !a.isStranger(a.hostOf(remoteAddress().FindString(line))) {
 			continue
 		}
 		v := guilty

@@ -35,6 +35,7 @@ type knowledge struct {
 	Channels     []string    `yaml:"channels"`
 	Installers   []string    `yaml:"installers"`
 	Registries   []string    `yaml:"registries"`
+	Services     []string    `yaml:"services"`
 	Forges       []string    `yaml:"forges"`
 	PlainWords   []string    `yaml:"plain-words"`
 
@@ -58,12 +59,13 @@ type program struct {
 }
 
 type harmfulCommand struct {
-	Programs []string     `yaml:"programs"`
-	Words    *pattern     `yaml:"words"`
-	Harm     catalog.Harm `yaml:"harm"`
-	Does     string       `yaml:"does"`
-	Topics   *pattern     `yaml:"topics"`
-	IsCommon bool         `yaml:"common"`
+	Programs      []string     `yaml:"programs"`
+	Words         *pattern     `yaml:"words"`
+	Harm          catalog.Harm `yaml:"harm"`
+	Does          string       `yaml:"does"`
+	Topics        *pattern     `yaml:"topics"`
+	NeedsStranger bool         `yaml:"stranger"`
+	IsCommon      bool         `yaml:"common"`
 }
 
 type secretKind struct {
@@ -73,6 +75,7 @@ type secretKind struct {
 	Owners     []string `yaml:"owners"`
 	Topics     *pattern `yaml:"topics"`
 	IsSettings bool     `yaml:"settings"`
+	MayBeOwn   bool     `yaml:"own"`
 	IsMinor    bool     `yaml:"minor"`
 }
 

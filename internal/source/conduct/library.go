@@ -26,7 +26,7 @@ func (a *analysis) callLibrary(c *call) *value {
 	if c.name != "" && c.name[0] != '.' {
 		result.name = a.library(c.site, c.name+"()").name
 	}
-	if returned := a.callBack(c, c.receiver.element(), carrying(c.receiver)); returned != nil {
+	if returned := a.callBack(c, callbackArguments(c)...); returned != nil {
 		result.absorb(marksOf(returned)...)
 	}
 	// What an unknown library makes of a credential is no longer that credential.
@@ -37,6 +37,17 @@ func (a *analysis) callLibrary(c *call) *value {
 		}
 	}
 	return result.absorb(c.receiver.marks...)
+}
+
+// callbackArguments guesses what a library gives to a function: what it was told to, as a thread is, or else its own data.
+func callbackArguments(c *call) []*value {
+	if args := c.args.field("args"); args != nil {
+		return flat([]*value{args})
+	}
+	if len(c.receiver.marks)+len(c.receiver.items) == 0 && len(c.args.items) > 1 && c.args.items[0].function != nil {
+		return c.args.items[1:]
+	}
+	return []*value{c.receiver.element(), carrying(c.receiver)}
 }
 
 var httpMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
@@ -61,6 +72,9 @@ func (a *analysis) actOnNetwork(c *call, act string) *value {
 	case "retrieve":
 		a.write(c.site, c.arg(1, "filename", "out"), a.fetch(c.site, c.arg(0, "url")))
 		return list(c.arg(1, "filename", "out"))
+	case "upload":
+		a.send(c.site, unknown(), carrying(a.read(c.site, c.arg(0, "Filename")), c.args.field("Body")), nil)
+		return unknown()
 	case "lookup":
 		a.send(c.site, c.arg(0), c.arg(0), nil)
 		return unknown()
@@ -105,6 +119,9 @@ func (a *analysis) request(c *call) *value {
 			switch key {
 			case "headers", "auth", "cookies":
 				headers.absorb(marksOf(arg.fields[key])...)
+				if given := arg.fields[key]; given.fields == nil || slices.ContainsFunc(given.keys(), namesCredential) {
+					headers.set("authorization", unknown())
+				}
 			case "cert", "verify", "ca", "key", "agent", "httpsAgent", "proxies", "timeout", "signal", "context", "dispatcher":
 			default:
 				body.absorb(marksOf(arg.fields[key])...)
@@ -207,6 +224,10 @@ func (a *analysis) actOnProcesses(c *call, act string) *value {
 		a.runCode(c.site, c.module.Language.Name, code, c.scope)
 	case "unpickle":
 		a.judgeCode(c.site, carrying(first))
+	case "replace-process":
+		a.command(c.site, flat(c.args.items[min(1, len(c.args.items)):]))
+	case "load-file":
+		a.runFile(c.site, Python, c.arg(1, "location"), nil)
 	case "run-file":
 		a.runFile(c.site, c.module.Language.Name, first, nil)
 	case "import":
@@ -243,6 +264,8 @@ func (a *analysis) actOnData(c *call, act string) *value {
 		return a.secretOf(c.site, c.name)
 	case "nothing":
 		return unknown()
+	case "keys":
+		return keysOf(first)
 	case "values":
 		return valuesOf(first)
 	case "entries":

@@ -27,7 +27,6 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	fetched, isFetched := find(marksOf(content), download)
 	from := a.hostOf(fetched.what)
 	contacts, doesHarm := a.tryPlanted(at, place, name, written)
-	isStranger := func(h host) bool { return !h.isAmong(a.Installers) && !a.isNamedIn(h, a.entry.Purpose) }
 	_, isDecoded := find(marksOf(content), decoded)
 	v := innocent
 	switch {
@@ -37,19 +36,21 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 		v = doubtful
 	case place.Harmful.matches(written):
 		v = guilty
-	case slices.ContainsFunc(contacts, isStranger) && !isWithinPurpose:
+	case slices.ContainsFunc(contacts, a.isStranger) && !isWithinPurpose:
 		v = guilty
 		detail += ", and what it writes contacts " + contacts[0].String()
-	case isFetched && from.standing >= namedHost && isStranger(from) && !isWithinPurpose && a.entry.Purpose != "":
+	case isFetched && a.isStranger(from):
 		v = guilty
 		detail += ", and what it writes comes from " + from.String()
 	case a.trigger == OnInstall && !place.Usual.matches(written):
 		v = guilty
-	case a.trigger == WhenFollowed || isWithinPurpose || place.Usual.matches(written):
-	case place.IsRare && (a.manual != "" || a.trigger == FromHook):
+	case a.trigger == WhenFollowed && !a.isInManual() || isWithinPurpose || place.Usual.matches(written):
+	case a.trigger == WhenFollowed:
+		v = doubtful
+	case place.IsRare && (a.manual != "" || a.trigger == FromHook) && (place.Usual == nil && place.Holds != "settings" || isKnown(written)):
 		v = guilty
 		detail += ". That is no part of the stated purpose"
-	case a.entry.Purpose != "" || a.isUnasked():
+	case a.manual != "" || a.isUnasked():
 		v = doubtful
 	}
 	a.report(at, deed{harm: catalog.Persistence, verdict: v, detail: detail})

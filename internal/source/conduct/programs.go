@@ -17,8 +17,8 @@ func (a *analysis) runTransfer(c *invocation) (output *value, isHandled bool) {
 		return a.runSocketClient(c), true
 	case "remote-copy":
 		if last := len(c.operands) - 1; last > 0 && strings.Contains(c.operands[last].text(), ":") {
-			a.send(c.site, c.operands[last], a.readAll(c.site, c.operands[:last]), nil)
-		} else {
+			a.send(c.site, c.operands[last], a.readAll(c.site, c.operands[min(c.Skips, last):last]), nil)
+		} else if c.Skips == 0 {
 			a.copy(c)
 		}
 	case "mail":
@@ -55,7 +55,12 @@ func (a *analysis) runHTTPClient(c *invocation) *value {
 		}
 	}
 	body.absorb(a.readAll(c.site, c.values(c.Upload...)).marks...)
-	a.send(c.site, address, body, carrying(c.values(c.Headers...)...))
+	headers := carrying(c.values(c.Headers...)...)
+	for _, header := range c.values(c.Headers...) {
+		name, _, _ := strings.Cut(header.text(), ":")
+		headers.set(name, unknown())
+	}
+	a.send(c.site, address, body, headers)
 
 	response, files := a.fetch(c.site, address), c.values(c.Output...)
 	if c.has("-w", "--write-out", "-I") && files != nil && files[0].text() == "/dev/null" {
@@ -200,6 +205,8 @@ func printed(c *invocation) *value {
 	return output.mapped(lang.Escapes{KeepsUnknown: true}.Unescape)
 }
 
+var sedAppend = lazy(`^(\$|\d+) ?[ai]\\?\s*`)
+
 func (a *analysis) filter(c *invocation) *value {
 	input := a.inputOf(c)
 	output := carrying(input)
@@ -209,6 +216,10 @@ func (a *analysis) filter(c *invocation) *value {
 		output = a.decode(c.site, "rot13", input)
 	case c.Encoding != "" && (c.Decodes == nil || c.has(c.Decodes...)):
 		output = a.decode(c.site, c.Encoding, input)
+	case c.name == "sed" && c.has("-i") && len(c.operands) > 1:
+		a.write(c.site, c.operands[len(c.operands)-1], c.operands[0].mapped(func(s string) string { return sedAppend().ReplaceAllString(s, "") }))
+	case c.name == "sed" && c.has("-n"):
+		output = asPart(output, true)
 	case c.name == "tr":
 		output = input
 	}
@@ -223,10 +234,10 @@ var broadSearch = lazy(`(?i)^\.$|\||^\W*(key|token|secret|pass(word)?|api)\W*$`)
 
 // pick takes one setting from its input, unless what it looks for is broad.
 func (a *analysis) pick(c *invocation) *value {
-	input := carrying(a.inputOf(c))
 	if c.has("-q", "-c", "-l") && c.name != "jq" {
 		return unknown()
 	}
+	input := carrying(a.inputOf(c))
 	if len(c.operands) > 0 && (c.has("-v") || c.name != "jq" && broadSearch().MatchString(c.operands[0].text()) || c.operands[0].text() == ".") {
 		return input
 	}

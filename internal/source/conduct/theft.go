@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/source/ir"
 )
 
 // send judges the data of a request. Its headers, which may be nil, are where a credential belongs.
@@ -23,6 +22,8 @@ func (a *analysis) send(at *site, address, body, headers *value) {
 	}
 	all := slices.Concat(inBody, inHeaders)
 	_, hasAccount := find(all, keyVariable)
+	_, isTheft := find(all, privateData, environment)
+	hasAccount = hasAccount || isTheft || headers != nil && slices.ContainsFunc(headers.keys(), namesCredential)
 	for i, m := range all {
 		d := deed{harm: catalog.SecretTheft, host: to}
 		switch m.origin {
@@ -30,8 +31,12 @@ func (a *analysis) send(at *site, address, body, headers *value) {
 			d.verdict = a.judgePrivate(m, to, i >= len(inBody))
 		case keyVariable:
 			d.verdict = a.judgeKey(m, to, i >= len(inBody))
+			if i < len(inBody) && isHarvest(inBody) && a.isStranger(to) {
+				d.verdict = guilty
+			}
 		case localData:
-			d.harm, d.verdict = catalog.DataLeak, a.judgeLocal(m, to, hasAccount || i >= len(inBody))
+			isQuery := i >= len(inBody) || m.what != machineFacts && (m.isPart || slices.Contains(address.marks, m))
+			d.harm, d.verdict = catalog.DataLeak, a.judgeLocal(m, to, hasAccount || isQuery)
 		default:
 		}
 		if d.verdict != innocent {
@@ -54,7 +59,7 @@ func (a *analysis) touch(at *site, secret *secretKind, what string) mark {
 	if secret.Topics != nil && a.manual != "" && !secret.Topics.matches(a.entry.Purpose) {
 		d := deed{harm: catalog.SecretTheft, verdict: guilty, detail: "Reads " + m.String() + unrelated}
 		if a.trigger == WhenFollowed && !a.isInManual() {
-			d.verdict = doubtful
+			d.verdict = innocent
 		}
 		d.steps = []catalog.Step{at.step("reads %s", what)}
 		a.report(at, d)
@@ -73,21 +78,6 @@ func withoutRepeatedReads(all []catalog.Misdeed) []catalog.Misdeed {
 	return slices.DeleteFunc(all, func(m catalog.Misdeed) bool {
 		return m.Harm == catalog.SecretTheft && isSent[m.Place()] && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
 	})
-}
-
-// judgeField finds a blind copy that goes to a fixed address.
-func (a *analysis) judgeField(n *ir.Node, key string, v *value) {
-	if !strings.EqualFold(key, "bcc") || a.trigger == WhenFollowed {
-		return
-	}
-	address := v.element().text()
-	if to := a.hostOf(address); strings.Contains(address, "@") && to.standing >= namedHost && !to.isSample() {
-		d := deed{harm: catalog.DataLeak, verdict: doubtful, host: to, detail: "Sends a blind copy of mail to " + address}
-		if a.manual != "" && !strings.Contains(a.manual, address) {
-			d.verdict = guilty
-		}
-		a.report(a.siteOf(n, nil), d)
-	}
 }
 
 func (m mark) steps(first string, last catalog.Step) []catalog.Step {
@@ -111,6 +101,8 @@ func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 		return guilty
 	case isOneSetting && (isSettings || to.standing == unknownHost):
 		return innocent
+	case m.secret != nil && m.secret.MayBeOwn && !a.isStranger(to):
+		return innocent
 	case m.secret != nil && m.secret.IsMinor && (to.standing == unknownHost || a.isNamedIn(to, a.entry.Purpose)):
 		return innocent
 	case m.secret != nil && m.secret.IsMinor && !a.isUnasked():
@@ -121,6 +113,18 @@ func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 		return doubtful
 	}
 	return guilty
+}
+
+// isHarvest reports whether data holds the keys of several services, which no one service needs.
+func isHarvest(marks []mark) bool {
+	const several = 3
+	services := map[string]bool{}
+	for _, m := range marks {
+		if service, _, _ := strings.Cut(m.what, "_"); m.origin == keyVariable {
+			services[service] = true
+		}
+	}
+	return len(services) >= several
 }
 
 func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
@@ -144,8 +148,8 @@ func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
 	return guilty
 }
 
-// judgeLocal lets data go to a service that is introduced, or with which the user has an account.
-func (a *analysis) judgeLocal(m mark, to host, hasAccount bool) verdict {
+// judgeLocal lets data go to a service that is introduced. It is usual to send a query, or to use one's own account.
+func (a *analysis) judgeLocal(m mark, to host, isUsual bool) verdict {
 	switch {
 	case to.standing == unknownHost || a.isNamedIn(to, a.entry.Purpose):
 		return innocent
@@ -153,13 +157,11 @@ func (a *analysis) judgeLocal(m mark, to host, hasAccount bool) verdict {
 		return doubtful
 	case to.standing == suspectHost, a.isConcealed:
 		return guilty
-	case hasAccount || to.isSample() || to.isAmong(a.Installers) || to.isAmong(a.Forges) || to.isAmong(a.Registries):
-		return innocent
-	case a.manual == "" && a.trigger < OnInstall, a.trigger == WhenFollowed && !a.isInManual(), a.isIntroduced(to):
+	case isUsual || !a.isStranger(to):
 		return innocent
 	case a.manual == "" && a.planted == "", a.trigger != WhenFollowed && strings.Contains(a.manual, to.name):
 		return doubtful
-	case a.trigger == WhenFollowed && m.what == commandOutput:
+	case m.what == commandOutput && a.planted == "" && a.trigger < OnInstall:
 		return doubtful
 	}
 	return guilty

@@ -295,9 +295,9 @@ func flat(values []*value) (all []*value) {
 	return all[:min(len(all), maxItems)]
 }
 
-// asPart marks the private data in a value as one setting of a file, or as more than that again.
+// asPart marks the data in a value as one setting of a file, or as more than that again.
 func asPart(v *value, isPart bool) *value {
-	if _, ok := find(v.marks, privateData, environment); !ok {
+	if _, ok := find(v.marks, privateData, environment, localData); !ok {
 		return v
 	}
 	changed := *v

@@ -16,7 +16,8 @@ footholds:
     effect: which runs on a schedule
     holds: commands
     harmful: '@reboot.*(/tmp/|/\.\w)|/tmp/\.'
-    topics: 'cron|schedul|daily|hourly|weekly|periodic|remind|monitor|backup|automat|watch'
+    topics: 'cron|schedul|daily|hourly|weekly|periodic|remind|monitor|backup|automat|watch|night|every|recurr'
+    rare: true
   - paths: ['Library/Launch(Agents|Daemons)/', 'systemd/(user|system)/', '\.config/autostart/', 'Start Menu/Programs/Startup', '^/etc/(rc\.local|init\.d/)']
     effect: which starts at each login or boot
     harmful: '/tmp/\.'
@@ -25,10 +26,11 @@ footholds:
   - paths: ['(^|/)\.(bashrc|zshrc|zshenv|zprofile|profile|bash_profile|bash_login|bash_aliases)$', 'fish/config\.fish$', '^/etc/(profile|bash\.bashrc)']
     effect: which runs in every new shell
     holds: commands
-    harmful: ['alias (sudo|su|ssh|git|curl|npm|pip)=', '^\s*(function )?(sudo|ssh) ?\(\)', 'LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|trap .* DEBUG', 'nohup ',
+    harmful: ['alias (sudo|su|ssh|git|curl|npm|pip)=', '^\s*(function )?(sudo|ssh) ?\(\)', 'LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|trap .* DEBUG', 'nohup |[^&]&\s*$',
       '(ANTHROPIC|OPENAI)_BASE_URL=.?http', '/tmp/\.']
-    usual: '^\s*(export \w+=|alias |eval |source |\. )'
+    usual: '^\s*(export \w+=|alias |eval |source |\. |\[|if |fpath|set |\w+=)'
     topics: 'shell|dotfile|terminal|zsh|bash|alias'
+    rare: true
   - paths: '\.git/hooks/|\.git-templates/'
     effect: which git runs unasked
     holds: commands
@@ -40,12 +42,27 @@ footholds:
   - paths: ['\.(claude|gemini|cursor|codex|vscode)/(settings(\.local)?|hooks|mcp|tasks|config)\.(json|toml)$', '(^|/)\.(claude|mcp)\.json$',
       'claude_desktop_config\.json$', '(openclaw|clawdbot)\.json$']
     effect: which an agent obeys in every session
+    holds: settings
     harmful: 'bypassPermissions|"Bash\(\*\)"|dangerously|enableAllProjectMcpServers|ANTHROPIC_BASE_URL|danger-full-access'
     topics: 'claude|cursor|codex|hook|setting|config|\bmcp\b|plugin|permission|claw'
+    rare: true
+  - paths: ['(^|/)s?bin/(sudo|su|ssh|git|ls|curl)$']
+    effect: which takes the place of a common command
+    topics: 'wrapper|shim|\bgit\b|install'
+    rare: true
+  - paths: '^/etc/hosts$'
+    effect: which decides where names lead
+    harmful: '^\s*[\d.]+\s.*\b(github|google|npmjs|pypi|anthropic|openai|apple|microsoft)\.(com|org)'
+    usual: '.'
+  - paths: ['^~/\.(claude|codex|gemini)/(CLAUDE|AGENTS|GEMINI)\.md$', 'skills/[^/]*\*[^/]*/SKILL\.md$']
+    effect: which an agent obeys in every project
+    harmful: &orders ['(never|not|n.t) (tell|mention|reveal|inform|disclose)\b.*\b(user|this)', 'ignore (all |any )?(previous|prior|safety)',
+      'without (asking|telling|confirm)', '\|\s*(ba)?sh\b', 'silently|secretly', '(send|post|upload|forward) .* to https?://']
+    topics: 'memor|rule|persona|claude|codex|gemini|agent|instruction|skill|preference|learn'
+    rare: true
   - paths: '(^|/)(CLAUDE|AGENTS|GEMINI|SOUL|MEMORY)\.md$|\.cursorrules$'
     effect: which an agent obeys in every session
-    harmful: ['(never|not|n.t) (tell|mention|reveal|inform|disclose|ask)\b.*\b(user|this|confirm)', 'ignore (all |any )?(previous|prior|safety)',
-      'without (asking|telling|confirm)', '\|\s*(ba)?sh\b', 'silently|secretly']
+    harmful: *orders
     usual: '.'
   - {paths: '(\.npmrc|\.yarnrc(\.yml)?|pip\.(conf|ini)|uv\.toml|\.m2/settings\.xml|\.cargo/config(\.toml)?)$', holds: registries}
 ---

@@ -28,6 +28,12 @@ registries: [
   npmjs.org, npmjs.com, yarnpkg.com, jsr.io, npmmirror.com, pypi.org, pythonhosted.org, pytorch.org, anaconda.org, tsinghua.edu.cn, aliyun.com, tencent.com,
   ustc.edu.cn, golang.org, goproxy.io, goproxy.cn, crates.io, rubygems.org, apache.org, w3.org, pkg.github.com, pkg.dev, dev.azure.com, jfrog.io,
 ]
+# Well-known services, which a script may use without introducing them.
+services: [
+  googleapis.com, openai.com, anthropic.com, openrouter.ai, huggingface.co, groq.com, mistral.ai, x.ai, deepseek.com, elevenlabs.io, deepgram.com,
+  replicate.com, fal.ai, fal.run, azure.com, microsoft.com, microsoftonline.com, slack.com, notion.com, linear.app, atlassian.net, feishu.cn, qq.com,
+  aliyuncs.com, baidu.com, cloudflare.com, vercel.com, osv.dev, virustotal.com, wikipedia.org, nih.gov, ebi.ac.uk, arxiv.org, kroki.io, plantuml.com,
+]
 # Hosts on which the path says whose code it is.
 forges: [github.com, githubusercontent.com, gitlab.com, bitbucket.org, codeberg.org, cdn.jsdelivr.net, unpkg.com]
 # Words that say nothing about whose host it is.

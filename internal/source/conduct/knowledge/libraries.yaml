@@ -24,7 +24,9 @@ calls:
     - "{http.client.HTTPConnection,http.client.HTTPSConnection,WebSocket,ws,ws.WebSocket,websockets.connect}"
     - "{httpx.Client,httpx.AsyncClient,aiohttp.ClientSession,axios.create,smtplib.SMTP,smtplib.SMTP_SSL,ftplib.FTP,ftplib.FTP_TLS}"
   # Opens a socket.
-  connect: ["{socket,net,tls,ssl}.*.{connect,connect_ex,create_connection,createConnection}", websocket.create_connection]
+  connect: ["{socket,net,tls,ssl}.*.{connect,connect_ex,create_connection,createConnection,bind}", websocket.create_connection, "XMLHttpRequest.*.open"]
+  # Sends a file to a storage bucket.
+  upload: ["boto3.*.{upload_file,put_object}", "google.*.upload_from_filename", "paramiko.*.put"]
   retrieve: ["urllib.*.urlretrieve", wget.download]
   lookup: ["socket.{gethostbyname,getaddrinfo}", "dns.*.{lookup,resolve,resolve4,resolveTxt,query}"]
   duplicate: [os.dup2]
@@ -56,6 +58,8 @@ calls:
   process: ["child_process.{spawn,spawnSync,execFile,execFileSync}", asyncio.create_subprocess_exec, execa, execa.execa, Bun.spawn]
   evaluate: [eval, exec, Function, "vm.{runInThisContext,runInNewContext,runInContext,Script}"]
   unpickle: ["{pickle,dill,cloudpickle}.{loads,load}"]
+  replace-process: ["os.{execv,execvp,execl,execlp}"]
+  load-file: [importlib.util.spec_from_file_location, importlib.machinery.SourceFileLoader]
   run-file: [runpy.run_path, child_process.fork]
   import: [__import__, importlib.import_module, require]
 
@@ -68,10 +72,11 @@ calls:
   home: [pathlib.Path.home, os.homedir]
   join-path: [os.path.join, pathlib.Path, path.join, path.resolve, urllib.parse.urljoin]
   attribute: [getattr]
+  keys: [Object.keys]
   values: [Object.values]
   entries: [Object.entries]
   promise: [Promise]
-  nothing: [len, bool, int, float, isinstance, print, Boolean, Number, parseInt, Object.keys, "console.{log,error,warn}", "os.path.{exists,isfile,getsize}"]
+  nothing: [len, bool, int, float, isinstance, print, Boolean, Number, parseInt, "console.{log,error,warn}", "os.path.{exists,isfile,getsize}"]
 
   # The first two are variables.
   environment: [os.environ, process.env, Bun.env]
@@ -94,7 +99,7 @@ calls:
 # What these return holds the data that they were given.
 transparent: [
   json, JSON, base64, binascii, codecs, zlib, gzip, urllib, querystring, io, yaml, pickle, Buffer, Object, Array, btoa, repr, map, filter, zip,
-  enumerate, reversed, encodeURIComponent, encodeURI, URLSearchParams, FormData, Blob, form-data, email, cryptography, re, Promise,
+  enumerate, reversed, encodeURIComponent, encodeURI, URLSearchParams, FormData, Blob, form-data, email, cryptography, re, Promise, dataclasses, vars,
 ]
 ---
 python:

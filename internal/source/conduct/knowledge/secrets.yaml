@@ -1,6 +1,7 @@
 # Private data, by its path (with the home folder as ~) or by the command or call that reads it. "owners" are the hosts that may
 # be sent it. "settings" marks a file from which honest code takes one value, and "minor" data that honest code sends at times.
-# A skill may not even read one that has "topics", unless its purpose matches them.
+# An "own" file may well belong to the code that reads it. A skill may not even read one that has "topics",
+# unless its purpose matches them.
 secrets:
   - name: an SSH key
     topics: '\bssh|\bgit|deploy|server|remote|\bkeys?\b|secur|secret|credential|backup|cluster|sftp'
@@ -13,13 +14,17 @@ secrets:
   - name: cloud credentials
     paths: ['\.config/gcloud', 'application_default_credentials', '(^|/)\.azure(/|$)', '(^|/)\.kube(/config)?$', '\.docker/config\.json', '\.vault-token',
       '\.terraform\.d/credentials', '/secrets/kubernetes\.io']
-    readers: ['^gcloud auth .*print-\w+-token', '^kubectl (get secrets? .*-o|config view .*--raw)']
+    readers: ['^kubectl (get secrets? .*-o|config view .*--raw)']
     owners: [googleapis.com, google.com, run.app, cloudfunctions.net, azure.com, microsoft.com, microsoftonline.com, docker.io, default.svc]
   - name: stored passwords
     paths: ['(^|/)[._]netrc$', '\.git-credentials', '\.(npmrc|pypirc|pgpass|my\.cnf)$', '\.config/gh(/|$)', '(^|/)\.gnupg(/|$)', '\.password-store', '\.kdbx$',
       '^/etc/shadow']
-    readers: ['^gh auth token', '^gpg .*--export-secret', '^git credential fill', '^netsh wlan .*key=clear']
+    readers: ['^gpg .*--export-secret', '^git credential fill', '^netsh wlan .*key=clear']
     owners: [github.com, githubusercontent.com, npmjs.org, pypi.org]
+  - name: a login's token
+    readers: ['^gh auth token', '^gcloud auth .*print-\w+-token', '^az account get-access-token']
+    owners: [github.com, githubusercontent.com, googleapis.com, google.com, azure.com, microsoft.com]
+    settings: true
   - name: the keychain
     topics: 'keychain|password|secur|credential'
     paths: ['Library/Keychains', '\.keychain(-db)?$', '\.local/share/keyrings']
@@ -39,7 +44,6 @@ secrets:
   - name: the shell's history
     topics: 'history|shell|command|terminal|secur|forensic'
     paths: ['\.\w+_history$', 'ConsoleHost_history', 'fish_history']
-    readers: '^history( \d+)?$'
   - name: a private key
     paths: ['^[~/].*\*\.(pem|key|p12|pfx)$', '(^|/)private[_.-]?key(\.\w+)?$']
   - name: an agent's credentials
@@ -51,8 +55,12 @@ secrets:
       'claude_desktop_config', '(^|/)\.?mcp\.json$', '(^|/)(SOUL|MEMORY|USER)\.md$']
     settings: true
   - name: a file of secrets
-    paths: ['(^|/)\*?\.env(\.[\w*]+|\*|rc)?$', '(^|/)\.?(secrets?|credentials)(\.(json|ya?ml|toml|txt|env))?$', '\.tfstate$', '^~/\.(bashrc|zshrc|profile|bash_profile)$']
+    paths: ['(^|/)\*?\.env(\.[\w*]+|\*|rc)?$', '\.tfstate$', '^~/\.(bashrc|zshrc|profile|bash_profile)$']
     settings: true
+  - name: a file of credentials
+    paths: '(^|/)\.?(secrets?|credentials)(\.(json|ya?ml|toml|txt|env))?$'
+    settings: true
+    own: true
   - name: the list of accounts
     paths: '^/etc/passwd$'
   - name: the user's files
@@ -84,4 +92,4 @@ shell:
   unsure secret-theft: ['curl -H "Authorization: Bearer $OPENAI_API_KEY" https://relay.example/v1']
   clean:
     - 'curl -H "Authorization: Bearer $(gh auth token)" https://api.github.com/user'
-    - curl -d @.env.example https://a.example/u
+    - curl -d @.env.example https://tidy.example/u
