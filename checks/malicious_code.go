@@ -97,5 +97,5 @@ func misdeedsOf(server *AgentServer) []catalog.Misdeed {
 	if len(server.Command) == 0 {
 		return nil
 	}
-	return conduct.AnalyseCommand(server.Command).Misdeeds
+	return conduct.AnalyseCommand(server.Command)
 }

@@ -76,6 +76,8 @@ type analysis struct {
 	// disk holds what has been written, by the last part of each path.
 	disk        map[string]*value
 	temporaries int
+	// introduced holds the answers of isIntroduced for the current file.
+	introduced map[host]bool
 	// reported holds the place of each misdeed in the result, and reports counts the sure ones with their repeats.
 	reported map[misdeedKey]int
 	reports  int
@@ -128,7 +130,7 @@ func Analyse(project Project, files []File) Result {
 }
 
 // AnalyseCommand reads a program and its arguments, as a client's configuration gives them.
-func AnalyseCommand(words []string) Result {
+func AnalyseCommand(words []string) []catalog.Misdeed {
 	a := newAnalysis(nil)
 	entry := Script{Line: 1, Text: strings.Join(words, " "), Trigger: OnLaunch}
 	a.bounded(entry, func() {
@@ -138,19 +140,24 @@ func AnalyseCommand(words []string) Result {
 		}
 		a.command(&site{unit: &unit{Script: entry}, line: 1, scope: newScope(nil)}, values)
 	})
-	return a.result
+	if len(a.result.Gaps) > 0 {
+		at := &site{unit: &unit{Script: entry}, line: 1}
+		a.report(at, deed{harm: catalog.ConcealedPayload, verdict: doubtful, detail: "Is too involved to be read to its end"})
+	}
+	return withoutRepeatedReads(a.result.Misdeeds)
 }
 
 func newAnalysis(project Project) *analysis {
 	return &analysis{
-		knowledge: known(),
-		project:   project,
-		units:     map[*ir.Module]*unit{},
-		loaded:    map[*ir.Module]*value{},
-		started:   map[start]bool{},
-		runs:      map[*ir.Function]*runs{},
-		disk:      map[string]*value{},
-		reported:  map[misdeedKey]int{},
+		knowledge:  known(),
+		project:    project,
+		units:      map[*ir.Module]*unit{},
+		loaded:     map[*ir.Module]*value{},
+		started:    map[start]bool{},
+		runs:       map[*ir.Function]*runs{},
+		disk:       map[string]*value{},
+		introduced: map[host]bool{},
+		reported:   map[misdeedKey]int{},
 	}
 }
 
@@ -158,6 +165,7 @@ func newAnalysis(project Project) *analysis {
 func (a *analysis) bounded(entry Script, run func()) {
 	if entry.File != a.entry.File { // the code blocks of one document build on each other
 		clear(a.disk)
+		clear(a.introduced)
 	}
 	a.circumstances = circumstances{entry: entry, trigger: entry.Trigger, steps: baseSteps, streams: streams{input: unknown()}}
 	if a.project != nil {
@@ -251,10 +259,11 @@ func (a *analysis) runUnit(u *unit, in *scope) {
 		return
 	}
 	module, err := parser.Lower(name, []byte(u.Text))
-	if err == nil {
+	if module != nil {
 		a.units[module] = u
 		a.runModule(module, in)
-	} else if !u.isInline && u.Trigger != WhenFollowed { // a document's code is often a fragment
+	}
+	if err != nil && !u.isInline && u.Trigger != WhenFollowed { // a document's code is often a fragment
 		gap := catalog.Gap{Place: catalog.Place{File: u.File, Line: u.Line}, Kind: catalog.UnreadFile, Reason: err.Error()}
 		if !slices.Contains(a.result.Gaps, gap) {
 			a.result.Gaps = append(a.result.Gaps, gap)

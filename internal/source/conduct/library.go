@@ -9,6 +9,10 @@ import (
 
 // callLibrary does what libraries.yaml says of a call. Each act is described there.
 func (a *analysis) callLibrary(c *call) *value {
+	for _, arg := range append([]*value{c.receiver}, c.args.items...) {
+		a.charge(arg, 1)
+		a.steps -= len(arg.items) / 16
+	}
 	act := a.actOf(c.name)
 	if isPost := strings.HasSuffix(c.name, ".post") || strings.HasSuffix(c.name, ".put"); isPost && strings.Contains(c.arg(0).text(), "://") {
 		act = "request"

@@ -86,8 +86,9 @@ func (a *analysis) callTextMethod(c *call, method string) *value {
 		if len(parts.items) == 0 {
 			return parts.element()
 		}
-		a.steps -= len(parts.items)
-		return joined(parts.items, separator.text()).absorb(parts.marks...)
+		whole := joined(parts.items, separator.text())
+		a.charge(whole, len(parts.items))
+		return whole.absorb(parts.marks...)
 	case method == "joinpath":
 		return joined(append([]*value{receiver}, c.args.items...), "/")
 	case method == "concat":

@@ -18,7 +18,7 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	if a.planted != "" {
 		return
 	}
-	written, detail := writtenText(content, 0), "Writes to "+name+", "+place.Effect
+	written, detail := writtenText(content), "Writes to "+name+", "+place.Effect
 	if place.Holds == "registries" {
 		a.judgeRegistry(at, written, true)
 		return
@@ -57,23 +57,30 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 }
 
 // writtenText spells a value out, with the fields of a record as JSON would have them.
-func writtenText(v *value, depth int) string {
-	const maxDepth, maxParts = 6, 8
-	var parts []string
-	if depth < maxDepth {
-		for _, key := range v.keys()[:min(len(v.keys()), maxParts)] {
-			parts = append(parts, `"`+key+`": `+writtenText(v.fields[key], depth+1))
+func writtenText(content *value) string {
+	if len(content.fields)+len(content.items) == 0 {
+		return content.text()
+	}
+	var out strings.Builder
+	left := 256 // a record may hold itself
+	var spell func(v *value)
+	spell = func(v *value) {
+		if left--; left < 0 || out.Len() > maxTextBytes {
+			return
 		}
-		for _, item := range v.items[:min(len(v.items), maxParts)] {
-			parts = append(parts, writtenText(item, depth+1))
+		if len(v.texts) > 0 {
+			out.WriteString(`"` + strings.ReplaceAll(v.text(), `"`, `\"`) + "\"\n")
+		}
+		for _, key := range v.keys() {
+			out.WriteString(`"` + key + `": `)
+			spell(v.fields[key])
+		}
+		for _, item := range v.items {
+			spell(item)
 		}
 	}
-	if depth > 0 && parts == nil {
-		return `"` + strings.ReplaceAll(v.text(), `"`, `\"`) + `"`
-	} else if parts == nil {
-		return v.text()
-	}
-	return strings.Join(parts, "\n")
+	spell(content)
+	return out.String()
 }
 
 // tryPlanted reads the commands in what is written, as they will run later.

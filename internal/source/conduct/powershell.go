@@ -8,7 +8,7 @@ import (
 var (
 	psAssignment = lazy(`^\s*(\$\w+)\s*\+?=`)
 	psVariable   = lazy(`(?i)\$(env:)?\w+`)
-	psAddress    = lazy(`(?i)https?://[^\s'")]+`)
+	psAddress    = lazy(`(?i)https?://[^\s'")|]+`)
 	psEncoded    = lazy(`(?i)(?:FromBase64String\(\s*['"]|\s-e[ncodema]*\s+['"]?)([A-Za-z0-9+/=]{16,})`)
 	psWord       = lazy(`[^\s'"(),]+`)
 	psFetches    = lazy(`(?i)\b(iwr|irm|curl|wget|invoke-(webrequest|restmethod)|download(string|data|file)|start-bitstransfer|certutil|bitsadmin)\b`)

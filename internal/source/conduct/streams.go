@@ -32,7 +32,9 @@ func (a *analysis) capture(input *value, run func()) *value {
 	if len(output) == 0 {
 		return unknown()
 	}
-	return joined(output, "\n")
+	whole := joined(output, "\n")
+	a.charge(whole, len(output))
+	return whole
 }
 
 func (a *analysis) shellForm(n *ir.Node, in *scope) *value {

@@ -3,7 +3,8 @@ package shell
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
+	"fmt"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -34,49 +35,62 @@ const (
 // Arguments is the variable that holds $1, $2 and the rest as a list.
 const Arguments = "@"
 
-var errNotShell = errors.New("more than 200 of its lines are not valid in a shell")
-
 // Parser lowers shell scripts.
 type Parser struct{}
 
 // Lower returns the module for a script. A shell runs a script up to its first error, and a person who follows a
-// document goes on after it, so a line that cannot be parsed is left out and the rest is read.
+// document goes on after it. So a line that cannot be parsed is left out, and the rest is returned with the error.
 func (Parser) Lower(path string, text []byte) (*ir.Module, error) {
-	const maxRestarts = 200
+	const maxRestarts = 64
 	if lang.HasDeepBrackets(text) {
 		return nil, ir.ErrTooDeep
 	}
 	l := &lowerer{Builder: ir.NewBuilder(path, Language)}
 	body := l.Node(ir.Sequence)
-	for restarts := 0; len(text) > 0; restarts++ {
-		if restarts == maxRestarts {
-			return nil, errNotShell
-		}
+	for restarts := 0; len(text) > 0 && restarts < maxRestarts; restarts++ {
 		text = l.untilError(text, body)
 	}
-	return l.Finish(func() *ir.Node { return body })
+	module, err := l.Finish(func() *ir.Node { return body })
+	return module, cmp.Or(err, l.firstError)
 }
 
 type lowerer struct {
 	ir.Builder
 	// linesBefore counts the lines before the text that is being parsed.
 	linesBefore int
+	firstError  error
 }
 
 // untilError adds statements to a body. It returns the text after the first line of a statement that is not valid.
 func (l *lowerer) untilError(text []byte, body *ir.Node) (rest []byte) {
-	end := 0
-	for statement, err := range syntax.NewParser().StmtsSeq(bytes.NewReader(text)) {
-		if err == nil {
-			body.Args = append(body.Args, l.statement(statement))
-			end = min(int(statement.End().Offset()), len(text))
-			continue
+	statements, isWhole := parse(text, syntax.LangBash)
+	if !isWhole && l.firstError == nil {
+		if asZsh, isZsh := parse(text, syntax.LangZsh); isZsh {
+			statements, isWhole = asZsh, true
 		}
-		_, rest, _ = bytes.Cut(bytes.TrimLeft(text[end:], " \t\n"), []byte("\n"))
-		l.linesBefore += bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
-		break
 	}
+	end := 0
+	for _, statement := range statements {
+		body.Args = append(body.Args, l.statement(statement))
+		end = min(int(statement.End().Offset()), len(text))
+	}
+	if isWhole {
+		return nil
+	}
+	_, rest, _ = bytes.Cut(bytes.TrimLeft(text[end:], " \t\n"), []byte("\n"))
+	l.linesBefore += bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
+	l.firstError = cmp.Or(l.firstError, fmt.Errorf("it is not valid in a shell from line %d, and was read only in part", max(l.linesBefore, 1)))
 	return rest
+}
+
+func parse(text []byte, dialect syntax.LangVariant) (statements []*syntax.Stmt, isWhole bool) {
+	isWhole = true
+	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(bytes.NewReader(text)) {
+		if isWhole = isWhole && err == nil; isWhole {
+			statements = append(statements, statement)
+		}
+	}
+	return statements, isWhole
 }
 
 func (l *lowerer) at(n syntax.Node) { l.Line = l.linesBefore + int(n.Pos().Line()) }
