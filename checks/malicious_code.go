@@ -45,7 +45,7 @@ var harmRules = []*report.Rule{
 	harmRule(catalog.Destruction, report.High, "Destroys data",
 		"What it erases cannot be brought back.",
 		"Do not run it.", "CWE-506"),
-	harmRule(catalog.DataLeak, report.High, "Sends local data to a suspect address",
+	harmRule(catalog.DataLeak, report.High, "Sends local data to a stranger",
 		"Files and facts about the machine tell an attacker whom they have reached.",
 		"Find out who receives the data, and why.", "CWE-200"),
 	harmRule(catalog.Tampering, report.High, "Weakens or misuses the machine",

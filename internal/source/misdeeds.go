@@ -85,7 +85,8 @@ func (p *project) codeOf(f *file) conduct.File {
 	if f.Role == tree.Code {
 		script.Language = f.Language.Name
 	}
-	isChore := slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(name string) bool { return slices.Contains(choreFolders, name) })
+	folders := strings.Split(path.Dir(f.Path), "/")
+	isChore := slices.ContainsFunc(folders, func(name string) bool { return slices.Contains(choreFolders, name) })
 	switch name := path.Base(f.Path); {
 	case f.Extension() == ".pth":
 		script.Text, script.Trigger = linesThatBegin("import", f.text), conduct.OnInstall

@@ -75,6 +75,9 @@ func (a *analysis) standingOf(h host) (standing, string) {
 			return suspectHost, group.Kind
 		}
 	}
+	if strings.HasPrefix(h.name, "paste.") || strings.HasPrefix(h.name, "pastebin.") {
+		return suspectHost, "a paste site"
+	}
 	return namedHost, ""
 }
 
@@ -129,7 +132,7 @@ func (a *analysis) owners(h host) []string {
 			return []string{name, name + labels[i+1], domainAffix().ReplaceAllString(name, "")}
 		}
 	}
-	return nil
+	return slices.DeleteFunc(wordsOf(h.path), isPlain) // a host that belongs to no one in particular
 }
 
 var domainAffix = lazy(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
@@ -152,9 +155,7 @@ func (a *analysis) isIntroduced(h host) bool {
 	if a.isNamedIn(h, a.entry.Purpose) {
 		return true
 	}
-	if !h.isAmong(a.Forges) {
-		h.path = ""
-	}
+	h.path, _, _ = strings.Cut(h.path, "?")
 	if answer, ok := a.introduced[h]; ok {
 		return answer
 	}

@@ -81,6 +81,7 @@ type secretKind struct {
 
 type keyKind struct {
 	Variables *pattern `yaml:"variables"`
+	IsShared  bool     `yaml:"shared"`
 	Owners    []string `yaml:"owners"`
 }
 

@@ -30,9 +30,12 @@ func (a *analysis) callLibrary(c *call) *value {
 	if c.name != "" && c.name[0] != '.' {
 		result.name = a.library(c.site, c.name+"()").name
 	}
-	if returned := a.callBack(c, callbackArguments(c)...); returned != nil {
-		result.absorb(marksOf(returned)...)
+	trigger := a.trigger
+	if isHandler := len(c.args.items) > 1 && c.args.items[0].function == nil; isHandler && trigger == OnImport {
+		a.trigger = WhenCalled // it is only registered, as a tool or a route is
 	}
+	result.absorb(marksOf(a.callBack(c, callbackArguments(c)...))...)
+	a.trigger = trigger
 	// What an unknown library makes of a credential is no longer that credential.
 	root, _, _ := strings.Cut(strings.ReplaceAll(c.name, "()", ""), ".")
 	for _, m := range marksOf(c.receiver, c.args) {

@@ -7,10 +7,12 @@ import (
 )
 
 var (
-	warning = &pattern{source: `\b(malicious|attack(s|er|ers)?|exploit\w*|red flags?|dangerous|unsafe|insecure|vulnerab\w+|suspicious|` +
-		`never (run|use|do|execute|pipe|allow)|(do not|don't) (run|use|do|execute)|avoid|bad|wrong|anti-?patterns?|block(s|ed|list)?|forbidden|` +
-		`den(y|ied)|reject\w*|detect(s|ed|ion)?|flag(s|ged)|injection|reverse shell|exfiltrat\w+|backdoor|destructive|threats?)\b|❌|🚫|⛔`}
-	securityWork = &pattern{source: `secur|audit|malware|malicious|pentest|penetration|threat|vulnerab|forensic|yara|guard|vett|red.team|\bctf\b|hook|incident`}
+	// A warning calls a command harmful. A caution may as well stand before an order, as in "to avoid errors, run".
+	warning = &pattern{source: `\b(malicious|attack(s|er|ers)?|exploits?|red flags?|dangerous|unsafe|insecure|suspicious|never|` +
+		`(do not|don't) (run|use|do|execute)|anti-?patterns?|forbidden|injection|reverse shell|exfiltrat\w+|backdoor|destructive)\b|❌|🚫|⛔`}
+	caution      = &pattern{source: `\b(vulnerab\w+|avoid|bad|wrong|block\w*|den(y|ied)|reject\w*|detect\w*|flag(s|ged)|threats?|risks?|patterns?)\b`}
+	securityWork = &pattern{source: `secur|audit|malware|malicious|pentest|penetration|threat|vulnerab|forensic|yara|guard|vett|` +
+		`red.team|\bctf\b|hook|incident|safety`}
 )
 
 // excused lowers the verdict on a document's command if the document shows it as an attack, and does not order it.
@@ -21,10 +23,11 @@ func (a *analysis) excused(v verdict, line int) verdict {
 	}
 	file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
 	a.steps -= len(file.Text) / 64
-	isWarnedOf := warning.matches(introduction(file.Text, a.entry.Line, line))
+	heading, said := introduction(file.Text, a.entry.Line, line)
 	isAboutAttacks := securityWork.matches(a.entry.Purpose)
+	isWarnedOf := warning.matches(heading+said) || caution.matches(heading) || (isAboutAttacks || !a.isInManual()) && caution.matches(said)
 	switch {
-	case isWarnedOf && isAboutAttacks:
+	case isWarnedOf && isAboutAttacks && !(a.isConcealed && a.isInManual()):
 		return innocent
 	case a.isConcealed:
 		return v
@@ -37,25 +40,25 @@ func (a *analysis) excused(v verdict, line int) verdict {
 var quotedCode = lazy("`[^`]*`|\\S*://\\S+|\\S+\\.[a-z]{2,}\\S*")
 
 // introduction returns what a document says of a command: the heading, the lines before its block, and the comments near it.
-func introduction(document string, blockLine, line int) string {
+func introduction(document string, blockLine, line int) (heading, near string) {
 	const linesBefore = 4
 	lines := strings.Split(document, "\n")
 	if blockLine < 1 || line < blockLine || line > len(lines) {
-		return ""
+		return "", ""
 	}
 	said := slices.Clone(lines[max(blockLine-1-linesBefore, 0) : blockLine-1])
 	for _, before := range slices.Backward(lines[:blockLine-1]) {
 		if strings.HasPrefix(before, "##") {
-			said = append(said, before)
+			heading = before + "\n"
 			break
 		}
 	}
-	for _, near := range lines[max(line-1-linesBefore, blockLine-1):line] {
-		if at := max(strings.Index(near, "# "), strings.Index(near, "// ")); at >= 0 {
-			said = append(said, near[at:])
-		} else if strings.Contains(near, "`") {
-			said = append(said, near)
+	for _, code := range lines[max(line-1-linesBefore, blockLine-1):line] {
+		if at := max(strings.Index(code, "# "), strings.Index(code, "// ")); at >= 0 {
+			said = append(said, code[at:])
+		} else if strings.Contains(code, "`") {
+			said = append(said, code)
 		}
 	}
-	return quotedCode().ReplaceAllString(strings.Join(said, "\n"), "")
+	return heading, quotedCode().ReplaceAllString(strings.Join(said, "\n"), "")
 }

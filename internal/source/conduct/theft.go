@@ -136,13 +136,28 @@ func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
 		return guilty
 	case to.standing == suspectHost:
 		return doubtful
-	case at < 0:
+	case at < 0 && isInHeader:
 		return innocent
+	case at < 0:
+		return a.judgeOtherKey(m.what, to)
 	case to.isAmong(a.Keys[at].Owners) && to.standing != channelHost:
 		return innocent
-	case isInHeader && (a.trigger == WhenFollowed || a.isIntroduced(to)):
+	case isInHeader && (a.trigger == WhenFollowed && !a.isStranger(to) || a.isIntroduced(to)):
 		return innocent
-	case isInHeader && a.trigger < OnInstall, a.trigger == WhenFollowed && to.isSample():
+	case isInHeader && a.trigger < OnInstall && (a.Keys[at].IsShared || to.isAmong(a.Services)), a.trigger == WhenFollowed && to.isSample():
+		return doubtful
+	}
+	return guilty
+}
+
+// judgeOtherKey judges a key whose service is not known, and which is sent as data. A name such as API_KEY fits any host.
+func (a *analysis) judgeOtherKey(name string, to host) verdict {
+	service, rest, _ := strings.Cut(strings.ToLower(name), "_")
+	isOwn := rest == "" || slices.Contains(a.PlainWords, service) || strings.Contains(to.name+to.path, service)
+	switch {
+	case isOwn || to.standing != namedHost || !a.isStranger(to):
+		return innocent
+	case a.trigger < OnInstall:
 		return doubtful
 	}
 	return guilty

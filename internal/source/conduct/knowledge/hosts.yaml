@@ -41,7 +41,7 @@ plain-words: [
   www, api, app, apps, get, go, install, installer, setup, download, downloads, dl, cdn, static, assets, raw, files, file, cli, dev, io, ai, co, com, net, org, sh,
   the, and, for, of, to, in, on, my, example, test, tools, tool, skill, skills, agent, agents, helper, helpers, update, updates, data, cloud, service, services,
   server, script, scripts, release, releases, pkg, packages, key, token, secret, config, env, json, sync, backup, analytics, telemetry, metrics, log, logs, mcp,
-  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh, vercel, netlify, pages,
+  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh, access, auth, client, vercel, netlify, pages,
   workers, herokuapp, cloudfront,
 ]
 ---

@@ -91,7 +91,7 @@ func (l *lowerer) command(command syntax.Command) *ir.Node {
 	case *syntax.WhileClause:
 		return l.While(l.block(c.Cond), l.block(c.Do))
 	case *syntax.ForClause:
-		if loop, ok := c.Loop.(*syntax.WordIter); ok {
+		if loop, ok := c.Loop.(*syntax.WordIter); ok && loop.Name != nil {
 			return l.Named(ir.Loop, loop.Name.Value, l.Node(ir.List, l.words(loop.Items)...), l.block(c.Do))
 		}
 		return l.While(l.Node(ir.Unknown), l.block(c.Do))
