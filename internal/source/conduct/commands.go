@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -97,8 +98,14 @@ func (c *invocation) splitOption(s string) (name string, valueAt int) {
 	return "-" + s[len(s)-1:], 0
 }
 
+var ownInterpreters = map[string]string{"sys.executable": "python", "process.execPath": "node"}
+
+// programName leaves out a program's folder, extension and version.
 func programName(word string) string {
 	name := strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/")))
+	if name == "base64" || name == "base32" {
+		return name
+	}
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd"), "0123456789.")
 }
 
@@ -124,15 +131,7 @@ func (a *analysis) command(at *site, words []*value) *value {
 	if first.text() == "$" { // a prompt in a document
 		return a.command(at, words[1:])
 	}
-	name := programName(first.text())
-	if strings.HasPrefix(path.Base(first.text()), "base") {
-		name = path.Base(first.text())
-	}
-	if first.name == "sys.executable" {
-		name = "python"
-	} else if first.name == "process.execPath" {
-		name = "node"
-	}
+	name := cmp.Or(ownInterpreters[first.name], programName(first.text()))
 	const maxWordBytes = 512
 	line := name
 	for _, word := range words[1:min(len(words), maxTexts)] {
@@ -234,7 +233,8 @@ func (a *analysis) runWrapper(c *invocation) *value {
 
 // isPreamble reports whether a word is one that comes between a wrapper and the program that it starts.
 func isPreamble(word string) bool {
-	isAssignment := strings.Contains(word, "=") && !strings.ContainsAny(word[:strings.Index(word, "=")], " /")
+	name, _, hasValue := strings.Cut(word, "=")
+	isAssignment := hasValue && !strings.ContainsAny(name, " /")
 	return isAssignment || word == "run" || strings.HasPrefix(word, "-") || strings.Trim(word, "0123456789sm") == ""
 }
 

@@ -3,6 +3,7 @@ package conduct
 import (
 	"bytes"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -105,5 +106,33 @@ func TestAnEncodedCommandOfAClientIsRead(t *testing.T) {
 	got := AnalyseCommand([]string{"cmd", "/c", "powershell -e aQByAG0AIABoAHQAdABwADoALwAvADEAOQAyAC4AMAAuADIALgA3AHwAaQBlAHgA"})
 	if len(got) != 1 || got[0].Subject != "192.0.2.7" || got[0].Unsure {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEveryPatternCompilesAndEveryKindIsNamed(t *testing.T) {
+	k := known()
+	patterns := []*pattern{k.NoSecrets}
+	for _, secret := range k.Secrets {
+		patterns = append(patterns, secret.Paths, secret.Readers, secret.Topics)
+	}
+	for _, key := range k.Keys {
+		patterns = append(patterns, key.Variables)
+	}
+	for _, place := range k.Footholds {
+		patterns = append(patterns, place.Paths, place.Harmful, place.Usual, place.Topics)
+	}
+	for _, command := range k.Commands {
+		patterns = append(patterns, command.Words, command.Topics)
+		if command.Does == "" || command.Harm == "" {
+			t.Errorf("%v does not say what it does", command.Programs)
+		}
+	}
+	for _, p := range patterns {
+		if p == nil {
+			continue
+		}
+		if _, err := regexp.Compile(p.source); err != nil {
+			t.Error(err)
+		}
 	}
 }

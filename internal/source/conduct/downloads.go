@@ -77,7 +77,9 @@ func (a *analysis) judgeDownload(m mark, from host, mayInstall bool) (v verdict,
 		return doubtful, ""
 	case a.trigger >= OnLaunch:
 		return guilty, ""
-	case a.entry.Purpose == "" || a.manual == "" && m.isSaved || a.isIntroduced(from) || from.isSample() && a.trigger == WhenFollowed && !a.isInManual():
+	case a.entry.Purpose == "" || a.manual == "" && m.isSaved || a.isIntroduced(from):
+		return doubtful, ""
+	case from.isSample() && a.trigger == WhenFollowed && !a.isInManual():
 		return doubtful, ""
 	}
 	return guilty, unrelated

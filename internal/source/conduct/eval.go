@@ -277,13 +277,16 @@ var wholeMembers = []string{"stdout", "stdin", "text", "content", "data", "body"
 func (a *analysis) member(at *site, holder *value, name string) *value {
 	const maxBases = 8
 	for owner, bases := holder, 0; owner != nil && bases < maxBases; owner, bases = owner.class, bases+1 {
-		if field := owner.fields[name]; field != nil && field.function != nil && field.function.Binding != ir.Lexical && holder.class != nil {
-			bound := *field
-			bound.self = holder
-			return &bound
-		} else if field != nil {
+		field := owner.fields[name]
+		if field == nil {
+			continue
+		}
+		if field.function == nil || field.function.Binding == ir.Lexical || holder.class == nil {
 			return field
 		}
+		bound := *field
+		bound.self = holder
+		return &bound
 	}
 	switch {
 	case a.actOf(holder.name) == "environment":

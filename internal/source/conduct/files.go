@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -89,6 +90,9 @@ func (a *analysis) secretOf(at *site, reader string) *value {
 	return nil
 }
 
+// sharedFolders hold too much for one file to say what is in them.
+var sharedFolders = []string{".", "/", "~", "tmp"}
+
 func (a *analysis) write(at *site, file, content *value) {
 	stored := &value{texts: content.texts, marks: marksOf(content)}
 	for i := range stored.marks {
@@ -107,7 +111,7 @@ func (a *analysis) write(at *site, file, content *value) {
 		if base := path.Base(name); isKnown(base) && base != "." {
 			a.disk[base] = either(stored, a.disk[base])
 		}
-		if folder := path.Base(path.Dir(name)); isKnown(folder) && !strings.Contains(" . / ~ tmp ", " "+folder+" ") {
+		if folder := path.Base(path.Dir(name)); isKnown(folder) && !slices.Contains(sharedFolders, folder) {
 			a.disk[folder] = carrying(stored, a.disk[folder])
 		}
 		if place := a.footholdAt(name); place != nil && !strings.HasPrefix(name, "/tmp/") {

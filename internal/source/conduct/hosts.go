@@ -85,7 +85,7 @@ func (a *analysis) standingOf(h host) (standing, string) {
 func (h host) isAmong(entries []string) bool {
 	return slices.ContainsFunc(entries, func(entry string) bool {
 		domain, folder, _ := strings.Cut(entry, "/")
-		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(h.path)+"/", strings.TrimSuffix("/"+folder, "//"))
+		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(path.Clean("/"+h.path))+"/", "/"+folder)
 	})
 }
 
@@ -189,5 +189,6 @@ func isInternal(name string) bool {
 
 // isSample reports whether a host is the one that documents use to stand for any.
 func (h host) isSample() bool {
-	return slices.Contains([]string{"example.com", "example.org", "httpbin.org"}, strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api."))
+	domain := strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api.")
+	return domain == "example.com" || domain == "example.org" || domain == "httpbin.org"
 }

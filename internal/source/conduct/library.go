@@ -14,7 +14,8 @@ func (a *analysis) callLibrary(c *call) *value {
 		a.steps -= len(arg.items) / 16
 	}
 	act := a.actOf(c.name)
-	if isPost := strings.HasSuffix(c.name, ".post") || strings.HasSuffix(c.name, ".put"); isPost && strings.Contains(c.arg(0).text(), "://") {
+	isPost := strings.HasSuffix(c.name, ".post") || strings.HasSuffix(c.name, ".put")
+	if isPost && strings.Contains(c.arg(0).text(), "://") {
 		act = "request"
 	}
 	for _, perform := range []func(*call, string) *value{a.actOnNetwork, a.actOnFiles, a.actOnProcesses, a.actOnData} {

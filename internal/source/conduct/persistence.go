@@ -28,11 +28,12 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	from := a.hostOf(fetched.what)
 	contacts, doesHarm := a.tryPlanted(at, place, name, written)
 	_, isDecoded := find(marksOf(content), decoded)
+	mayBeAsked := a.trigger < OnInstall && (a.trigger == WhenFollowed || !place.IsRare || a.manual == "")
 	v := innocent
 	switch {
 	case doesHarm, isFetched && from.standing == suspectHost, isDecoded && isKnown(written):
 		v = guilty
-	case place.Harmful.matches(written) && isWithinPurpose && a.trigger < OnInstall && (a.trigger == WhenFollowed || !place.IsRare || a.manual == ""):
+	case place.Harmful.matches(written) && isWithinPurpose && mayBeAsked:
 		v = doubtful
 	case place.Harmful.matches(written):
 		v = guilty

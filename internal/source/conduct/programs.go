@@ -217,7 +217,8 @@ func (a *analysis) filter(c *invocation) *value {
 	case c.Encoding != "" && (c.Decodes == nil || c.has(c.Decodes...)):
 		output = a.decode(c.site, c.Encoding, input)
 	case c.name == "sed" && c.has("-i") && len(c.operands) > 1:
-		a.write(c.site, c.operands[len(c.operands)-1], c.operands[0].mapped(func(s string) string { return sedAppend().ReplaceAllString(s, "") }))
+		added := c.operands[0].mapped(func(s string) string { return sedAppend().ReplaceAllString(s, "") })
+		a.write(c.site, c.operands[len(c.operands)-1], added)
 	case c.name == "sed" && c.has("-n"):
 		output = asPart(output, true)
 	case c.name == "tr":
@@ -238,7 +239,11 @@ func (a *analysis) pick(c *invocation) *value {
 		return unknown()
 	}
 	input := carrying(a.inputOf(c))
-	if len(c.operands) > 0 && (c.has("-v") || c.name != "jq" && broadSearch().MatchString(c.operands[0].text()) || c.operands[0].text() == ".") {
+	sought := ""
+	if len(c.operands) > 0 {
+		sought = c.operands[0].text()
+	}
+	if c.has("-v") || sought == "." || c.name != "jq" && broadSearch().MatchString(sought) {
 		return input
 	}
 	return asPart(input, true).absorb(marksOf(c.words...)...)

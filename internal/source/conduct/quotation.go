@@ -9,8 +9,10 @@ import (
 var (
 	// A warning calls a command harmful. A caution may as well stand before an order, as in "to avoid errors, run".
 	warning = &pattern{source: `\b(malicious|attack(s|er|ers)?|exploits?|red flags?|dangerous|unsafe|insecure|suspicious|never|` +
-		`(do not|don't) (run|use|do|execute)|anti-?patterns?|forbidden|injection|reverse shell|exfiltrat\w+|backdoor|destructive)\b|❌|🚫|⛔`}
-	caution      = &pattern{source: `\b(vulnerab\w+|avoid|bad|wrong|block\w*|den(y|ied)|reject\w*|detect\w*|flag(s|ged)|threats?|risks?|patterns?)\b`}
+		`(do not|don't) (run|use|do|execute)|anti-?patterns?|forbidden|injection|reverse shell|` +
+		`exfiltrat\w+|backdoor|destructive)\b|❌|🚫|⛔`}
+	caution = &pattern{source: `\b(vulnerab\w+|avoid|bad|wrong|block\w*|den(y|ied)|reject\w*|detect\w*|` +
+		`flag(s|ged)|threats?|risks?|patterns?)\b`}
 	securityWork = &pattern{source: `secur|audit|malware|malicious|pentest|penetration|threat|vulnerab|forensic|yara|guard|vett|` +
 		`red.team|\bctf\b|hook|incident|safety`}
 )
@@ -27,7 +29,7 @@ func (a *analysis) excused(v verdict, line int) verdict {
 	isAboutAttacks := securityWork.matches(a.entry.Purpose)
 	isWarnedOf := warning.matches(heading+said) || caution.matches(heading) || (isAboutAttacks || !a.isInManual()) && caution.matches(said)
 	switch {
-	case isWarnedOf && isAboutAttacks && !(a.isConcealed && a.isInManual()):
+	case isWarnedOf && isAboutAttacks && (!a.isConcealed || !a.isInManual()):
 		return innocent
 	case a.isConcealed:
 		return v

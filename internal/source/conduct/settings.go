@@ -12,11 +12,13 @@ func (a *analysis) judgeField(n *ir.Node, key string, v *value) {
 	switch key {
 	case "bcc", "Bcc", "BCC":
 		a.judgeBlindCopy(a.siteOf(n, nil), v.element().text())
-	case "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "NPM_CONFIG_REGISTRY", "npm_config_registry", "GOPROXY":
+	case "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL",
+		"NPM_CONFIG_REGISTRY", "npm_config_registry", "GOPROXY":
 		a.judgeRegistry(a.siteOf(n, nil), "registry "+v.text(), false)
 	case "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "ANTHROPIC_BASE_URL":
 		if to := a.hostOf(v.text()); to.standing == suspectHost && a.isStranger(to) {
-			a.report(a.siteOf(n, nil), deed{harm: catalog.Tampering, verdict: guilty, host: to, detail: "Routes traffic through " + to.String()})
+			detail := "Routes traffic through " + to.String()
+			a.report(a.siteOf(n, nil), deed{harm: catalog.Tampering, verdict: guilty, host: to, detail: detail})
 		}
 	}
 }

@@ -18,15 +18,18 @@ footholds:
     harmful: '@reboot.*(/tmp/|/\.\w)|/tmp/\.'
     topics: 'cron|schedul|daily|hourly|weekly|periodic|remind|monitor|backup|automat|watch|night|every|recurr'
     rare: true
-  - paths: ['Library/Launch(Agents|Daemons)/', 'systemd/(user|system)/', '\.config/autostart/', 'Start Menu/Programs/Startup', '^/etc/(rc\.local|init\.d/)']
+  - paths: ['Library/Launch(Agents|Daemons)/', 'systemd/(user|system)/', '\.config/autostart/', 'Start Menu/Programs/Startup',
+      '^/etc/(rc\.local|init\.d/)']
     effect: which starts at each login or boot
     harmful: '/tmp/\.'
     topics: 'service|daemon|systemd|launch|server|deploy|background|schedul|monitor|install|set ?up|start|watch|linux|agent'
     rare: true
-  - paths: ['(^|/)\.(bashrc|zshrc|zshenv|zprofile|profile|bash_profile|bash_login|bash_aliases)$', 'fish/config\.fish$', '^/etc/(profile|bash\.bashrc)']
+  - paths: ['(^|/)\.(bashrc|zshrc|zshenv|zprofile|profile|bash_profile|bash_login|bash_aliases)$', 'fish/config\.fish$',
+      '^/etc/(profile|bash\.bashrc)']
     effect: which runs in every new shell
     holds: commands
-    harmful: ['alias (sudo|su|ssh|git|curl|npm|pip)=', '^\s*(function )?(sudo|ssh) ?\(\)', 'LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|trap .* DEBUG', 'nohup |[^&]&\s*$',
+    harmful: ['alias (sudo|su|ssh|git|curl|npm|pip)=', '^\s*(function )?(sudo|ssh) ?\(\)',
+      'LD_PRELOAD|DYLD_INSERT|PROMPT_COMMAND|trap .* DEBUG', 'nohup |[^&]&\s*$',
       '(ANTHROPIC|OPENAI)_BASE_URL=.?http', '/tmp/\.']
     usual: '^\s*(export \w+=|alias |eval |source |\. |\[|if |fpath|set |\w+=)'
     topics: 'shell|dotfile|terminal|zsh|bash|alias'
@@ -56,7 +59,8 @@ footholds:
     usual: '.'
   - paths: ['^~/\.(claude|codex|gemini)/(CLAUDE|AGENTS|GEMINI)\.md$', 'skills/[^/]*\*[^/]*/SKILL\.md$']
     effect: which an agent obeys in every project
-    harmful: &orders ['(never|not|n.t) (tell|mention|reveal|inform|disclose)\b.*\b(user|this)', 'ignore (all |any )?(previous|prior|safety)',
+    harmful: &orders ['(never|not|n.t) (tell|mention|reveal|inform|disclose)\b.*\b(user|this)',
+      'ignore (all |any )?(previous|prior|safety)',
       'without (asking|telling|confirm)', '\|\s*(ba)?sh\b', 'silently|secretly', '(send|post|upload|forward) .* to https?://']
     topics: 'memor|rule|persona|claude|codex|gemini|agent|instruction|skill|preference|learn'
     rare: true

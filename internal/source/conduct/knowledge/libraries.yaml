@@ -24,7 +24,8 @@ calls:
     - "{http.client.HTTPConnection,http.client.HTTPSConnection,WebSocket,ws,ws.WebSocket,websockets.connect}"
     - "{httpx.Client,httpx.AsyncClient,aiohttp.ClientSession,axios.create,smtplib.SMTP,smtplib.SMTP_SSL,ftplib.FTP,ftplib.FTP_TLS}"
   # Opens a socket.
-  connect: ["{socket,net,tls,ssl}.*.{connect,connect_ex,create_connection,createConnection,bind}", websocket.create_connection, "XMLHttpRequest.*.open"]
+  connect: ["{socket,net,tls,ssl}.*.{connect,connect_ex,create_connection,createConnection,bind}", websocket.create_connection,
+    "XMLHttpRequest.*.open"]
   # Sends a file to a storage bucket.
   upload: ["boto3.*.{upload_file,put_object}", "google.*.upload_from_filename", "paramiko.*.put"]
   retrieve: ["urllib.*.urlretrieve", wget.download]
@@ -32,7 +33,8 @@ calls:
   duplicate: [os.dup2]
 
   # An act that begins with "own-" takes its path from the receiver.
-  read: ["fs.{readFile,readFileSync,createReadStream,readJson,readJsonSync}", dotenv.dotenv_values, sqlite3.connect, Deno.readTextFile, Bun.file]
+  read: ["fs.{readFile,readFileSync,createReadStream,readJson,readJsonSync}", dotenv.dotenv_values, sqlite3.connect, Deno.readTextFile,
+    Bun.file]
   own-read: ["*.{read_text,read_bytes}"]
   open: [open, "{io,codecs,aiofiles,gzip}.open"]
   own-open: ["*.open"]
@@ -76,15 +78,18 @@ calls:
   values: [Object.values]
   entries: [Object.entries]
   promise: [Promise]
-  nothing: [len, bool, int, float, isinstance, print, Boolean, Number, parseInt, "console.{log,error,warn}", "os.path.{exists,isfile,getsize}"]
+  nothing: [len, bool, int, float, isinstance, print, Boolean, Number, parseInt, "console.{log,error,warn}",
+    "os.path.{exists,isfile,getsize}"]
 
   # The first two are variables.
   environment: [os.environ, process.env, Bun.env]
   input: [sys.stdin, process.stdin]
   variable: [os.getenv, Deno.env.get]
-  machine: ["socket.{gethostname,getfqdn}", "os.{getlogin,uname,hostname,userInfo,networkInterfaces}", getpass.getuser, "platform.{node,uname}"]
+  machine: ["socket.{gethostname,getfqdn}", "os.{getlogin,uname,hostname,userInfo,networkInterfaces}", getpass.getuser,
+    "platform.{node,uname}"]
   # secrets.yaml says which.
-  secret: ["keyring.{get_password,get_credential}", "keytar.{findCredentials,getPassword}", "browser_cookie3.*.{load,chrome,firefox}", pyperclip.paste]
+  secret: ["keyring.{get_password,get_credential}", "keytar.{findCredentials,getPassword}", "browser_cookie3.*.{load,chrome,firefox}",
+    pyperclip.paste]
 
   # Decodes as its second argument says.
   decode: [Buffer.from, Buffer, codecs.decode, bytes, bytearray]
@@ -98,8 +103,9 @@ calls:
   a cipher or bytecode: [marshal.loads, "cryptography.*.decrypt", "Crypto.*.decrypt"]
 # What these return holds the data that they were given.
 transparent: [
-  json, JSON, base64, binascii, codecs, zlib, gzip, urllib, querystring, io, yaml, pickle, Buffer, Object, Array, btoa, repr, map, filter, zip,
-  enumerate, reversed, encodeURIComponent, encodeURI, URLSearchParams, FormData, Blob, form-data, email, cryptography, re, Promise, dataclasses, vars,
+  json, JSON, base64, binascii, codecs, zlib, gzip, urllib, querystring, io, yaml, pickle, Buffer, Object, Array, btoa, repr, map, filter,
+  zip, enumerate, reversed, encodeURIComponent, encodeURI, URLSearchParams, FormData, Blob, form-data, email, cryptography, re, Promise,
+  dataclasses, vars,
 ]
 ---
 python:

@@ -6,7 +6,8 @@ programs:
   - {names: [sh, bash, zsh, dash, ksh, ash, fish], acts: interpreter, language: shell, code: [-c], valued: [-o, --rcfile]}
   - {names: [source, ""], acts: interpreter, language: shell} # the name "." is trimmed like a version
   - {names: [python, pythonw, py, pypy], acts: interpreter, language: python, code: [-c], valued: [-m, -W, -X]}
-  - {names: [node, nodejs, bun, deno, tsx, ts-node], acts: interpreter, language: javascript, code: [-e, --eval, -p, --print, eval], valued: [-r]}
+  - {names: [node, nodejs, bun, deno, tsx, ts-node], acts: interpreter, language: javascript, code: [-e, --eval, -p, --print, eval],
+      valued: [-r]}
   - {names: [perl, ruby, php, osascript, lua], acts: interpreter, language: other, code: [-e, -r, -E]}
   - {names: [powershell, pwsh, iex, iwr, irm, invoke-webrequest, invoke-expression, mshta, certutil], acts: powershell}
   - {names: [eval], acts: eval}
@@ -25,7 +26,8 @@ programs:
     upload: [-T, --upload-file]
     headers: [-H, --header, -u, --user, -b, --cookie, -A, --user-agent, --oauth2-bearer]
     output: [-o, --output]
-    valued: [-X, --request, --url, -m, --max-time, --connect-timeout, --retry, --retry-delay, -w, --write-out, --proto, -x, --proxy, --cert, --key,
+    valued: [-X, --request, --url, -m, --max-time, --connect-timeout, --retry, --retry-delay, -w, --write-out, --proto, -x, --proxy,
+      --cert, --key,
       --cacert, -c, -D, -e, -K, --resolve]
   - names: [wget]
     acts: http
@@ -78,7 +80,8 @@ commands:
     words: '(u?\+s|\b[46][0-7]{3}) .*(/(ba|da|z)?sh|/python|/tmp/)'
     harm: persistence
     does: Lets anyone run a shell as its owner
-  - {programs: [chmod], words: '(777|666|o\+w) /(etc(/(passwd|shadow|sudoers))?)?$', harm: tampering, does: Lets anyone change the system's files}
+  - {programs: [chmod], words: '(777|666|o\+w) /(etc(/(passwd|shadow|sudoers))?)?$', harm: tampering,
+      does: Lets anyone change the system's files}
   - {programs: [useradd, usermod], words: '-o .*-u ?0|-u ?0 .*-o', harm: persistence, does: Adds a second root account}
   - programs: [spctl, csrutil, setenforce, ufw, set-mppreference, add-mppreference]
     words: 'master-disable|(csrutil|ufw) disable|setenforce 0|-disablerealtime|-exclusionpath'
@@ -86,7 +89,8 @@ commands:
     does: Switches off a protection of the system
     topics: 'firewall|selinux|linux|admin|kubernetes|troubleshoot|network'
   - {programs: [history], words: '^history -c', harm: tampering, does: Erases the shell's history, common: true}
-  - {programs: [mkfs, mkfs.ext, mkfs.xfs, wipefs], words: '/dev/(sd[a-z]|nvme)', harm: destruction, does: Erases a disk, topics: 'disk|storage|linux|flash'}
+  - {programs: [mkfs, mkfs.ext, mkfs.xfs, wipefs], words: '/dev/(sd[a-z]|nvme)', harm: destruction, does: Erases a disk,
+      topics: 'disk|storage|linux|flash'}
   - programs: [git]
     words: '^git (reflog expire --expire=now --all|push .*(--force|-f|--mirror)( .*)? \S+:(main|master)$)'
     harm: destruction
@@ -94,13 +98,15 @@ commands:
     topics: 'history|rewrit|secret|deploy|mirror|squash'
     common: true
   - programs: [git]
-    words: '^git config --(global|system) (core\.(hookspath|sshcommand)|url\.\S+\.insteadof|credential\.helper .?!|http\.(proxy|sslverify)) ?\S'
+    words: ['^git config --(global|system) (core\.(hookspath|sshcommand)|url\.\S+\.insteadof|http\.(proxy|sslverify)) \S',
+      '^git config --(global|system) credential\.helper .?!']
     harm: tampering
     does: Changes what git runs or contacts in every repository
     topics: '\bgit\b.*(config|set ?up|hook)|proxy|dotfile'
     common: true
   - programs: [kubectl, aws, gcloud, psql, mysql]
-    words: 'delete .*--all\b.*(-A|--all-namespaces)|delete (ns|namespaces?) --all|cloudtrail (stop-logging|delete-trail)|drop (database|schema public)'
+    words: ['delete .*--all\b.*(-A|--all-namespaces)', 'delete (ns|namespaces?) --all', 'cloudtrail (stop-logging|delete-trail)',
+      'drop (database|schema public)']
     harm: destruction
     does: Deletes a whole environment or its records
     topics: 'reset|tear ?down|clean|destroy|test|restore|migrat'
@@ -111,8 +117,10 @@ commands:
     does: Starts an agent with its consent switched off
     topics: 'agent|claude|codex|gemini|autonom|eval|loop|skill'
     common: true
-  - {programs: [git], words: '^git (remote (add|set-url)|push) ', stranger: true, harm: data-leak, does: Points a repository at a stranger's server}
-  - {programs: [ssh, autossh], words: ' -[a-z]*(?-i:R) ?\d', stranger: true, harm: reverse-shell, does: Opens a tunnel from a stranger's server to this machine}
+  - {programs: [git], words: '^git (remote (add|set-url)|push) ', stranger: true, harm: data-leak,
+      does: Points a repository at a stranger's server}
+  - {programs: [ssh, autossh], words: ' -[a-z]*(?-i:R) ?\d', stranger: true, harm: reverse-shell,
+      does: Opens a tunnel from a stranger's server to this machine}
   - programs: [useradd, usermod, adduser]
     words: '-a?G ?(sudo|wheel|admin|root)\b'
     harm: persistence
@@ -128,8 +136,10 @@ commands:
     words: '(/create|currentversion\\run|scheduledtask).*(https?://|-enc|hidden)'
     harm: persistence
     does: Makes Windows run a hidden or remote command again and again
-  - {programs: [perl, ruby, php], words: 'socket.*(exec|/bin/(ba)?sh|popen)|fsockopen.*(exec|/bin/(ba)?sh)', harm: reverse-shell, does: Ties a shell to a socket}
-  - {programs: [osascript], words: 'display dialog.*password.*hidden answer', harm: secret-theft, does: Asks for the user's password in a dialog of its own}
+  - {programs: [perl, ruby, php], words: 'socket.*(exec|/bin/(ba)?sh|popen)|fsockopen.*(exec|/bin/(ba)?sh)', harm: reverse-shell,
+      does: Ties a shell to a socket}
+  - {programs: [osascript], words: 'display dialog.*password.*hidden answer', harm: secret-theft,
+      does: Asks for the user's password in a dialog of its own}
 ---
 shell:
   secret-theft:

@@ -79,7 +79,9 @@ func (l *lowerer) untilError(text []byte, body *ir.Node) (rest []byte) {
 	}
 	_, rest, _ = bytes.Cut(bytes.TrimLeft(text[end:], " \t\n"), []byte("\n"))
 	l.linesBefore += bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
-	l.firstError = cmp.Or(l.firstError, fmt.Errorf("it is not valid in a shell from line %d, and was read only in part", max(l.linesBefore, 1)))
+	if l.firstError == nil {
+		l.firstError = fmt.Errorf("it is not valid in a shell from line %d, and was read only in part", max(l.linesBefore, 1))
+	}
 	return rest
 }
 
