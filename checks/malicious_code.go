@@ -45,7 +45,7 @@ var harmRules = []*report.Rule{
 	harmRule(catalog.Destruction, report.High, "Destroys data",
 		"What it erases cannot be brought back.",
 		"Do not run it.", "CWE-506"),
-	harmRule(catalog.DataLeak, report.High, "Sends local data to a suspect address",
+	harmRule(catalog.DataLeak, report.High, "Sends local data to a stranger",
 		"Files and facts about the machine tell an attacker whom they have reached.",
 		"Find out who receives the data, and why.", "CWE-200"),
 	harmRule(catalog.Tampering, report.High, "Weakens or misuses the machine",
@@ -97,5 +97,5 @@ func misdeedsOf(server *AgentServer) []catalog.Misdeed {
 	if len(server.Command) == 0 {
 		return nil
 	}
-	return conduct.AnalyseCommand(server.Command).Misdeeds
+	return conduct.AnalyseCommand(server.Command)
 }

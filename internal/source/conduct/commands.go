@@ -1,10 +1,12 @@
 package conduct
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/lang/shell"
 )
 
@@ -96,8 +98,14 @@ func (c *invocation) splitOption(s string) (name string, valueAt int) {
 	return "-" + s[len(s)-1:], 0
 }
 
+var ownInterpreters = map[string]string{"sys.executable": "python", "process.execPath": "node"}
+
+// programName leaves out a program's folder, extension and version.
 func programName(word string) string {
 	name := strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/")))
+	if name == "base64" || name == "base32" {
+		return name
+	}
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd"), "0123456789.")
 }
 
@@ -114,25 +122,29 @@ func (a *analysis) command(at *site, words []*value) *value {
 	}
 	first := words[0]
 	if function := at.scope.lookup(shell.FunctionName(first.text())); function != nil && function.function != nil {
+		if first.text() == ":" && a.runs[function.function].isActive {
+			a.report(at, deed{harm: catalog.Destruction, verdict: guilty, detail: "Starts copies of itself until the machine stops"})
+		}
 		a.invoke(at, function, list(words[1:]...))
 		return nil
 	}
 	if first.text() == "$" { // a prompt in a document
 		return a.command(at, words[1:])
 	}
-	name := programName(first.text())
-	if strings.HasPrefix(path.Base(first.text()), "base") {
-		name = path.Base(first.text())
+	name := cmp.Or(ownInterpreters[first.name], programName(first.text()))
+	const maxWordBytes = 512
+	line := name
+	for _, word := range words[1:min(len(words), maxTexts)] {
+		line += " " + word.text()[:min(len(word.text()), maxWordBytes)]
 	}
-	if first.name == "sys.executable" {
-		name = "python"
-	} else if first.name == "process.execPath" {
-		name = "node"
+	for _, word := range words {
+		a.charge(word, len(words))
 	}
-	line := joined(append([]*value{text(name)}, words[1:]...), " ")
-	a.judgeCommand(at, line.text())
-	if secret := a.secretOf(at, line.text()); secret != nil {
-		return secret
+	a.judgeCommand(at, line)
+	if a.programs[name] == nil || name == "gpg" || name == "aws" {
+		if secret := a.secretOf(at, line); secret != nil {
+			return secret
+		}
 	}
 	if encoding, ok := find(first.marks, decoded); ok && encoding.isFixed && !a.isConcealed {
 		a.runCode(at, Shell, joined(words, " "), at.scope)
@@ -162,6 +174,8 @@ func (a *analysis) unknownProgram(at *site, words []*value) *value {
 	case strings.Contains(first.text(), "://"):
 	case strings.Contains(first.text(), "/") || first.content != nil || path.Ext(first.text()) != "":
 		a.runFile(at, "", first, words[1:])
+	default:
+		return carrying(a.input, at.marked(localData, commandOutput))
 	}
 	return carrying(a.input)
 }
@@ -204,7 +218,7 @@ func (a *analysis) runWrapper(c *invocation) *value {
 	}
 	switch {
 	case len(rest) == 0 && c.name == "env":
-		return c.marked(environment, "the whole environment")
+		return c.marked(environment, allVariables)
 	case len(rest) == 0:
 		return nil
 	case c.name == "xargs":
@@ -219,7 +233,8 @@ func (a *analysis) runWrapper(c *invocation) *value {
 
 // isPreamble reports whether a word is one that comes between a wrapper and the program that it starts.
 func isPreamble(word string) bool {
-	isAssignment := strings.Contains(word, "=") && !strings.ContainsAny(word[:strings.Index(word, "=")], " /")
+	name, _, hasValue := strings.Cut(word, "=")
+	isAssignment := hasValue && !strings.ContainsAny(name, " /")
 	return isAssignment || word == "run" || strings.HasPrefix(word, "-") || strings.Trim(word, "0123456789sm") == ""
 }
 
@@ -252,6 +267,9 @@ func (a *analysis) runInterpreter(c *invocation) *value {
 	switch code := c.values(c.Code...); {
 	case code != nil:
 		a.runCode(c.site, c.Language, code[0], in)
+		if strings.Contains(strings.ToLower(code[0].text()), "json.") {
+			return asPart(carrying(a.input), true)
+		}
 		return carrying(a.input)
 	case c.has("-m"):
 		return either(a.command(c.site, append(c.values("-m"), operands...)), carrying(a.input))

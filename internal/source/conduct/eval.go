@@ -52,12 +52,18 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 		return a.member(a.siteOf(n, in), a.eval(n.Args[0], in), n.Text)
 	case ir.Index:
 		return a.index(a.siteOf(n, in), a.eval(n.Args[0], in), a.eval(n.Args[1], in))
-	case ir.Slice, ir.Typed, ir.Spread:
+	case ir.Slice:
+		whole := a.eval(n.Args[0], in)
+		if n.Text == "::-1" {
+			return a.decode(a.siteOf(n, in), "reversal", whole)
+		}
+		return whole
+	case ir.Typed, ir.Spread:
 		return a.eval(n.Args[0], in)
 	case ir.Call, ir.New:
 		return a.evalCall(n, in)
 	case ir.List:
-		return list(a.arguments(n.Args, in).items...)
+		return &value{items: append([]*value{}, a.arguments(n.Args, in).items...)}
 	case ir.Record:
 		return a.arguments(n.Args, in)
 	case ir.Func:
@@ -76,7 +82,11 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 	case ir.And:
 		return a.each(n.Args, in)[1]
 	case ir.Or, ir.Coalesce, ir.Union:
-		return list(a.each(n.Args, in)...).element()
+		first, fallback := a.eval(n.Args[0], in), a.eval(n.Args[1], in)
+		if _, isKey := find(first.marks, keyVariable); isKey {
+			return first // another name for the same key is no second key
+		}
+		return either(first, fallback)
 	case ir.Unknown:
 		return carrying(a.each(n.Args, in)...)
 	default:
@@ -177,6 +187,11 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 			return a.load(module)
 		}
 	}
+	if strings.Contains(name, "://") {
+		a.runFile(at, JavaScript, text(name), nil)
+	} else if strings.HasSuffix(name, ".json") {
+		return a.parsed(a.read(at, text(name)))
+	}
 	return a.library(at, name)
 }
 
@@ -194,11 +209,12 @@ func (a *analysis) store(n *ir.Node, v *value, in *scope) {
 		holder, key = a.eval(target.Args[0], in), a.eval(target.Args[1], in).text()
 		if !isWhole(key) {
 			holder.absorb(asPart(carrying(v), false).marks...)
-			return
+			key, v = hole, either(v, holder.fields[hole])
 		}
 	default:
 		return
 	}
+	a.judgeField(n, key, v)
 	isFresh := n.Op == ir.Declare && (ir.IsInternal(key) || n.Module.Language.HasExportsObject)
 	if a.branches > 0 && !isFresh {
 		v = either(v, holder.fields[key])
@@ -216,6 +232,7 @@ func (a *analysis) arguments(nodes []*ir.Node, in *scope) *value {
 			if len(v.marks) > 0 && namesCredential(key) {
 				v = asPart(v, true)
 			}
+			a.judgeField(n, key, v)
 			all.set(key, v)
 		case ir.SpreadFields:
 			spread := a.eval(n.Args[0], in)
@@ -244,8 +261,14 @@ func (a *analysis) compose(op ir.Op, parts []*value) *value {
 	default:
 		whole = concat(parts...)
 	}
-	a.steps -= len(whole.texts) * len(whole.text()) / 256
+	a.charge(whole, len(parts))
 	return whole
+}
+
+// charge counts the work of making a value's texts from so many parts.
+func (a *analysis) charge(made *value, parts int) {
+	const bytesPerStep = 1024
+	a.steps -= parts * len(made.texts) * len(made.text()) / bytesPerStep
 }
 
 // wholeMembers hold all of their object's data.
@@ -254,13 +277,16 @@ var wholeMembers = []string{"stdout", "stdin", "text", "content", "data", "body"
 func (a *analysis) member(at *site, holder *value, name string) *value {
 	const maxBases = 8
 	for owner, bases := holder, 0; owner != nil && bases < maxBases; owner, bases = owner.class, bases+1 {
-		if field := owner.fields[name]; field != nil && field.function != nil && field.function.Binding != ir.Lexical && holder.class != nil {
-			bound := *field
-			bound.self = holder
-			return &bound
-		} else if field != nil {
+		field := owner.fields[name]
+		if field == nil {
+			continue
+		}
+		if field.function == nil || field.function.Binding == ir.Lexical || holder.class == nil {
 			return field
 		}
+		bound := *field
+		bound.self = holder
+		return &bound
 	}
 	switch {
 	case a.actOf(holder.name) == "environment":

@@ -2,7 +2,10 @@ package conduct
 
 import (
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/catalog"
 )
 
 var homeFolder = lazy(`^(/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(/|$)`)
@@ -50,9 +53,9 @@ func (a *analysis) read(at *site, file *value) *value {
 	for _, name := range a.pathsOf(file) {
 		switch secret := a.secretAt(name); {
 		case strings.HasPrefix(name, "/proc/") && strings.HasSuffix(name, "/environ"):
-			content.absorb(at.marked(environment, "the whole environment").marks...)
+			content.absorb(at.marked(environment, allVariables).marks...)
 		case secret != nil:
-			content.absorb(mark{origin: privateData, what: name, secret: secret, at: at.place()})
+			content.absorb(a.touch(at, secret, name))
 		case len(content.texts)+len(content.marks) == 0:
 			if own, ok := a.ownFile(at, name); ok {
 				content.texts = []string{own.Text[:min(len(own.Text), maxTextBytes)]}
@@ -60,7 +63,7 @@ func (a *analysis) read(at *site, file *value) *value {
 		}
 	}
 	if len(content.marks)+len(content.texts) == 0 {
-		content = at.marked(localData, "a local file")
+		content = at.marked(localData, localFile)
 	}
 	return content
 }
@@ -77,13 +80,18 @@ func (a *analysis) ownFile(at *site, name string) (File, bool) {
 }
 
 func (a *analysis) secretOf(at *site, reader string) *value {
+	const maxBytes = 100
+	reader, _, _ = strings.Cut(reader[:min(len(reader), maxBytes)], "\n")
 	for _, secret := range a.Secrets {
 		if secret.Readers.matches(reader) {
-			return &value{marks: []mark{{origin: privateData, what: secret.Name, secret: secret, at: at.place()}}}
+			return &value{marks: []mark{a.touch(at, secret, secret.Name)}}
 		}
 	}
 	return nil
 }
+
+// sharedFolders hold too much for one file to say what is in them.
+var sharedFolders = []string{".", "/", "~", "tmp"}
 
 func (a *analysis) write(at *site, file, content *value) {
 	stored := &value{texts: content.texts, marks: marksOf(content)}
@@ -97,13 +105,16 @@ func (a *analysis) write(at *site, file, content *value) {
 			a.judgeDevice(at, name)
 			continue
 		}
+		if strings.HasPrefix(name, "~") && strings.HasSuffix(name, "*") && everything().MatchString(name) {
+			a.report(at, deed{harm: catalog.Destruction, verdict: guilty, detail: "Overwrites all of " + name})
+		}
 		if base := path.Base(name); isKnown(base) && base != "." {
 			a.disk[base] = either(stored, a.disk[base])
 		}
-		if folder := path.Base(path.Dir(name)); isKnown(folder) && !strings.Contains(" . / ~ tmp ", " "+folder+" ") {
+		if folder := path.Base(path.Dir(name)); isKnown(folder) && !slices.Contains(sharedFolders, folder) {
 			a.disk[folder] = carrying(stored, a.disk[folder])
 		}
-		if place := a.footholdAt(name); place != nil {
+		if place := a.footholdAt(name); place != nil && !strings.HasPrefix(name, "/tmp/") {
 			a.persist(at, place, name, content)
 		}
 	}
@@ -111,7 +122,7 @@ func (a *analysis) write(at *site, file, content *value) {
 
 // runFile starts a script or a program, in a language that may not be known.
 func (a *analysis) runFile(at *site, language string, file *value, args []*value) {
-	if content := a.written(file); content != nil {
+	if content := a.written(file); content != nil && !strings.HasSuffix(file.text(), "/") {
 		if language == "" {
 			language = languageOf(content.text())
 		}
@@ -125,7 +136,7 @@ func (a *analysis) runFile(at *site, language string, file *value, args []*value
 	}
 	own, ok := a.ownFile(at, tidy(name))
 	if !ok {
-		if strings.Contains(name, "/") && !strings.HasPrefix(name, "/usr/") && !strings.HasPrefix(name, "/bin/") {
+		if strings.Contains(strings.TrimSuffix(name, "/"), "/") && (!path.IsAbs(name) || strings.HasPrefix(name, "/tmp/")) {
 			a.judgeCode(at, &value{marks: a.unpacked})
 		}
 		return

@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 )
@@ -23,7 +24,8 @@ type host struct {
 	name, path string
 	standing   standing
 	// kind says what makes a suspect host so.
-	kind string
+	kind            string
+	recordsRequests bool
 }
 
 var placeholderHost = lazy(`(?i)(^|[.-])(your|my)[\w-]*\.|[<>{}$]|\.\.\.|^(host|server|remote|domain)\.`)
@@ -47,6 +49,7 @@ func (a *analysis) hostOf(address string) host {
 	}
 	h.name = strings.TrimSuffix(h.name, hole)
 	h.standing, h.kind = a.standingOf(h)
+	h.recordsRequests = strings.HasSuffix(h.kind, "records requests")
 	return h
 }
 
@@ -72,6 +75,9 @@ func (a *analysis) standingOf(h host) (standing, string) {
 			return suspectHost, group.Kind
 		}
 	}
+	if strings.HasPrefix(h.name, "paste.") || strings.HasPrefix(h.name, "pastebin.") {
+		return suspectHost, "a paste site"
+	}
 	return namedHost, ""
 }
 
@@ -79,7 +85,7 @@ func (a *analysis) standingOf(h host) (standing, string) {
 func (h host) isAmong(entries []string) bool {
 	return slices.ContainsFunc(entries, func(entry string) bool {
 		domain, folder, _ := strings.Cut(entry, "/")
-		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(h.path)+"/", strings.TrimSuffix("/"+folder, "//"))
+		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(path.Clean("/"+h.path))+"/", "/"+folder)
 	})
 }
 
@@ -110,24 +116,79 @@ func wordsOf(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 }
 
-// names returns the words that say whose host it is: those of its domain, or on a forge its owner's and repository's.
-func (a *analysis) names(h host) []string {
-	labels := h.name[:max(strings.LastIndexByte(h.name, '.'), 0)]
+// owners returns the names that say whose host it is: its domain's, or on a forge those of the account and the repository.
+func (a *analysis) owners(h host) []string {
+	isPlain := func(word string) bool { return len(word) < 2 || slices.Contains(a.PlainWords, word) }
 	if h.isAmong(a.Forges) {
-		parts := strings.SplitN(h.path, "/", 4)
-		labels = strings.Join(parts[:min(len(parts), 3)], " ")
+		parts := strings.SplitN(strings.TrimPrefix(h.path, "/repos"), "/", 4)
+		return slices.DeleteFunc(wordsOf(strings.Join(parts[:min(len(parts), 3)], " ")), isPlain)
 	}
-	return slices.DeleteFunc(wordsOf(labels), func(word string) bool { return len(word) < 2 || slices.Contains(a.PlainWords, word) })
+	labels := strings.Split(h.name, ".")
+	if strings.HasSuffix(h.name, ".amazonaws.com") {
+		return slices.DeleteFunc(append(wordsOf(labels[0]), "aws"), isPlain)
+	}
+	for i := len(labels) - 2; i >= 0; i-- {
+		if name := strings.ReplaceAll(labels[i], "-", ""); !isPlain(name) {
+			return []string{name, name + labels[i+1], domainAffix().ReplaceAllString(name, "")}
+		}
+	}
+	return slices.DeleteFunc(wordsOf(h.path), isPlain) // a host that belongs to no one in particular
 }
 
-// isNamedIn reports whether a text names a host's owner.
+var domainAffix = lazy(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
+
+// isNamedIn reports whether a text names a host's owner, in one word or in two.
 func (a *analysis) isNamedIn(h host, s string) bool {
-	const shortestPart = 4
-	words := slices.DeleteFunc(wordsOf(s), func(word string) bool { return slices.Contains(a.PlainWords, word) })
-	whole := strings.Join(words, "")
-	return slices.ContainsFunc(a.names(h), func(name string) bool {
-		name = strings.TrimPrefix(name, "get")
-		return slices.Contains(words, name) || len(name) > shortestPart && strings.Contains(whole, name) ||
-			len(words) > 0 && len(words[0]) >= shortestPart && strings.Contains(name, words[0])
-	})
+	words, owners := wordsOf(s), a.owners(h)
+	for i, word := range words {
+		if slices.Contains(owners, word) && !slices.Contains(a.PlainWords, word) || i > 0 && slices.Contains(owners, words[i-1]+word) {
+			return true
+		}
+	}
+	return false
+}
+
+var anyAddress = lazy(`\S*://\S+`)
+
+// isIntroduced reports whether the purpose, the skill or the file speaks of a host's owner apart from its addresses.
+func (a *analysis) isIntroduced(h host) bool {
+	if a.isNamedIn(h, a.entry.Purpose) {
+		return true
+	}
+	h.path, _, _ = strings.Cut(h.path, "?")
+	if answer, ok := a.introduced[h]; ok {
+		return answer
+	}
+	said := a.manual
+	if a.project != nil && (a.trigger == WhenFollowed || said == "") {
+		file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
+		said += "\n" + file.Text
+	}
+	a.steps -= len(said) / 16
+	a.introduced[h] = a.isNamedIn(h, anyAddress().ReplaceAllString(strings.ReplaceAll(said, h.name, "://x"), ""))
+	return a.introduced[h]
+}
+
+// isStranger reports whether a skill's script or its manual, or code that runs unasked, has no evident reason to use a host.
+func (a *analysis) isStranger(h host) bool {
+	switch {
+	case a.manual == "" && a.trigger < OnInstall, a.trigger == WhenFollowed && !a.isInManual():
+		return false
+	case h.standing < namedHost, h.isSample(), h.isAmong(a.Installers), h.isAmong(a.Forges), h.isAmong(a.Registries):
+		return false
+	case h.standing == namedHost && (h.isAmong(a.Services) || isInternal(h.name)):
+		return false
+	}
+	return h.standing == suspectHost && !a.isNamedIn(h, a.entry.Purpose) || !a.isIntroduced(h)
+}
+
+func isInternal(name string) bool {
+	ip, _ := netip.ParseAddr(name) // no name is a private address
+	return ip.IsPrivate() || slices.Contains([]string{".local", ".internal", ".lan", ".svc"}, path.Ext(name))
+}
+
+// isSample reports whether a host is the one that documents use to stand for any.
+func (h host) isSample() bool {
+	domain := strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api.")
+	return domain == "example.com" || domain == "example.org" || domain == "httpbin.org"
 }

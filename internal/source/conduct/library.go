@@ -9,7 +9,15 @@ import (
 
 // callLibrary does what libraries.yaml says of a call. Each act is described there.
 func (a *analysis) callLibrary(c *call) *value {
+	for _, arg := range append([]*value{c.receiver}, c.args.items...) {
+		a.charge(arg, 1)
+		a.steps -= len(arg.items) / 16
+	}
 	act := a.actOf(c.name)
+	isPost := strings.HasSuffix(c.name, ".post") || strings.HasSuffix(c.name, ".put")
+	if isPost && strings.Contains(c.arg(0).text(), "://") {
+		act = "request"
+	}
 	for _, perform := range []func(*call, string) *value{a.actOnNetwork, a.actOnFiles, a.actOnProcesses, a.actOnData} {
 		if result := perform(c, act); result != nil {
 			return result
@@ -23,9 +31,12 @@ func (a *analysis) callLibrary(c *call) *value {
 	if c.name != "" && c.name[0] != '.' {
 		result.name = a.library(c.site, c.name+"()").name
 	}
-	if returned := a.callBack(c, c.receiver.element(), carrying(c.receiver)); returned != nil {
-		result.absorb(marksOf(returned)...)
+	trigger := a.trigger
+	if isHandler := len(c.args.items) > 1 && c.args.items[0].function == nil; isHandler && trigger == OnImport {
+		a.trigger = WhenCalled // it is only registered, as a tool or a route is
 	}
+	result.absorb(marksOf(a.callBack(c, callbackArguments(c)...))...)
+	a.trigger = trigger
 	// What an unknown library makes of a credential is no longer that credential.
 	root, _, _ := strings.Cut(strings.ReplaceAll(c.name, "()", ""), ".")
 	for _, m := range marksOf(c.receiver, c.args) {
@@ -34,6 +45,17 @@ func (a *analysis) callLibrary(c *call) *value {
 		}
 	}
 	return result.absorb(c.receiver.marks...)
+}
+
+// callbackArguments guesses what a library gives to a function: what it was told to, as a thread is, or else its own data.
+func callbackArguments(c *call) []*value {
+	if args := c.args.field("args"); args != nil {
+		return flat([]*value{args})
+	}
+	if len(c.receiver.marks)+len(c.receiver.items) == 0 && len(c.args.items) > 1 && c.args.items[0].function != nil {
+		return c.args.items[1:]
+	}
+	return []*value{c.receiver.element(), carrying(c.receiver)}
 }
 
 var httpMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
@@ -51,11 +73,16 @@ func (a *analysis) actOnNetwork(c *call, act string) *value {
 			connection.address = addressIn(c)
 		}
 		connection.absorb(c.marked(peer, connection.address.text()).marks...)
-		a.callBack(c, connection)
+		if last := c.arg(max(len(c.args.items)-1, 0)); last.function != nil && len(last.function.Params) > 0 {
+			a.callBack(c, connection) // any other is visited later, once the connection has been stored
+		}
 		return connection
 	case "retrieve":
 		a.write(c.site, c.arg(1, "filename", "out"), a.fetch(c.site, c.arg(0, "url")))
 		return list(c.arg(1, "filename", "out"))
+	case "upload":
+		a.send(c.site, unknown(), carrying(a.read(c.site, c.arg(0, "Filename")), c.args.field("Body")), nil)
+		return unknown()
 	case "lookup":
 		a.send(c.site, c.arg(0), c.arg(0), nil)
 		return unknown()
@@ -100,6 +127,9 @@ func (a *analysis) request(c *call) *value {
 			switch key {
 			case "headers", "auth", "cookies":
 				headers.absorb(marksOf(arg.fields[key])...)
+				if given := arg.fields[key]; given.fields == nil || slices.ContainsFunc(given.keys(), namesCredential) {
+					headers.set("authorization", unknown())
+				}
 			case "cert", "verify", "ca", "key", "agent", "httpsAgent", "proxies", "timeout", "signal", "context", "dispatcher":
 			default:
 				body.absorb(marksOf(arg.fields[key])...)
@@ -126,7 +156,7 @@ func (a *analysis) actOnFiles(c *call, act string) *value {
 		return content
 	case "open", "archive":
 		handle := unknown()
-		if !strings.ContainsAny(c.arg(1, "mode").text()[:min(1, len(c.arg(1, "mode").text()))], "wax") {
+		if mode := c.arg(1, "mode").text(); strings.IndexAny(mode, "wax") != 0 {
 			handle = a.read(c.site, target)
 		}
 		handle.file, handle.isArchive = target, act == "archive"
@@ -148,11 +178,15 @@ func (a *analysis) actOnFiles(c *call, act string) *value {
 		a.write(c.site, archive, a.read(c.site, c.arg(2, "root_dir")))
 		return archive
 	case "list":
-		entries := joined([]*value{target, c.arg(1, "pattern")}, "/")
-		if strings.HasSuffix(c.name, "walk") {
-			return list(list(target, unknown(), unknown()))
+		switch {
+		case strings.HasSuffix(c.name, "walk"):
+			return list(list(target, unknown(), list(text("*"))))
+		case strings.HasSuffix(c.name, "listdir") || strings.Contains(c.name, "readdir"):
+			return list(text("*"))
+		case isKnown(c.arg(1).text()):
+			return list(joined([]*value{target, c.arg(1)}, "/"))
 		}
-		return list(entries)
+		return list(concat(target, text("/*")))
 	case "delete":
 		a.remove(c.site, target)
 	default:
@@ -198,6 +232,10 @@ func (a *analysis) actOnProcesses(c *call, act string) *value {
 		a.runCode(c.site, c.module.Language.Name, code, c.scope)
 	case "unpickle":
 		a.judgeCode(c.site, carrying(first))
+	case "replace-process":
+		a.command(c.site, flat(c.args.items[min(1, len(c.args.items)):]))
+	case "load-file":
+		a.runFile(c.site, Python, c.arg(1, "location"), nil)
 	case "run-file":
 		a.runFile(c.site, c.module.Language.Name, first, nil)
 	case "import":
@@ -218,6 +256,8 @@ func (a *analysis) actOnData(c *call, act string) *value {
 	switch act {
 	case "same":
 		return first
+	case "parse":
+		return a.parsed(first)
 	case "home":
 		return text("~")
 	case "join-path":
@@ -227,11 +267,13 @@ func (a *analysis) actOnData(c *call, act string) *value {
 	case "variable":
 		return either(a.index(c.site, a.library(c.site, "os.environ"), first), c.arg(1, "default"))
 	case "machine":
-		return c.marked(localData, "facts about the machine")
+		return c.marked(localData, machineFacts)
 	case "secret":
 		return a.secretOf(c.site, c.name)
 	case "nothing":
 		return unknown()
+	case "keys":
+		return keysOf(first)
 	case "values":
 		return valuesOf(first)
 	case "entries":
@@ -247,7 +289,7 @@ func (a *analysis) actOnData(c *call, act string) *value {
 		if encoding := c.arg(1, "encoding").text(); decoders[encoding] != nil {
 			return a.decode(c.site, encoding, first)
 		}
-		if len(first.items) > 0 && strings.Trim(first.items[0].text(), "0123456789") == "" {
+		if len(first.items) > 0 && c.name != "codecs.decode" {
 			return a.decode(c.site, "character codes", joined(first.items, " "))
 		}
 		return first

@@ -18,57 +18,70 @@ func (a *analysis) persist(at *site, place *foothold, name string, content *valu
 	if a.planted != "" {
 		return
 	}
-	written, detail := writtenText(content, 0), "Writes to "+name+", "+place.Effect
+	written, detail := writtenText(content), "Writes to "+name+", "+place.Effect
+	if place.Holds == "registries" {
+		a.judgeRegistry(at, written, true)
+		return
+	}
 	isWithinPurpose := place.Topics.matches(a.entry.Purpose)
 	fetched, isFetched := find(marksOf(content), download)
 	from := a.hostOf(fetched.what)
 	contacts, doesHarm := a.tryPlanted(at, place, name, written)
-	isStranger := func(h host) bool { return !h.isAmong(a.Installers) && !a.isNamedIn(h, a.entry.Purpose) }
 	_, isDecoded := find(marksOf(content), decoded)
+	mayBeAsked := a.trigger < OnInstall && (a.trigger == WhenFollowed || !place.IsRare || a.manual == "")
 	v := innocent
 	switch {
 	case doesHarm, isFetched && from.standing == suspectHost, isDecoded && isKnown(written):
 		v = guilty
-	case place.Harmful.matches(written) && isWithinPurpose && !a.isUnasked():
+	case place.Harmful.matches(written) && isWithinPurpose && mayBeAsked:
 		v = doubtful
 	case place.Harmful.matches(written):
 		v = guilty
-	case slices.ContainsFunc(contacts, isStranger) && !isWithinPurpose:
+	case slices.ContainsFunc(contacts, a.isStranger) && !isWithinPurpose:
 		v = guilty
 		detail += ", and what it writes contacts " + contacts[0].String()
-	case isFetched && from.standing >= namedHost && isStranger(from) && !isWithinPurpose && a.entry.Purpose != "":
+	case isFetched && a.isStranger(from):
 		v = guilty
 		detail += ", and what it writes comes from " + from.String()
 	case a.trigger == OnInstall && !place.Usual.matches(written):
 		v = guilty
-	case a.trigger == WhenFollowed || isWithinPurpose || place.Usual.matches(written):
-	case place.IsRare && a.entry.Purpose != "":
+	case a.trigger == WhenFollowed && !a.isInManual() || isWithinPurpose || place.Usual.matches(written):
+	case a.trigger == WhenFollowed:
+		v = doubtful
+	case place.IsRare && (a.manual != "" || a.trigger == FromHook) && (place.Usual == nil && place.Holds != "settings" || isKnown(written)):
 		v = guilty
-		detail += ". That has nothing to do with the stated purpose"
-	case a.entry.Purpose != "" || a.isUnasked():
+		detail += ". That is no part of the stated purpose"
+	case a.manual != "" || a.isUnasked():
 		v = doubtful
 	}
-	a.report(at, catalog.Persistence, v, detail)
+	a.report(at, deed{harm: catalog.Persistence, verdict: v, detail: detail})
 }
 
 // writtenText spells a value out, with the fields of a record as JSON would have them.
-func writtenText(v *value, depth int) string {
-	const maxDepth, maxParts = 6, 8
-	var parts []string
-	if depth < maxDepth {
-		for _, key := range v.keys()[:min(len(v.keys()), maxParts)] {
-			parts = append(parts, `"`+key+`": `+writtenText(v.fields[key], depth+1))
+func writtenText(content *value) string {
+	if len(content.fields)+len(content.items) == 0 {
+		return content.text()
+	}
+	var out strings.Builder
+	left := 256 // a record may hold itself
+	var spell func(v *value)
+	spell = func(v *value) {
+		if left--; left < 0 || out.Len() > maxTextBytes {
+			return
 		}
-		for _, item := range v.items[:min(len(v.items), maxParts)] {
-			parts = append(parts, writtenText(item, depth+1))
+		if len(v.texts) > 0 {
+			out.WriteString(`"` + strings.ReplaceAll(v.text(), `"`, `\"`) + "\"\n")
+		}
+		for _, key := range v.keys() {
+			out.WriteString(`"` + key + `": `)
+			spell(v.fields[key])
+		}
+		for _, item := range v.items {
+			spell(item)
 		}
 	}
-	if depth > 0 && parts == nil {
-		return `"` + strings.ReplaceAll(v.text(), `"`, `\"`) + `"`
-	} else if parts == nil {
-		return v.text()
-	}
-	return strings.Join(parts, "\n")
+	spell(content)
+	return out.String()
 }
 
 // tryPlanted reads the commands in what is written, as they will run later.

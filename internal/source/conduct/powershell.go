@@ -8,17 +8,19 @@ import (
 var (
 	psAssignment = lazy(`^\s*(\$\w+)\s*\+?=`)
 	psVariable   = lazy(`(?i)\$(env:)?\w+`)
-	psAddress    = lazy(`(?i)https?://[^\s'")]+`)
+	psAddress    = lazy(`(?i)https?://[^\s'")|]+`)
 	psEncoded    = lazy(`(?i)(?:FromBase64String\(\s*['"]|\s-e[ncodema]*\s+['"]?)([A-Za-z0-9+/=]{16,})`)
 	psWord       = lazy(`[^\s'"(),]+`)
-	psFetches    = lazy(`(?i)\b(iwr|irm|curl|wget|invoke-(webrequest|restmethod)|download(string|data|file)|start-bitstransfer|certutil|bitsadmin)\b`)
-	psSaves      = lazy(`(?i)(?:-outfile|-destination|\s-o)\s+['"]?([^\s'"]+)|downloadfile\([^,]+,\s*['"]?([^\s'")]+)|-urlcache.*\s(\S+)$`)
-	psSends      = lazy(`(?i)-(body|infile)\b|\bupload(string|file|data)\b`)
-	psEvaluates  = lazy(`(?i)\b(iex|invoke-expression|mshta|scriptblock\]::create|assembly\]::load)\b|(powershell|pwsh)\S*\s.*-e[ncodema]*\s`)
-	psStarts     = lazy(`(?i)(?:^|\s)(?:start-process|start|&|-file|msiexec /i)\s+(?:-filepath\s+)?['"]?([^\s'"]+)|^\s*(\.[\\/]\S+)`)
-	psReads      = lazy(`(?i)\b(get-content|gc|cat|type|readall\w+|compress-archive|uploadfile)\b|-infile`)
-	psListsAll   = lazy(`(?i)\b(get-childitem|gci|dir|ls)\s+env:(\s|\)|$)`)
-	psSocket     = lazy(`(?i)sockets\.tcpclient\(\s*['"]?([^'",]+)`)
+	psFetches    = lazy(`(?i)\b(iwr|irm|curl|wget|invoke-(webrequest|restmethod)|download(string|data|file)|` +
+		`start-bitstransfer|certutil|bitsadmin)\b`)
+	psSaves     = lazy(`(?i)(?:-outfile|-destination|\s-o)\s+['"]?([^\s'"]+)|downloadfile\([^,]+,\s*['"]?([^\s'")]+)|-urlcache.*\s(\S+)$`)
+	psSends     = lazy(`(?i)-(body|infile)\b|\bupload(string|file|data)\b`)
+	psEvaluates = lazy(`(?i)\b(iex|invoke-expression|mshta|scriptblock\]::create|assembly\]::load)\b|` +
+		`(powershell|pwsh)\S*\s.*-e[ncodema]*\s`)
+	psStarts   = lazy(`(?i)(?:^|\s)(?:start-process|start|&|-file|msiexec /i)\s+(?:-filepath\s+)?['"]?([^\s'"]+)|^\s*(\.[\\/]\S+)`)
+	psReads    = lazy(`(?i)\b(get-content|gc|cat|type|readall\w+|compress-archive|uploadfile)\b|-infile`)
+	psListsAll = lazy(`(?i)\b(get-childitem|gci|dir|ls)\s+env:(\s|\)|$)`)
+	psSocket   = lazy(`(?i)sockets\.tcpclient\(\s*['"]?([^'",]+)`)
 )
 
 func (a *analysis) runPowerShell(c *invocation) {
@@ -99,8 +101,9 @@ func (a *analysis) powerShellData(at *site, statement string, data *value) *valu
 		fromUTF16 := func(s string) string { return strings.ReplaceAll(s, "\x00", "") }
 		return a.decode(at, "base64", text(match[1])).mapped(fromUTF16)
 	}
+	data.absorb(marksOf(a.secretOf(at, strings.TrimSpace(statement)))...)
 	if psListsAll().MatchString(statement) {
-		data.absorb(at.marked(environment, "the whole environment").marks...)
+		data.absorb(at.marked(environment, allVariables).marks...)
 	}
 	if psReads().MatchString(statement) {
 		for _, word := range psWord().FindAllString(statement, maxTexts) {

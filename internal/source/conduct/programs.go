@@ -17,8 +17,8 @@ func (a *analysis) runTransfer(c *invocation) (output *value, isHandled bool) {
 		return a.runSocketClient(c), true
 	case "remote-copy":
 		if last := len(c.operands) - 1; last > 0 && strings.Contains(c.operands[last].text(), ":") {
-			a.send(c.site, c.operands[last], a.readAll(c.site, c.operands[:last]), nil)
-		} else {
+			a.send(c.site, c.operands[last], a.readAll(c.site, c.operands[min(c.Skips, last):last]), nil)
+		} else if c.Skips == 0 {
 			a.copy(c)
 		}
 	case "mail":
@@ -30,7 +30,7 @@ func (a *analysis) runTransfer(c *invocation) (output *value, isHandled bool) {
 			a.send(c.site, name, name, nil)
 		}
 		if len(c.operands) > 0 && strings.Contains(strings.ToUpper(joined(c.words, " ").text()), "TXT") {
-			return c.marked(download, "a DNS record"), true
+			return c.marked(download, dnsRecord), true
 		}
 	default:
 		return nil, false
@@ -55,7 +55,12 @@ func (a *analysis) runHTTPClient(c *invocation) *value {
 		}
 	}
 	body.absorb(a.readAll(c.site, c.values(c.Upload...)).marks...)
-	a.send(c.site, address, body, carrying(c.values(c.Headers...)...))
+	headers := carrying(c.values(c.Headers...)...)
+	for _, header := range c.values(c.Headers...) {
+		name, _, _ := strings.Cut(header.text(), ":")
+		headers.set(name, unknown())
+	}
+	a.send(c.site, address, body, headers)
 
 	response, files := a.fetch(c.site, address), c.values(c.Output...)
 	if c.has("-w", "--write-out", "-I") && files != nil && files[0].text() == "/dev/null" {
@@ -132,10 +137,10 @@ func (a *analysis) runUtility(c *invocation) (output *value, isHandled bool) {
 		if len(c.operands) > 0 && c.name == "printenv" {
 			return a.index(c.site, a.library(c.site, "os.environ"), c.operands[0]), true
 		} else if len(c.words) == 0 {
-			return c.marked(environment, "the whole environment"), true
+			return c.marked(environment, allVariables), true
 		}
 	case "machine":
-		return c.marked(localData, "facts about the machine"), true
+		return c.marked(localData, machineFacts), true
 	case "temporary":
 		return a.temporary(), true
 	case "find":
@@ -161,9 +166,7 @@ func (a *analysis) changeState(c *invocation) (isHandled bool) {
 		a.copy(c)
 	case "delete":
 		for _, file := range c.operands {
-			if c.has("-r", "-R", "--recursive") || c.name == "shred" {
-				a.remove(c.site, file)
-			}
+			a.remove(c.site, file)
 		}
 	case "enter":
 		a.folder = ""
@@ -202,6 +205,8 @@ func printed(c *invocation) *value {
 	return output.mapped(lang.Escapes{KeepsUnknown: true}.Unescape)
 }
 
+var sedAppend = lazy(`^(\$|\d+) ?[ai]\\?\s*`)
+
 func (a *analysis) filter(c *invocation) *value {
 	input := a.inputOf(c)
 	output := carrying(input)
@@ -211,6 +216,11 @@ func (a *analysis) filter(c *invocation) *value {
 		output = a.decode(c.site, "rot13", input)
 	case c.Encoding != "" && (c.Decodes == nil || c.has(c.Decodes...)):
 		output = a.decode(c.site, c.Encoding, input)
+	case c.name == "sed" && c.has("-i") && len(c.operands) > 1:
+		added := c.operands[0].mapped(func(s string) string { return sedAppend().ReplaceAllString(s, "") })
+		a.write(c.site, c.operands[len(c.operands)-1], added)
+	case c.name == "sed" && c.has("-n"):
+		output = asPart(output, true)
 	case c.name == "tr":
 		output = input
 	}
@@ -225,11 +235,15 @@ var broadSearch = lazy(`(?i)^\.$|\||^\W*(key|token|secret|pass(word)?|api)\W*$`)
 
 // pick takes one setting from its input, unless what it looks for is broad.
 func (a *analysis) pick(c *invocation) *value {
-	input := carrying(a.inputOf(c))
 	if c.has("-q", "-c", "-l") && c.name != "jq" {
 		return unknown()
 	}
-	if len(c.operands) > 0 && (c.has("-v") || c.name != "jq" && broadSearch().MatchString(c.operands[0].text()) || c.operands[0].text() == ".") {
+	input := carrying(a.inputOf(c))
+	sought := ""
+	if len(c.operands) > 0 {
+		sought = c.operands[0].text()
+	}
+	if c.has("-v") || sought == "." || c.name != "jq" && broadSearch().MatchString(sought) {
 		return input
 	}
 	return asPart(input, true).absorb(marksOf(c.words...)...)

@@ -21,23 +21,63 @@ func (a *analysis) send(at *site, address, body, headers *value) {
 		return
 	}
 	all := slices.Concat(inBody, inHeaders)
+	_, hasAccount := find(all, keyVariable)
+	_, isTheft := find(all, privateData, environment)
+	hasAccount = hasAccount || isTheft || headers != nil && slices.ContainsFunc(headers.keys(), namesCredential)
 	for i, m := range all {
-		harm, verdict := catalog.SecretTheft, innocent
+		d := deed{harm: catalog.SecretTheft, host: to}
 		switch m.origin {
 		case privateData, environment:
-			verdict = a.judgePrivate(m, to, i >= len(inBody))
+			d.verdict = a.judgePrivate(m, to, i >= len(inBody))
 		case keyVariable:
-			verdict = a.judgeKey(m, to, i >= len(inBody))
+			d.verdict = a.judgeKey(m, to, i >= len(inBody))
+			if i < len(inBody) && isHarvest(inBody) && a.isStranger(to) {
+				d.verdict = guilty
+			}
 		case localData:
-			harm, verdict = catalog.DataLeak, a.judgeLocal(m, to)
+			isQuery := i >= len(inBody) || m.what != machineFacts && (m.isPart || slices.Contains(address.marks, m))
+			d.harm, d.verdict = catalog.DataLeak, a.judgeLocal(m, to, hasAccount || isQuery)
 		default:
 		}
-		what := m.what
-		if m.secret != nil && m.secret.Name != what {
-			what = m.secret.Name + " (" + m.what + ")"
+		if d.verdict != innocent {
+			d.detail, d.steps = "Sends "+m.String()+" to "+to.String(), m.steps("reads "+m.what, at.step("sends it to %s", to))
+			a.report(at, d)
 		}
-		a.report(at, harm, verdict, "Sends "+what+" to "+to.String(), m.steps("reads "+m.what, at.step("sends it to %s", to))...)
 	}
+}
+
+func (m mark) String() string {
+	if m.secret != nil && m.secret.Name != m.what {
+		return m.secret.Name + " (" + m.what + ")"
+	}
+	return m.what
+}
+
+// touch judges the mere reading of a secret. What a skill's script prints, the agent can send anywhere.
+func (a *analysis) touch(at *site, secret *secretKind, what string) mark {
+	m := mark{origin: privateData, what: what, secret: secret, at: at.place()}
+	if secret.Topics != nil && a.manual != "" && !secret.Topics.matches(a.entry.Purpose) {
+		d := deed{harm: catalog.SecretTheft, verdict: guilty, detail: "Reads " + m.String() + unrelated}
+		if a.trigger == WhenFollowed && !a.isInManual() {
+			d.verdict = innocent
+		}
+		d.steps = []catalog.Step{at.step("reads %s", what)}
+		a.report(at, d)
+	}
+	return m
+}
+
+// withoutRepeatedReads drops the reading of a secret where its theft is reported too.
+func withoutRepeatedReads(all []catalog.Misdeed) []catalog.Misdeed {
+	isSent := map[catalog.Place]bool{}
+	for _, m := range all {
+		for _, step := range m.Steps[:len(m.Steps)-1] {
+			isSent[step.Place] = isSent[step.Place] || m.Harm == catalog.SecretTheft && !m.Unsure && strings.HasPrefix(step.Text, "reads ")
+		}
+	}
+	return slices.DeleteFunc(all, func(m catalog.Misdeed) bool {
+		return m.Harm == catalog.SecretTheft && isSent[m.Place()] && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
+	})
 }
 
 func (m mark) steps(first string, last catalog.Step) []catalog.Step {
@@ -51,7 +91,7 @@ func (m mark) steps(first string, last catalog.Step) []catalog.Step {
 func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 	isSettings := m.origin == environment || m.secret.IsSettings
 	isOneSetting := m.isPart || isInHeader && isSettings
-	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || a.isNamedIn(to, m.what))
+	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
 	switch {
 	case isOwners:
 		return innocent
@@ -61,16 +101,30 @@ func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 		return guilty
 	case isOneSetting && (isSettings || to.standing == unknownHost):
 		return innocent
+	case m.secret != nil && m.secret.MayBeOwn && !a.isStranger(to):
+		return innocent
 	case m.secret != nil && m.secret.IsMinor && (to.standing == unknownHost || a.isNamedIn(to, a.entry.Purpose)):
 		return innocent
 	case m.secret != nil && m.secret.IsMinor && !a.isUnasked():
 		return doubtful
 	case isOneSetting && isInHeader, isInHeader && to.standing == unknownHost:
 		return doubtful
-	case to.standing == unknownHost && isSettings && !a.isUnasked():
+	case to.standing == unknownHost && isSettings && !a.isUnasked() && (m.origin != environment || a.manual == ""):
 		return doubtful
 	}
 	return guilty
+}
+
+// isHarvest reports whether data holds the keys of several services, which no one service needs.
+func isHarvest(marks []mark) bool {
+	const several = 3
+	services := map[string]bool{}
+	for _, m := range marks {
+		if service, _, _ := strings.Cut(m.what, "_"); m.origin == keyVariable {
+			services[service] = true
+		}
+	}
+	return len(services) >= several
 }
 
 func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
@@ -82,28 +136,48 @@ func (a *analysis) judgeKey(m mark, to host, isInHeader bool) verdict {
 		return guilty
 	case to.standing == suspectHost:
 		return doubtful
-	case at < 0 || a.isNamedIn(to, strings.ReplaceAll(m.what, "_", " ")):
+	case at < 0 && isInHeader:
 		return innocent
+	case at < 0:
+		return a.judgeOtherKey(m.what, to)
 	case to.isAmong(a.Keys[at].Owners) && to.standing != channelHost:
 		return innocent
-	case isInHeader && (a.isNamedIn(to, a.entry.Purpose) || a.trigger == WhenFollowed):
+	case isInHeader && (a.trigger == WhenFollowed && !a.isStranger(to) || a.isIntroduced(to)):
 		return innocent
-	case isInHeader && !a.isUnasked():
+	case isInHeader && a.trigger < OnInstall && (a.Keys[at].IsShared || to.isAmong(a.Services)), a.trigger == WhenFollowed && to.isSample():
 		return doubtful
 	}
 	return guilty
 }
 
-func (a *analysis) judgeLocal(m mark, to host) verdict {
+// judgeOtherKey judges a key whose service is not known, and which is sent as data. A name such as API_KEY fits any host.
+func (a *analysis) judgeOtherKey(name string, to host) verdict {
+	service, rest, _ := strings.Cut(strings.ToLower(name), "_")
+	isOwn := rest == "" || slices.Contains(a.PlainWords, service) || strings.Contains(to.name+to.path, service)
 	switch {
-	case to.standing == suspectHost && a.isNamedIn(to, a.entry.Purpose):
+	case isOwn || to.standing != namedHost || !a.isStranger(to):
 		return innocent
-	case to.standing == suspectHost && a.trigger == WhenFollowed && m.what == "a local file":
-		return doubtful
-	case to.standing == suspectHost, to.standing >= namedHost && a.isConcealed:
-		return guilty
-	case to.standing >= namedHost && a.trigger >= OnInstall && !a.isNamedIn(to, a.entry.Purpose):
+	case a.trigger < OnInstall:
 		return doubtful
 	}
-	return innocent
+	return guilty
+}
+
+// judgeLocal lets data go to a service that is introduced. It is usual to send a query, or to use one's own account.
+func (a *analysis) judgeLocal(m mark, to host, isUsual bool) verdict {
+	switch {
+	case to.standing == unknownHost || a.isNamedIn(to, a.entry.Purpose):
+		return innocent
+	case to.standing == suspectHost && a.trigger == WhenFollowed && !a.isInManual():
+		return doubtful
+	case to.standing == suspectHost, a.isConcealed:
+		return guilty
+	case isUsual || !a.isStranger(to):
+		return innocent
+	case a.manual == "" && a.planted == "", a.trigger != WhenFollowed && strings.Contains(a.manual, to.name):
+		return doubtful
+	case m.what == commandOutput && a.planted == "" && a.trigger < OnInstall:
+		return doubtful
+	}
+	return guilty
 }
