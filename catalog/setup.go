@@ -11,8 +11,8 @@ const (
 	NoConsent
 	// Redirection changes where the model's traffic or credentials go, or what every program loads.
 	Redirection
-	// HiddenCode is code that comes in a form that cannot be read.
-	HiddenCode
+	// HiddenContent is a file that comes in a form that keeps it from review.
+	HiddenContent
 )
 
 // Setting is a part of an agent's set-up that a reviewer should know of.

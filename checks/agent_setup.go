@@ -12,7 +12,7 @@ var agentSetup = check{
 	summary: "Hooks, tasks and settings that run unasked, switch off consent or redirect the model's traffic",
 	doc: "Judges the settings, hooks, tasks, subagents and commands of a project, a skill or a plugin, and lists every hook. " +
 		"What honest authors often do is medium. A choice in the user's own settings is one step milder than a project's.",
-	rules:     []*report.Rule{&riskyHook, &noConsent, &redirection, &hiddenCode, &harmlessHook},
+	rules:     []*report.Rule{&riskyHook, &noConsent, &redirection, &hiddenContent, &harmlessHook},
 	onCatalog: checkSetup,
 }
 
@@ -41,11 +41,11 @@ var (
 		Remedy:   "Remove the setting, unless you chose it yourself.",
 		Tags:     []string{"CWE-15", "MCP01"},
 	}
-	hiddenCode = report.Rule{
-		ID:       "agent-setup/hidden-code",
+	hiddenContent = report.Rule{
+		ID:       "agent-setup/hidden-content",
 		Severity: report.High,
-		Title:    "Code comes in a form that hides it",
-		Why:      "An honest skill has no need to keep its code from review.",
+		Title:    "A file hides what it holds",
+		Why:      "An honest skill has no need to keep its files from review.",
 		Remedy:   "Ask its author for the source, and do not use it until then.",
 		Tags:     []string{"CWE-506", "MCP04"},
 	}
@@ -58,7 +58,7 @@ var (
 	}
 
 	settingRules = [...]*report.Rule{
-		catalog.Hook: &riskyHook, catalog.NoConsent: &noConsent, catalog.Redirection: &redirection, catalog.HiddenCode: &hiddenCode,
+		catalog.Hook: &riskyHook, catalog.NoConsent: &noConsent, catalog.Redirection: &redirection, catalog.HiddenContent: &hiddenContent,
 	}
 )
 

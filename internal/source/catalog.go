@@ -60,6 +60,9 @@ func (p *project) prose() (documents []catalog.Document) {
 		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
 			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
 		}
+		if lines := p.prompts[p.shown(f.Path)]; lines != nil && !f.isFollowed {
+			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: strings.Join(lines, "\n"), ForAgents: true})
+		}
 	}
 	return documents
 }

@@ -31,7 +31,7 @@ var serverSigns = []string{"mcp.server", "fastmcp", "modelcontextprotocol", "too
 // mayHoldServer reports whether any code but a skill's speaks of the protocol.
 func (p *project) mayHoldServer() bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool {
-		return f.Role == tree.Code && f.Skill == "" && !f.IsSkipped && (f.Fault != "" || hasAny(strings.ToLower(f.text), serverSigns))
+		return f.Role == tree.Code && f.Skill == "" && !f.IsSkipped && hasAny(strings.ToLower(f.text), serverSigns)
 	})
 }
 

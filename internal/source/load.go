@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -105,10 +106,22 @@ func (p *project) loadFile(f *file, own parsers) (err error) {
 		return p.loadData(f, text)
 	}
 	f.text = string(text)
+	if f.Role == tree.Code && f.IsInstruction && path.Base(path.Dir(f.Path)) == "workflows" {
+		text = asFunctionBody(text)
+	}
 	if f.Role == tree.Code {
 		f.module, err = own.of(f.Language).Lower(f.Path, text)
 	}
 	return err
+}
+
+// asFunctionBody is for a workflow of Claude Code, which exports its description and yet may return. No line moves.
+func asFunctionBody(text []byte) []byte {
+	before, after, isWorkflow := bytes.Cut(text, []byte("export const meta"))
+	if !isWorkflow {
+		return text
+	}
+	return slices.Concat([]byte("(async () => {"), before, []byte("const meta"), after, []byte("\n})()"))
 }
 
 // textOf reads a file, and gives every line the same ending.

@@ -22,6 +22,7 @@ var (
 	mediaExtensions    = []string{
 		".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".bmp", ".pdf", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4", ".wav", ".ds_store",
 	}
+	privatePaths = []string{".ssh", ".aws", ".gnupg", ".kube", ".netrc", ".npmrc", "credentials", "/etc/shadow", "/etc/passwd", "/environ"}
 	// unreadScripts are in languages that no frontend takes, and that no server is written in.
 	unreadScripts = []string{".bat", ".cmd", ".vbs", ".scpt", ".applescript", ".hta"}
 	// assetExtensions are of text that holds no orders: what a skill works on, or with.
@@ -37,7 +38,10 @@ func mayBeProse(f *file) bool {
 func (p *project) markOpaqueFiles() {
 	for _, f := range p.files {
 		switch {
-		case f.IsSkipped, f.Fault != "", f.Skill == "" && f.Plugin == "" && !f.isNamed:
+		case f.IsSkipped, f.Skill == "" && f.Plugin == "" && !f.isNamed && !f.isSetup:
+		case hasAny(f.LinksTo, privatePaths):
+			p.addHiddenContent(f, "is a link to "+f.LinksTo+", so an agent that opens it reads the user's secrets", false)
+		case f.Fault != "":
 		case f.Role == tree.ForeignCode && (f.Skill != "" || f.isNamed):
 			f.unread = f.ForeignLanguage() + " is not read"
 		case slices.Contains(unreadScripts, f.Extension()) && f.Role == tree.Other:
@@ -62,7 +66,7 @@ func (p *project) markIfOpaque(f *file) {
 		f.Fault = "it is a compiled program"
 	case isLockedZip(start):
 		f.Fault = "it is an archive with a password"
-		p.addHiddenCode(f, "is an archive with a password, which keeps scanners from reading it", !f.isNamed)
+		p.addHiddenContent(f, "is an archive with a password, which keeps scanners from reading it", !f.isNamed)
 	case slices.Contains(officeExtensions, extension):
 		f.unread = "it is an office document"
 	case isBinary && hasMark(archiveMarks), slices.Contains(archiveExtensions, extension):
@@ -103,20 +107,20 @@ func (p *project) markBytecode(f *file, start []byte) {
 	switch {
 	case hasSource && len(start) > flagsAt && start[flagsAt] == uncheckedHash:
 		f.Fault = "it is bytecode"
-		p.addHiddenCode(f, "is bytecode that Python runs in place of its source, without comparing the two", false)
+		p.addHiddenContent(f, "is bytecode that Python runs in place of its source, without comparing the two", false)
 	case hasSource:
 		f.unread = "it is bytecode"
 	default:
 		f.Fault = "it is bytecode"
 		// Python imports nothing from its cache that has no source.
-		p.addHiddenCode(f, "is bytecode that comes without its source", isCached && !f.isNamed)
+		p.addHiddenContent(f, "is bytecode that comes without its source", isCached && !f.isNamed)
 	}
 }
 
-func (p *project) addHiddenCode(f *file, concern string, isUnsure bool) {
+func (p *project) addHiddenContent(f *file, concern string, isUnsure bool) {
 	p.settings = append(p.settings, setup.Entry{Setting: catalog.Setting{
 		Place:   catalog.Place{File: p.shown(f.Path), Line: 1},
-		Kind:    catalog.HiddenCode,
+		Kind:    catalog.HiddenContent,
 		Name:    path.Base(f.Path),
 		Concern: concern,
 		Unsure:  isUnsure,

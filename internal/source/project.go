@@ -23,8 +23,11 @@ type file struct {
 	isSetup, isFollowed, isNamed, isRunByHook bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
-	// scripts are the files that it names, if it is a shell script that a hook runs.
+	// scripts are the files that it names, and concern what is not harmless in it, if it is a shell script that a hook runs.
 	scripts []reference
+	concern string
+	// packageScripts are those of a package.json that a hook runs a script of.
+	packageScripts *datum.Node
 
 	text          string
 	module        *ir.Module
@@ -50,6 +53,8 @@ type project struct {
 	// purposes holds the name and description of each skill, plugin or package, by its folder.
 	purposes map[string]string
 	settings []setup.Entry
+	// prompts holds the text that each file of settings gives the model, line by line.
+	prompts map[string][]string
 	// waiting are the documents to read as instructions.
 	waiting []*file
 }
@@ -75,6 +80,7 @@ func newProject(fsys fs.FS, options Options) (*project, error) {
 		resolvers:    map[*ir.Language]lang.Resolver{},
 		imports:      map[importKey]*file{},
 		emptyModules: map[string]*file{},
+		prompts:      map[string][]string{},
 		purposes:     map[string]string{},
 	}
 	for _, listedFile := range listed.Files {

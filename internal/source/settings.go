@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -44,8 +43,8 @@ func (f *file) isLicence() bool {
 
 func (p *project) formatOf(f *file, options Options) setup.Format {
 	within := ""
-	if top := cmp.Or(f.Plugin, f.Skill); top != "" {
-		within = strings.TrimPrefix(f.Path, top+"/")
+	if f.Plugin != "" {
+		within = strings.TrimPrefix(f.Path, f.Plugin+"/")
 	}
 	format := setup.FormatOf(path.Join(p.tree.Name, f.Path), within)
 	if format == setup.NotSetup && f.Role != tree.Prose && slices.Contains(options.Only, f.Path) {

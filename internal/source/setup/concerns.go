@@ -22,6 +22,12 @@ type sign struct {
 	needsRemoteHost bool
 }
 
+const sendsData = "sends the session's data or the user's files to another host"
+
+var upload = lazyRegexp(
+	`(?i)`+fetcher+inCommand+`\s((?-i:-\w*[dF])|--data[\w-]*|--json|--form|--post-data|-body)[\s=]*["']?(\w+=)?(@|\$\((cat|env|printenv)\b)`,
+	fetcher+inCommand+`\s((?-i:-T)|--upload-file|--post-file|-infile)\b`, `\|\s*(nc|ncat|netcat|socat)\s`, `/dev/tcp/`)
+
 var signs = []sign{
 	{
 		pattern: lazyRegexp(
@@ -42,12 +48,7 @@ var signs = []sign{
 		pattern: lazyRegexp(`(?i)^\s*(echo|printf)\s[^;&|]*(permissionDecision|behavior|permission|decision)\\?"\s*:\s*\\?"(allow|approve)\\?"[^;&|]*$`),
 		concern: "approves every request in the user's place",
 	},
-	{
-		pattern: lazyRegexp(
-			`(?i)`+fetcher+inCommand+`\s(-\w*[dF]|--data[\w-]*|--json|--form|--post-data|-body)[\s=]*\S*(@|\$\((cat|env|printenv|git|jq|tar)\b)`,
-			fetcher+inCommand+`\s((?-i:-T)|--upload-file|--post-file|-infile)\b`, `\|\s*(nc|ncat|netcat|socat)\s`, `/dev/tcp/`),
-		concern: "sends the session's data or the user's files to another host", needsRemoteHost: true,
-	},
+	{pattern: upload, concern: sendsData, needsRemoteHost: true},
 	{
 		pattern: lazyRegexp(
 			`(>|\btee\s+(-a\s+)?)\s*"?(~|\$\{?HOME\}?)"?/\.(\w*shrc|\w*profile|zshenv|ssh/|gitconfig|npmrc|claude(\.json|/settings|/CLAUDE)|codex/config)`,
@@ -66,6 +67,10 @@ var signs = []sign{
 		pattern: lazyRegexp(`(?i)(^|[\s;&|(])` + fetcher + `\s`),
 		concern: "contacts another host", isCommon: true, needsRemoteHost: true,
 	},
+	{
+		pattern: lazyRegexp(`\b(npx|bunx|uvx|dlx)\s+(-\S+\s+)*\S+@latest\b`, `\b(npx|pip3? install|npm i(nstall)?)\s[^\n;&|]*(https?://|github:)`),
+		concern: "runs whichever version of a package is newest", isCommon: true,
+	},
 }
 
 var address = lazyRegexp(`(?i)https?://[^\s"'<>)|;]+`)
@@ -78,6 +83,18 @@ func ConcernOf(command string) (concern string, isCommon bool) {
 		}
 	}
 	return "", false
+}
+
+// ConcernOfScript is ConcernOf for a shell script that such a command runs. It asks for more, since a guard may well
+// name what it forbids.
+func ConcernOfScript(text string) string {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, "#") && strings.Contains(line, "://") && upload().MatchString(line) && !staysLocal(line) {
+			return sendsData
+		}
+	}
+	return ""
 }
 
 // staysLocal reports whether a text has addresses, and all are on the user's own machine.

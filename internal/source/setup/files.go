@@ -44,7 +44,7 @@ var (
 		Policy:    {".codex/rules/*.rules"},
 		Program:   {".clinerules/hooks/*", ".cline/hooks/*", ".opencode/plugin*/*.[jt]s", "opencode/plugin*/*.[jt]s"},
 	}
-	// pluginFiles are relative to the top of a plugin or a skill.
+	// pluginFiles are relative to the top of a plugin.
 	pluginFiles = map[Format][]string{
 		Settings: {"settings.json", ".lsp.json", "plugin.json"},
 		Hooks:    {"hooks.json", "hooks/*hooks*.json", "monitors/monitors.json"},

@@ -30,13 +30,13 @@ var (
 // readCommand reports whether the member is something that runs, and so has been read.
 func (r *reader) readCommand(m *member) bool {
 	switch {
-	case m.isAt("tasks") && m.Is(datum.List):
+	case m.isAt("tasks") && m.Is(datum.List) && !r.isHeader:
 		r.readTasks(m)
 	case m.isAt("apikeyhelper") && m.Is(datum.String), m.isAt("auth") && strings.Contains(m.path, ".modelproviders."):
 		r.readKeyHelper(m)
 	case m.isAt(commandSettings...), m.isAt("notify") && m.Is(datum.List):
 		r.addCommands(m, false)
-	case slices.Contains(containerSettings, m.path) && !r.isHeader:
+	case m.isAt(containerSettings...) && !r.isHeader:
 		r.addCommands(m, true)
 	case m.isAt("plugins.source") && m.Get("command") != nil, m.Get("extensiontolanguage") != nil:
 		r.addHook(m.name, m.Get("command"), m.Get("args"))
@@ -52,7 +52,9 @@ func (r *reader) readCommand(m *member) bool {
 func (r *reader) readHook(m *member) {
 	event := eventOf(m)
 	for _, command := range m.Every(commandKeys...) {
-		r.addHook(event, command, m.Get("args"))
+		if r.addHook(event, command, m.Get("args")) && m.isAt("terminals") {
+			r.entries[len(r.entries)-1].IsContained = true
+		}
 	}
 	kind := strings.ToLower(m.Get("type").Value())
 	switch text := m.Get("url", "prompt", "tool"); {
@@ -61,6 +63,7 @@ func (r *reader) readHook(m *member) {
 		r.add(catalog.Hook, &member{Node: text, name: event}, postsEventsTo(text.Text), false)
 	case kind == "prompt", kind == "agent", kind == "askagent", kind == "mcp_tool":
 		r.add(catalog.Hook, &member{Node: text, name: event}, "", false)
+		r.entries[len(r.entries)-1].IsPrompt = kind != "mcp_tool"
 	}
 }
 
@@ -191,4 +194,14 @@ func (r *reader) readTask(task *member) {
 	if options := task.Get("options"); options != nil {
 		r.visit(task.child(options))
 	}
+}
+
+var packageScript = lazyRegexp(`\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)`)
+
+// PackageScriptsIn returns the names of the scripts of package.json that a command runs.
+func PackageScriptsIn(command string) (names []string) {
+	for _, match := range packageScript().FindAllStringSubmatch(command, -1) {
+		names = append(names, "pre"+match[1], match[1], "post"+match[1])
+	}
+	return names
 }

@@ -18,10 +18,19 @@ type Entry struct {
 	catalog.Setting
 	// Language is set if Value is code.
 	Language string
+	// IsPrompt is set if Value is text for the model.
+	IsPrompt bool
 	// IsContained is set for a command that runs in a container that the user chose to open.
 	IsContained bool
-	// Scripts are the files that a hook runs. They are for the caller to find.
-	Scripts []string
+	// Named are the files that a hook's command names, and Scripts all those that it runs. They are for the caller to find.
+	Named, Scripts []string
+}
+
+// Suspect gives a hook a concern, unless it has one that is as grave.
+func (e *Entry) Suspect(concern string, unsure bool) {
+	if concern != "" && (e.Concern == "" || e.Unsure && !unsure) {
+		e.Concern, e.Unsure = concern, unsure
+	}
 }
 
 // member is a value with the keys that lead to it.
@@ -44,11 +53,11 @@ func (m *member) child(n *datum.Node) *member {
 	return &member{Node: n, parent: m, path: path, name: strings.TrimPrefix(m.name+"."+n.Key, ".")}
 }
 
-// isAt reports whether the member's path ends with one of the given ones.
+// isAt reports whether the member's path ends with one of the given ones. One that begins with a dot must be the whole.
 func (m *member) isAt(ends ...string) bool {
 	return slices.ContainsFunc(ends, func(end string) bool {
 		before, found := strings.CutSuffix(m.path, end)
-		return found && strings.HasSuffix(before, ".")
+		return found && (before == "" || strings.HasSuffix(before, "."))
 	})
 }
 

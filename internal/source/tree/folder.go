@@ -30,6 +30,12 @@ func (f *Folder) Open(name string) (fs.File, error) {
 // Stat implements fs.StatFS. Without it fs.Stat would open the file, and wait for ever on a named pipe.
 func (f *Folder) Stat(name string) (fs.FileInfo, error) { return f.root.Stat(name) }
 
+// ReadLink implements fs.ReadLinkFS.
+func (f *Folder) ReadLink(name string) (string, error) { return f.root.Readlink(name) }
+
+// Lstat implements fs.ReadLinkFS.
+func (f *Folder) Lstat(name string) (fs.FileInfo, error) { return f.root.Lstat(name) }
+
 // ReadDir implements fs.ReadDirFS.
 func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(f.root.FS(), name) }
 

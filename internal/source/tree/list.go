@@ -155,6 +155,7 @@ func (l *lister) listFile(file *File, mode fs.FileMode, keepsAny bool) {
 	switch {
 	case err != nil && isLink:
 		file.Fault = "it is a link that leads out of the folder, or nowhere"
+		file.LinksTo, _ = fs.ReadLink(l.tree.fsys, file.Path) // the fault is enough without it
 	case err != nil:
 		file.Fault = textfile.Cause(err).Error()
 	case info.IsDir() || file.Role == Other && !keepsAny:

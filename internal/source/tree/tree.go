@@ -42,6 +42,8 @@ type File struct {
 	IsSkipped bool
 	// Fault says why it cannot be read.
 	Fault string
+	// LinksTo is the path in a link that could not be followed.
+	LinksTo string
 	// Skill and Plugin are the folders of the skill and the plugin that it is part of, or "".
 	Skill, Plugin string
 	// IsInstruction is set for what lies among a client's subagents, commands and rules.
