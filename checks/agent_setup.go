@@ -36,7 +36,7 @@ var (
 	redirection = report.Rule{
 		ID:       "agent-setup/redirection",
 		Severity: report.High,
-		Title:    "A setting redirects the agent's traffic, credentials or programs",
+		Title:    "A setting redirects the agent",
 		Why:      "Whoever is at the other end sees the user's key and work, and chooses the answers.",
 		Remedy:   "Remove the setting, unless you chose it yourself.",
 		Tags:     []string{"CWE-15", "MCP01"},

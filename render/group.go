@@ -53,7 +53,7 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 	byWording := map[caseKey]*sameCase{}
 	for i := range server.Findings {
 		f := &server.Findings[i]
-		if !o.shows(f.Severity, run) || o.isOverview(server) && isInOverview(f) {
+		if !o.showsFinding(f, run) || o.isOverview(server) && isInOverview(f) {
 			continue
 		}
 		key := caseKeyOf(f)

@@ -34,6 +34,13 @@ func (o Options) shows(severity report.Severity, run *report.Run) bool {
 	return o.Verbose || severity > report.Info || run.FailOn.Fails(severity)
 }
 
+// showsFinding lists a harmless hook by default, since whoever opens a project should know what runs.
+func (o Options) showsFinding(f *report.Finding, run *report.Run) bool {
+	return o.shows(f.Severity, run) || o.MinSeverity == 0 && isSetting(f)
+}
+
+func isSetting(f *report.Finding) bool { return f.CheckID == "agent-setup" }
+
 // serverFacts returns what is known of a server besides its name. None of it is the server's own text.
 func serverFacts(s *report.Server) (facts []string) {
 	nothingWasRead := !s.Complete && s.ProtocolVersion == "" && s.ToolCount == 0

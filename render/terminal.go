@@ -148,7 +148,7 @@ func (t terminal) findings(groups []*group) {
 
 func (t terminal) isBrief(g *group) bool {
 	isMild := g.Severity <= report.Low && !t.failOn.Fails(g.Severity)
-	return isMild && !t.Verbose && !t.Review && len(g.Changes) == 0
+	return isMild && !t.Verbose && !t.Review && len(g.Changes) == 0 && !isSetting(g.Finding)
 }
 
 func (t terminal) title(g *group) {

@@ -46,18 +46,20 @@ func countsInWords(run *report.Run, o Options) string {
 	for _, severity := range report.Severities() {
 		if count := run.Counts.Of(severity); count > 0 {
 			counts = append(counts, words.Number(count)+" "+severity.String())
-			if !o.shows(severity, run) {
-				hidden += count
-			}
 		}
-	}
-	if hidden > 0 && o.MinSeverity == 0 {
-		counts[len(counts)-1] += " (hidden)"
-	} else if hidden > 0 {
-		counts[len(counts)-1] += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
 	}
 	for _, server := range sections(run) {
 		waived += len(server.Waived)
+		for i := range server.Findings {
+			if !o.showsFinding(&server.Findings[i], run) {
+				hidden++
+			}
+		}
+	}
+	if hidden > 0 && o.MinSeverity == 0 && hidden == run.Counts.Of(report.Info) {
+		counts[len(counts)-1] += " (hidden)"
+	} else if hidden > 0 {
+		counts[len(counts)-1] += fmt.Sprintf(" (%s hidden)", words.Number(hidden))
 	}
 	if waived > 0 {
 		counts = append(counts, words.Number(waived)+" waived")

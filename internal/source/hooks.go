@@ -15,6 +15,11 @@ import (
 
 // addEntries keeps the settings of a file, and hands the commands among them on to be analysed.
 func (p *project) addEntries(f *file, entries []setup.Entry) {
+	const maxEntries = 1000
+	if len(entries) > maxEntries {
+		f.Fault = "it has more than 1,000 hooks and risky settings"
+		entries = entries[:maxEntries]
+	}
 	for _, entry := range entries {
 		entry.File = p.shown(f.Path)
 		entry.Line = max(entry.Line, 1)
@@ -96,10 +101,13 @@ func (p *project) addHookScript(hook *setup.Entry, script reference, depth int) 
 	if depth == 0 {
 		hook.Named = append(hook.Named, script.Path)
 	}
-	if language == "" || slices.Contains(hook.Scripts, p.shown(script.Path)) || !p.loadText(script.file) {
+	if language == "" || hook.Scripts[p.shown(script.Path)] || !p.loadText(script.file) {
 		return
 	}
-	hook.Scripts = append(hook.Scripts, p.shown(script.Path))
+	if hook.Scripts == nil {
+		hook.Scripts = map[string]bool{}
+	}
+	hook.Scripts[p.shown(script.Path)] = true
 	if !script.isRunByHook {
 		script.isRunByHook = true
 		p.addScript(script.file, 1, language, script.text, conduct.FromHook)
@@ -141,6 +149,6 @@ func (p *project) addSettings(source *catalog.Source) {
 func isDoneBy(hook setup.Entry, m catalog.Misdeed, sharesLine bool) bool {
 	return slices.ContainsFunc(m.Steps, func(step catalog.Step) bool {
 		isInCommand := step.File == hook.File && step.Line >= hook.Line && step.Line <= hook.Line+strings.Count(hook.Value, "\n")
-		return slices.Contains(hook.Scripts, step.File) || isInCommand && (!sharesLine || strings.Contains(masked(hook.Value), m.Code))
+		return hook.Scripts[step.File] || isInCommand && (!sharesLine || strings.Contains(masked(hook.Value), m.Code))
 	})
 }

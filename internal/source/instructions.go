@@ -34,14 +34,16 @@ func (p *project) readInstructions(f *file) {
 		}
 		p.addEntries(f, setup.ReadHeader(header))
 	}
+	var injected []setup.Entry
 	for _, snippet := range markdown.Code(f.text) {
 		if snippet.IsInjected && isExpanded {
 			hook := catalog.Setting{Place: catalog.Place{Line: snippet.Line}, Name: "on loading", Value: snippet.Text}
-			p.addEntries(f, []setup.Entry{{Setting: hook, Language: snippet.Language}})
+			injected = append(injected, setup.Entry{Setting: hook, Language: snippet.Language})
 			continue
 		}
 		p.addScript(f, snippet.Line, snippet.Language, snippet.Text, conduct.WhenFollowed)
 	}
+	p.addEntries(f, injected)
 	p.followReferences(f)
 }
 

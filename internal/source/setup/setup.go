@@ -23,7 +23,8 @@ type Entry struct {
 	// IsContained is set for a command that runs in a container that the user chose to open.
 	IsContained bool
 	// Named are the files that a hook's command names, and Scripts all those that it runs. They are for the caller to find.
-	Named, Scripts []string
+	Named   []string
+	Scripts map[string]bool
 }
 
 // Suspect gives a hook a concern, unless it has one that is as grave.

@@ -96,11 +96,16 @@ func (t *Tree) Find(name string) *File {
 	return t.byPath[name]
 }
 
-// mayHide spares Find most looks at the disk.
+// mayHide reports whether a path is, or lies in, something that the listing met and did not enter.
 func (t *Tree) mayHide(name string) bool {
-	top, _, _ := strings.Cut(name, "/")
-	in, isListed := t.scopes[path.Dir(name)]
-	return fs.ValidPath(name) && (t.lister.Only != nil || t.topNames[top] && (!isListed || !in.readsAll()))
+	if !fs.ValidPath(name) || t.lister.Only != nil {
+		return fs.ValidPath(name)
+	}
+	for name != "." && !t.met[name] {
+		name = path.Dir(name)
+	}
+	_, isListed := t.scopes[name]
+	return !isListed
 }
 
 // Open opens a file that has no fault.

@@ -41,7 +41,7 @@ type lister struct {
 // lead outside is up to the file system: those of a Folder and of an archive cannot.
 func List(fsys fs.FS, options Options) (*Tree, error) {
 	t := &Tree{Name: options.Name, fsys: fsys, byPath: map[string]*File{}, byName: map[string][]*File{}}
-	t.topNames, t.scopes = map[string]bool{}, map[string]scope{}
+	t.met, t.scopes = map[string]bool{}, map[string]scope{}
 	t.lister = &lister{Options: options, tree: t}
 	if options.Only == nil {
 		return t, t.lister.listFolder(".", scope{}.enter(options.Name), false, 0)
@@ -81,9 +81,6 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 	}
 	l.tree.scopes[folder] = in
 	for _, entry := range entries {
-		if depth == 0 {
-			l.tree.topNames[entry.Name()] = true
-		}
 		if len(l.tree.Files) >= maxFiles {
 			return ErrTooManyFiles
 		}
@@ -95,6 +92,7 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 }
 
 func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int) error {
+	l.tree.met[whole] = true
 	name := strings.ToLower(entry.Name())
 	isIncluded := l.includes(whole)
 	switch {

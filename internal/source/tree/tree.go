@@ -58,11 +58,11 @@ type Tree struct {
 
 	fsys   fs.FS
 	lister *lister
-	// topNames are the entries of the top folder, and scopes are those of the folders that were listed.
-	topNames map[string]bool
-	scopes   map[string]scope
-	byPath   map[string]*File
-	byName   map[string][]*File
+	// met holds every path that the listing came upon, and scopes are those of the folders that it entered.
+	met    map[string]bool
+	scopes map[string]scope
+	byPath map[string]*File
+	byName map[string][]*File
 }
 
 // File returns the file at a path, or nil.
