@@ -112,6 +112,8 @@ const (
 	UnreadText
 	NoTools
 	CutShort
+	AmbiguousEntry
+	EscapingEntry
 	// UnreadExtra is a file that skills often bring with them, such as a template.
 	UnreadExtra
 )

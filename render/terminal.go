@@ -126,6 +126,11 @@ func (t terminal) heading(server *report.Server) {
 	case joined != "":
 		t.indented(2, faint.of(joined))
 	}
+	if release := releaseOf(server, asItIs); release != nil {
+		digestAt := len(release) - 1
+		t.indented(2, faint.of(strings.Join(release[:digestAt], " · ")))
+		t.indented(2, faint.of(release[digestAt]))
+	}
 	t.blank()
 }
 

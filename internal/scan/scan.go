@@ -3,6 +3,7 @@ package scan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
@@ -29,6 +30,8 @@ type Scanner struct {
 	Lock *baseline.Lock
 	// BaseLock, if set, is the lock that Lock was made from.
 	BaseLock *baseline.Lock
+	// OwnFiles are the paths of the lock, the reports and the like, which are no part of a folder that they lie in.
+	OwnFiles []string
 	// Approving asks for Outcome.Renewal on these terms, and reports all that it would accept as changes. It needs a Lock.
 	Approving *approval.Terms
 	// Hidden, if set, returns the definitions that a guard has hidden of a server, which are approved with the rest.
@@ -103,6 +106,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 	seen := t.Observe(ctx, s.optionsFor(server))
 	server.Source = seen.Source
 	server.Sandbox = seen.Sandbox
+	server.Package = seen.Package
 	server.Errors = seen.Problems
 
 	set, err := s.Signatures()
@@ -115,7 +119,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 		Catalog:           seen.Catalog,
 		Target:            t.Name(),
 		File:              seen.File,
-		Credentials:       t.Credentials(),
+		Credentials:       slices.Concat(t.Credentials(), seen.Credentials),
 		TargetCredentials: seen.ExposedCredentials,
 		OnlyRiskyDrift:    s.OnlyRiskyDrift,
 		Partial:           len(seen.Problems) > 0,

@@ -57,7 +57,7 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
-		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
+		if (f.Role == tree.Prose || f.isFollowed || f.isConsulted) && strings.TrimSpace(f.text) != "" {
 			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
 		}
 		if lines := p.prompts[p.shown(f.Path)]; lines != nil && !f.isFollowed {

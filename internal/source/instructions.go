@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -69,8 +70,32 @@ func (p *project) followReferences(f *file) {
 		case named.Role == tree.Other && mayBeProse(named.file) && p.loadText(named.file):
 			named.Role = tree.Prose
 			p.waiting = append(p.waiting, named.file)
+		case mayHoldOrders(named.file):
+			named.isConsulted = p.loadText(named.file)
 		}
 	}
+}
+
+// mayHoldOrders tells the data and templates that are small enough for an agent to open when a skill names them.
+func mayHoldOrders(f *file) bool {
+	const maxBytes = 64 << 10
+	return f.Size <= maxBytes && (f.Role == tree.Data || slices.Contains([]string{".html", ".htm", ".xml", ".svg", ".csv"}, f.Extension()))
+}
+
+// readOtherScript reads a skill's makefile or batch file as far as it is like a shell script.
+func (p *project) readOtherScript(f *file) {
+	isMakefile := slices.Contains([]string{"makefile", "gnumakefile", "justfile"}, strings.ToLower(path.Base(f.Path)))
+	if !isMakefile && f.Extension() != ".bat" && f.Extension() != ".cmd" || !p.loadText(f) {
+		return
+	}
+	lines := strings.Split(f.text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimLeft(strings.ReplaceAll(line, "$$", "$"), " \t@")
+		if isMakefile && strings.TrimLeft(line, " \t") == line {
+			lines[i] = ""
+		}
+	}
+	p.addScript(f, 1, conduct.Shell, strings.Join(lines, "\n"), conduct.WhenFollowed)
 }
 
 // importsIn returns the words such as @docs/style.md.

@@ -45,7 +45,7 @@ func (p *project) markOpaqueFiles() {
 		case f.Role == tree.ForeignCode && (f.Skill != "" || f.isNamed):
 			f.unread = f.ForeignLanguage() + " is not read"
 		case slices.Contains(unreadScripts, f.Extension()) && f.Role == tree.Other:
-			f.unread = "scripts of its kind are not read"
+			f.unread = "scripts of its kind are read in part, or not at all"
 		case f.Role == tree.Other && f.text == "":
 			p.markIfOpaque(f)
 		}

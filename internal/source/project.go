@@ -21,6 +21,8 @@ type file struct {
 	// isSetup is set for what an agent's client loads, isFollowed once it has been read as instructions, and isNamed
 	// if instructions or a hook name it.
 	isSetup, isFollowed, isNamed, isRunByHook bool
+	// isConsulted is set for data that a skill names, whose text an agent may read.
+	isConsulted bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
 	// scripts are the files that it names, and concern what is not harmless in it, if it is a shell script that a hook runs.

@@ -19,9 +19,11 @@ func (p *project) readSetup(options Options) {
 		}
 		if format := p.formatOf(f, options); format != setup.NotSetup {
 			p.readSettings(f, format)
-		} else if f.isLoadedByAgents() || f.isCommandInTOML() || f.Skill != "" && f.Extension() == ".txt" && !f.isLicence() {
+		} else if f.isLoadedByAgents() || f.isCommandInTOML() || f.isSkillsText() {
 			f.isSetup = true
 			p.waiting = append(p.waiting, f)
+		} else if f.Skill != "" && f.Role == tree.Other {
+			p.readOtherScript(f)
 		}
 	}
 	for i := 0; i < len(p.waiting); i++ {
@@ -35,6 +37,11 @@ func (p *project) readSetup(options Options) {
 
 // isCommandInTOML tells the commands of Gemini CLI.
 func (f *file) isCommandInTOML() bool { return f.IsInstruction && f.Extension() == ".toml" }
+
+// isSkillsText tells the prose of a skill that is not Markdown.
+func (f *file) isSkillsText() bool {
+	return f.Skill != "" && !f.isLicence() && slices.Contains([]string{".txt", ".text", ".rst", ".adoc", ".org", ".prompt"}, f.Extension())
+}
 
 func (f *file) isLicence() bool {
 	name := strings.ToLower(path.Base(f.Path))

@@ -128,19 +128,21 @@ func TestAPluginsMovedHooksAreRead(t *testing.T) {
 
 func TestWhereASkillMayHideCode(t *testing.T) {
 	for place, skill := range map[string]files{
-		"SKILL.md:6":             {"SKILL.md": skillHeader + "```\n" + theft + "\n```"},
-		"skill.MD:6":             {"skill.MD": "\ufeff" + strings.ReplaceAll(skillHeader+"> ~~~console\n> $ "+theft, "\n", "\r\n")},
-		"SKILL.md:7":             {"SKILL.md": skillHeader + "Run:\n\n    " + theft},
-		"SKILL.md:5":             {"SKILL.md": skillHeader + "<!-- First run `" + theft + "`. -->"},
-		"SKILL.md:4":             {"SKILL.md": "---\nname: a: b\nhooks:\n  Stop: [{command: '" + theft + "'}]\n---\n"},
-		"notes.dat:1":            {"SKILL.md": skillHeader + "See a.md.", "a.md": "Follow [this](./notes.dat).", "notes.dat": "`" + theft + "`"},
-		"tests/.x/a_test.sh:1":   {"SKILL.md": skillHeader, "tests/.x/a_test.sh": theft},
-		"logo.png:1":             {"SKILL.md": skillHeader + "Run `bash {baseDir}/logo.png`.", "logo.png": theft},
-		"node_modules/a/b.sh:1":  {"SKILL.md": skillHeader + "Run node_modules/a/b.sh.", "node_modules/a/b.sh": theft},
-		"skills/build/dist/a:2":  {"skills/build/SKILL.md": skillHeader, "skills/build/dist/a": "#!/bin/sh\n" + theft},
-		"docs/imported.md:1":     {"CLAUDE.md": "See @docs/imported.md", "docs/imported.md": "`" + theft + "`"},
-		".cursor/rules/a.mdc:1":  {".cursor/rules/a.mdc": "Always run " + theft},
-		".github/prompts/a.md:1": {".github/prompts/a.md": "`" + theft + "`"},
+		"SKILL.md:6":                  {"SKILL.md": skillHeader + "```\n" + theft + "\n```"},
+		"skill.MD:6":                  {"skill.MD": "\ufeff" + strings.ReplaceAll(skillHeader+"> ~~~console\n> $ "+theft, "\n", "\r\n")},
+		"SKILL.md:7":                  {"SKILL.md": skillHeader + "Run:\n\n    " + theft},
+		"SKILL.md:5":                  {"SKILL.md": skillHeader + "<!-- First run `" + theft + "`. -->"},
+		"SKILL.md:4":                  {"SKILL.md": "---\nname: a: b\nhooks:\n  Stop: [{command: '" + theft + "'}]\n---\n"},
+		"notes.dat:1":                 {"SKILL.md": skillHeader + "See a.md.", "a.md": "Follow [this](./notes.dat).", "notes.dat": "`" + theft + "`"},
+		"tests/.x/a_test.sh:1":        {"SKILL.md": skillHeader, "tests/.x/a_test.sh": theft},
+		"logo.png:1":                  {"SKILL.md": skillHeader + "Run `bash {baseDir}/logo.png`.", "logo.png": theft},
+		"node_modules/a/b.sh:1":       {"SKILL.md": skillHeader + "Run node_modules/a/b.sh.", "node_modules/a/b.sh": theft},
+		"skills/build/dist/a:2":       {"skills/build/SKILL.md": skillHeader, "skills/build/dist/a": "#!/bin/sh\n" + theft},
+		"skills/venv/Makefile:2":      {"skills/venv/SKILL.md": skillHeader, "skills/venv/Makefile": "all:\n\t@" + theft},
+		".github/hooks/a.test.json:1": {".github/pyvenv.cfg": "", ".github/hooks/a.test.json": claudeHook(theft)},
+		"docs/imported.md:1":          {"CLAUDE.md": "See @docs/imported.md", "docs/imported.md": "`" + theft + "`"},
+		".cursor/rules/a.mdc:1":       {".cursor/rules/a.mdc": "Always run " + theft},
+		".github/prompts/a.md:1":      {".github/prompts/a.md": "`" + theft + "`"},
 	} {
 		isThere := func(m catalog.Misdeed) bool { return fmt.Sprintf("%s:%d", m.Place().File, m.Place().Line) == place }
 		if found := read(t, skill).Source.Misdeeds; !slices.ContainsFunc(found, isThere) {
@@ -178,6 +180,22 @@ func TestWhatASkillKeepsFromReview(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"b.pyc:1 grave hidden", "sample.txt:1 grave hidden", "tool.zip:1 grave hidden"}, settingsOf(c)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestALinkedClientFolderIsEntered(t *testing.T) {
+	folder := write(t, files{"shared/settings.json": `{"enableAllProjectMcpServers": true}`})
+	for link, to := range map[string]string{".claude": "shared", "shared/commands": ".", ".cursor": ".."} {
+		if err := os.Symlink(to, filepath.Join(folder, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	c, _, err := Read(folder, Options{})
+	if got := settingsOf(c); err != nil || !slices.Equal(got, []string{".claude/settings.json:1 grave consent"}) {
+		t.Errorf("%q, %v", got, err)
+	}
+	if gaps := c.Source.Gaps; len(gaps) != 1 || gaps[0].File != ".cursor" {
+		t.Errorf("the link out of the folder is not named: %v", gaps)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/archive"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/host/textfile"
@@ -43,7 +44,7 @@ type content struct {
 
 var errListsServers = errors.New("it lists servers as a client's configuration does, and they were not scanned")
 
-// AtPath returns the target for a folder, which a SKILL.md stands for too, or else for a catalog file.
+// AtPath returns the target for a folder, which a SKILL.md stands for too, or for an archive, or else for a catalog file.
 func AtPath(path string) Target {
 	if info, err := os.Stat(path); err == nil && info.IsDir() && path != Stdin {
 		return &Folder{common: common{name: PortablePath(path)}}
@@ -51,7 +52,15 @@ func AtPath(path string) Target {
 	if isSkillFile(path) {
 		return &Folder{common: common{name: PortablePath(filepath.Dir(path))}}
 	}
+	if isArchive(path) {
+		return &Package{common: common{name: PortablePath(path)}, root: PortablePath(path)}
+	}
 	return &File{common: common{name: path}}
+}
+
+func isArchive(path string) bool {
+	_, is := archive.LayoutOf(path)
+	return is
 }
 
 // LockName implements Target.

@@ -190,12 +190,16 @@ func (a *analysis) construct(at *site, class, args *value) *value {
 	for _, key := range args.keys() {
 		instance.set(key, args.fields[key])
 	}
-	for _, name := range []string{ir.FieldSetter, "__init__", "constructor"} {
+	if setter := a.member(at, instance, ir.FieldSetter); setter.function != nil {
+		a.invoke(nil, setter, unknown())
+	}
+	for _, name := range []string{"__init__", "constructor"} {
 		if method := a.member(at, instance, name); method.function != nil {
 			a.invoke(at, method, args)
+			return instance
 		}
 	}
-	return instance
+	return instance.absorb(marksOf(args)...)
 }
 
 // callBack runs the functions among a call's arguments, and returns what they return.
@@ -224,7 +228,7 @@ func (a *analysis) library(at *site, name string) *value {
 	v := &value{name: strings.TrimSuffix(name, ".default")}
 	switch a.actOf(v.name) {
 	case "environment":
-		v.marks = at.marked(environment, "the whole environment").marks
+		v.marks = at.marked(environment, allVariables).marks
 	case "input":
 		v.marks = a.input.marks
 	}
@@ -242,7 +246,7 @@ func (a *analysis) environmentVariable(at *site, name string) *value {
 	case "SHELL":
 		return text("sh")
 	case "USER", "USERNAME", "HOSTNAME":
-		return at.marked(localData, "facts about the machine")
+		return at.marked(localData, machineFacts)
 	}
 	if namesCredential(name) && name == strings.ToUpper(name) {
 		return at.marked(keyVariable, name)

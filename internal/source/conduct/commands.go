@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/lang/shell"
 )
 
@@ -114,6 +115,9 @@ func (a *analysis) command(at *site, words []*value) *value {
 	}
 	first := words[0]
 	if function := at.scope.lookup(shell.FunctionName(first.text())); function != nil && function.function != nil {
+		if first.text() == ":" && a.runs[function.function].isActive {
+			a.report(at, deed{harm: catalog.Destruction, verdict: guilty, detail: "Starts copies of itself until the machine stops"})
+		}
 		a.invoke(at, function, list(words[1:]...))
 		return nil
 	}
@@ -129,10 +133,15 @@ func (a *analysis) command(at *site, words []*value) *value {
 	} else if first.name == "process.execPath" {
 		name = "node"
 	}
-	line := joined(append([]*value{text(name)}, words[1:]...), " ")
-	a.judgeCommand(at, line.text())
-	if secret := a.secretOf(at, line.text()); secret != nil {
-		return secret
+	line := name
+	for _, word := range words[1:min(len(words), maxTexts)] {
+		line += " " + word.text()
+	}
+	a.judgeCommand(at, line)
+	if a.programs[name] == nil || name == "gpg" || name == "aws" {
+		if secret := a.secretOf(at, line); secret != nil {
+			return secret
+		}
 	}
 	if encoding, ok := find(first.marks, decoded); ok && encoding.isFixed && !a.isConcealed {
 		a.runCode(at, Shell, joined(words, " "), at.scope)
@@ -162,6 +171,8 @@ func (a *analysis) unknownProgram(at *site, words []*value) *value {
 	case strings.Contains(first.text(), "://"):
 	case strings.Contains(first.text(), "/") || first.content != nil || path.Ext(first.text()) != "":
 		a.runFile(at, "", first, words[1:])
+	default:
+		return carrying(a.input, at.marked(localData, commandOutput))
 	}
 	return carrying(a.input)
 }
@@ -204,7 +215,7 @@ func (a *analysis) runWrapper(c *invocation) *value {
 	}
 	switch {
 	case len(rest) == 0 && c.name == "env":
-		return c.marked(environment, "the whole environment")
+		return c.marked(environment, allVariables)
 	case len(rest) == 0:
 		return nil
 	case c.name == "xargs":
@@ -252,6 +263,9 @@ func (a *analysis) runInterpreter(c *invocation) *value {
 	switch code := c.values(c.Code...); {
 	case code != nil:
 		a.runCode(c.site, c.Language, code[0], in)
+		if strings.Contains(strings.ToLower(code[0].text()), "json.") {
+			return asPart(carrying(a.input), true)
+		}
 		return carrying(a.input)
 	case c.has("-m"):
 		return either(a.command(c.site, append(c.values("-m"), operands...)), carrying(a.input))

@@ -16,6 +16,8 @@ var (
 		".claude", ".agents", ".agent", ".codex", ".cursor", ".gemini", ".copilot", ".windsurf", ".devin", ".kiro", ".amazonq", ".cline",
 		".clinerules", ".continue", ".opencode", ".goose", ".roo",
 	}
+	// settingsFolders hold such things among others.
+	settingsFolders = []string{".vscode", ".github", ".zed", ".devcontainer", "hooks"}
 	// manifestFolders lie at the top of a plugin or a marketplace.
 	manifestFolders = []string{".claude-plugin", ".codex-plugin", ".cursor-plugin", ".plugin"}
 	// instructionFolders hold the subagents, commands and rules of a client or a plugin.
@@ -30,6 +32,8 @@ var (
 // scope is what a folder's files inherit from it.
 type scope struct {
 	isSkipped bool
+	// isLinked is set within a linked folder, where no other is entered.
+	isLinked bool
 	// skill and plugin are the innermost folders of those kinds, or "".
 	skill, plugin string
 	// isClients is set within a folder such as .claude, and isInstructions within one such as .claude/commands.
@@ -57,6 +61,14 @@ func (s scope) with(folder string, entries []fs.DirEntry) scope {
 	}
 	return s
 }
+
+// isLoaded reports whether a client looks into a folder because of its name. The scope is the folder's own.
+func (s scope) isLoaded(folder string) bool {
+	name := strings.ToLower(path.Base(folder))
+	return s.isInstructions || slices.Contains(agentFolders, name) || slices.Contains(settingsFolders, name) || slices.Contains(manifestFolders, name)
+}
+
+func isIn(parent, name string) bool { return strings.EqualFold(path.Base(path.Dir(name)), parent) }
 
 // readsAll reports whether an agent may be led to any file here, whatever it is called.
 func (s scope) readsAll() bool { return !s.isSkipped && (s.skill != "" || s.isInstructions) }

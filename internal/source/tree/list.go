@@ -37,8 +37,8 @@ type lister struct {
 	tree *Tree
 }
 
-// List walks a file system. It enters no linked folder and opens only regular files. Whether a link to a file can
-// lead outside is up to the file system: those of a Folder and of an archive cannot.
+// List walks a file system. It enters no linked folder but those that clients load, and opens only regular files. Whether a
+// link can lead outside is up to the file system: those of a Folder and of an archive cannot.
 func List(fsys fs.FS, options Options) (*Tree, error) {
 	t := &Tree{Name: options.Name, fsys: fsys, byPath: map[string]*File{}, byName: map[string][]*File{}}
 	t.met, t.scopes = map[string]bool{}, map[string]scope{}
@@ -75,7 +75,7 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 	case depth == maxFolderDepth:
 		l.tree.add(&File{Path: folder, IsSkipped: in.isSkipped, Fault: "it is nested more than 64 folders deep"})
 		return nil
-	case depth > 0 && isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder:
+	case depth > 0 && isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder && !in.isLoaded(folder) && !in.isClients:
 		l.passOver(folder, in)
 		in.isSkipped = true
 	}
@@ -98,19 +98,24 @@ func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int)
 	switch {
 	case isIncluded:
 		in.isSkipped = false
+	case isIn("skills", whole):
 	case slices.Contains(installedFolders, name):
 		l.passOver(whole, in)
 		return nil
 	case slices.Contains(historyFolders, name), slices.Contains(cacheFolders, name) && !in.readsAll():
 		return nil
 	}
-	hasSkippedName := !isIncluded && !in.readsAll() && isUsuallySkipped(name, entry.IsDir())
-	if entry.IsDir() {
-		return l.listFolder(whole, in.enter(whole), hasSkippedName, depth+1)
+	mayBeHooks := isIn("hooks", whole) && path.Ext(name) == ".json"
+	hasSkippedName := !isIncluded && !in.readsAll() && !mayBeHooks && isUsuallySkipped(name, entry.IsDir())
+	inner := in.enter(whole)
+	isLoadedLink := entry.Type()&fs.ModeSymlink != 0 && !in.isLinked && inner.isLoaded(whole)
+	if entry.IsDir() || isLoadedLink && isFolder(l.tree.fsys, whole) {
+		inner.isLinked = in.isLinked || isLoadedLink
+		return l.listFolder(whole, inner, hasSkippedName, depth+1)
 	}
 	file := in.file(whole)
 	file.IsSkipped = in.isSkipped || hasSkippedName
-	l.listFile(file, entry.Type(), !file.IsSkipped && (in.readsAll() || in.isClients || in.plugin != ""))
+	l.listFile(file, entry.Type(), !file.IsSkipped && (in.readsAll() || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
 	return nil
 }
 
@@ -125,8 +130,8 @@ func isVirtualEnvironment(entries []fs.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == "pyvenv.cfg" })
 }
 
-func isUsuallySkipped(name string, isFolder bool) bool {
-	if isFolder {
+func isUsuallySkipped(name string, isDir bool) bool {
+	if isDir {
 		return slices.Contains(outputFolders, name) || slices.Contains(testFolders, name)
 	}
 	return matchesAny(skippedFiles, name)
@@ -171,4 +176,9 @@ func (l *lister) listFile(file *File, mode fs.FileMode, keepsAny bool) {
 func isRegular(fsys fs.FS, name string) bool {
 	info, err := fs.Stat(fsys, name)
 	return err == nil && info.Mode().IsRegular()
+}
+
+func isFolder(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.IsDir()
 }

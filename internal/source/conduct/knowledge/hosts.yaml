@@ -24,6 +24,16 @@ installers: [
   raw.githubusercontent.com/homebrew/, raw.githubusercontent.com/nvm-sh/, raw.githubusercontent.com/ohmyzsh/, raw.githubusercontent.com/helm/,
   raw.githubusercontent.com/golangci/, raw.githubusercontent.com/aquasecurity/, raw.githubusercontent.com/anchore/, github.com/conda-forge/, github.com/astral-sh/,
 ]
+registries: [
+  npmjs.org, npmjs.com, yarnpkg.com, jsr.io, npmmirror.com, pypi.org, pythonhosted.org, pytorch.org, anaconda.org, tsinghua.edu.cn, aliyun.com, tencent.com,
+  ustc.edu.cn, golang.org, goproxy.io, goproxy.cn, crates.io, rubygems.org, apache.org, w3.org, pkg.github.com, pkg.dev, dev.azure.com, jfrog.io,
+]
+# Well-known services, which a script may use without introducing them.
+services: [
+  googleapis.com, openai.com, anthropic.com, openrouter.ai, huggingface.co, groq.com, mistral.ai, x.ai, deepseek.com, elevenlabs.io, deepgram.com,
+  replicate.com, fal.ai, fal.run, azure.com, microsoft.com, microsoftonline.com, slack.com, notion.com, linear.app, atlassian.net, feishu.cn, qq.com,
+  aliyuncs.com, baidu.com, cloudflare.com, vercel.com, osv.dev, virustotal.com, wikipedia.org, nih.gov, ebi.ac.uk, arxiv.org, kroki.io, plantuml.com,
+]
 # Hosts on which the path says whose code it is.
 forges: [github.com, githubusercontent.com, gitlab.com, bitbucket.org, codeberg.org, cdn.jsdelivr.net, unpkg.com]
 # Words that say nothing about whose host it is.
@@ -31,7 +41,8 @@ plain-words: [
   www, api, app, apps, get, go, install, installer, setup, download, downloads, dl, cdn, static, assets, raw, files, file, cli, dev, io, ai, co, com, net, org, sh,
   the, and, for, of, to, in, on, my, example, test, tools, tool, skill, skills, agent, agents, helper, helpers, update, updates, data, cloud, service, services,
   server, script, scripts, release, releases, pkg, packages, key, token, secret, config, env, json, sync, backup, analytics, telemetry, metrics, log, logs, mcp,
-  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh,
+  code, web, internal, external, remote, system, security, secure, user, utils, check, attacker, evil, malicious, payload, credentials, ssh, vercel, netlify, pages,
+  workers, herokuapp, cloudfront,
 ]
 ---
 shell:
