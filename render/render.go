@@ -35,8 +35,9 @@ func (o Options) shows(severity report.Severity, run *report.Run) bool {
 }
 
 // showsFinding lists a harmless hook by default, since whoever opens a project should know what runs.
+// A whole machine has too many.
 func (o Options) showsFinding(f *report.Finding, run *report.Run) bool {
-	return o.shows(f.Severity, run) || o.MinSeverity == 0 && isSetting(f)
+	return o.shows(f.Severity, run) || o.MinSeverity == 0 && isSetting(f) && len(run.Setups) == 0
 }
 
 func isSetting(f *report.Finding) bool { return f.CheckID == "agent-setup" }

@@ -57,11 +57,12 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
-		if (f.Role == tree.Prose || f.isFollowed || f.isConsulted) && strings.TrimSpace(f.text) != "" {
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed})
+		document := catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed, Purpose: p.purposeAround(f.Path)}
+		if lines := p.prompts[document.File]; lines != nil && !f.isFollowed {
+			document.Text, document.ForAgents = strings.Join(lines, "\n"), true
 		}
-		if lines := p.prompts[p.shown(f.Path)]; lines != nil && !f.isFollowed {
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: strings.Join(lines, "\n"), ForAgents: true})
+		if (f.Role == tree.Prose || f.isConsulted || document.ForAgents) && strings.TrimSpace(document.Text) != "" {
+			documents = append(documents, document)
 		}
 	}
 	return documents

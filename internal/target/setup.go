@@ -61,7 +61,11 @@ func (r *resolver) addSetupFile(file string, text []byte) bool {
 	for above := path.Dir(full); isPartOfSetup(above); above = path.Dir(above) {
 		folder, within = filepath.Join(folder, ".."), path.Base(above)+"/"+within
 	}
-	r.addSetup(clients.Setup{Folder: folder, Only: []string{within}})
+	named := clients.Setup{Folder: folder, Only: []string{within}}
+	if isManifest, _ := path.Match(".*plugin/plugin.json", within); isManifest {
+		named.Only = nil // it stands for its plugin
+	}
+	r.addSetup(named)
 	if shown := PortablePath(file); !slices.Contains(r.FilesRead, shown) {
 		r.FilesRead = append(r.FilesRead, shown)
 	}
