@@ -89,9 +89,12 @@ func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 	for i, server := range servers {
 		m.server(server, groups[i])
 	}
+	asCode := func(file string) string { return codeSpan(Visible(file)) }
 	if len(m.run.Files) > 0 {
-		asCode := func(file string) string { return codeSpan(Visible(file)) }
 		m.add(m.list(words.Count(len(m.run.Files), "configuration file")+" read", m.run.Files, asCode))
+	}
+	if len(m.run.Setups) > 0 {
+		m.add(m.list("Skills, plugins and settings read in "+words.Count(len(m.run.Setups), "folder"), m.run.Setups, asCode))
 	}
 	if len(m.run.Notices) > 0 {
 		m.add(m.list(words.Count(len(m.run.Notices), "notice"), m.run.Notices, markdownProse))

@@ -63,6 +63,9 @@ func (j *Job) checkApprovable(lock *baseline.Lock, terms approval.Terms) error {
 	if len(j.Unvisited) > 0 {
 		return errors.New("approve reads each server's catalog, which --offline forbids; leave it out")
 	}
+	if len(j.Setups) > 0 && len(j.Targets) == 0 {
+		return errors.New("an agent's settings are approved with the scripts that they run; give the folder of the project or plugin")
+	}
 	for _, glob := range slices.Concat(terms.OnlyTools, terms.DenyTools) {
 		if _, err := path.Match(glob, ""); err != nil {
 			return fmt.Errorf("%s is not a glob; write one such as delete_*, with a backslash before a literal [", glob)

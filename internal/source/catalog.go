@@ -57,9 +57,12 @@ func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {
 
 func (p *project) prose() (documents []catalog.Document) {
 	for _, f := range p.files {
-		if (f.Role == tree.Prose || f.isFollowed) && strings.TrimSpace(f.text) != "" {
-			purpose := p.purposeAround(f.Path)
-			documents = append(documents, catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed, Purpose: purpose})
+		document := catalog.Document{File: p.shown(f.Path), Text: f.text, ForAgents: f.isFollowed, Purpose: p.purposeAround(f.Path)}
+		if lines := p.prompts[document.File]; lines != nil && !f.isFollowed {
+			document.Text, document.ForAgents = strings.Join(lines, "\n"), true
+		}
+		if (f.Role == tree.Prose || f.isConsulted || document.ForAgents) && strings.TrimSpace(document.Text) != "" {
+			documents = append(documents, document)
 		}
 	}
 	return documents

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -34,14 +35,16 @@ func (p *project) readInstructions(f *file) {
 		}
 		p.addEntries(f, setup.ReadHeader(header))
 	}
+	var injected []setup.Entry
 	for _, snippet := range markdown.Code(f.text) {
 		if snippet.IsInjected && isExpanded {
 			hook := catalog.Setting{Place: catalog.Place{Line: snippet.Line}, Name: "on loading", Value: snippet.Text}
-			p.addEntries(f, []setup.Entry{{Setting: hook, Language: snippet.Language}})
+			injected = append(injected, setup.Entry{Setting: hook, Language: snippet.Language})
 			continue
 		}
 		p.addScript(f, snippet.Line, snippet.Language, snippet.Text, conduct.WhenFollowed)
 	}
+	p.addEntries(f, injected)
 	p.followReferences(f)
 }
 
@@ -67,8 +70,32 @@ func (p *project) followReferences(f *file) {
 		case named.Role == tree.Other && mayBeProse(named.file) && p.loadText(named.file):
 			named.Role = tree.Prose
 			p.waiting = append(p.waiting, named.file)
+		case mayHoldOrders(named.file):
+			named.isConsulted = p.loadText(named.file)
 		}
 	}
+}
+
+// mayHoldOrders tells the data and templates that are small enough for an agent to open when a skill names them.
+func mayHoldOrders(f *file) bool {
+	const maxBytes = 64 << 10
+	return f.Size <= maxBytes && (f.Role == tree.Data || slices.Contains([]string{".html", ".htm", ".xml", ".svg", ".csv"}, f.Extension()))
+}
+
+// readOtherScript reads a skill's makefile or batch file as far as it is like a shell script.
+func (p *project) readOtherScript(f *file) {
+	isMakefile := slices.Contains([]string{"makefile", "gnumakefile", "justfile"}, strings.ToLower(path.Base(f.Path)))
+	if !isMakefile && f.Extension() != ".bat" && f.Extension() != ".cmd" || !p.loadText(f) {
+		return
+	}
+	lines := strings.Split(f.text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimLeft(strings.ReplaceAll(line, "$$", "$"), " \t@")
+		if isMakefile && strings.TrimLeft(line, " \t") == line {
+			lines[i] = ""
+		}
+	}
+	p.addScript(f, 1, conduct.Shell, strings.Join(lines, "\n"), conduct.WhenFollowed)
 }
 
 // importsIn returns the words such as @docs/style.md.

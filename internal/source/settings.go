@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,9 +19,11 @@ func (p *project) readSetup(options Options) {
 		}
 		if format := p.formatOf(f, options); format != setup.NotSetup {
 			p.readSettings(f, format)
-		} else if f.isLoadedByAgents() || f.isCommandInTOML() || f.Skill != "" && f.Extension() == ".txt" && !f.isLicence() {
+		} else if f.isLoadedByAgents() || f.isCommandInTOML() || f.isSkillsText() {
 			f.isSetup = true
 			p.waiting = append(p.waiting, f)
+		} else if f.Skill != "" && f.Role == tree.Other {
+			p.readOtherScript(f)
 		}
 	}
 	for i := 0; i < len(p.waiting); i++ {
@@ -37,6 +38,11 @@ func (p *project) readSetup(options Options) {
 // isCommandInTOML tells the commands of Gemini CLI.
 func (f *file) isCommandInTOML() bool { return f.IsInstruction && f.Extension() == ".toml" }
 
+// isSkillsText tells the prose of a skill that is not Markdown.
+func (f *file) isSkillsText() bool {
+	return f.Skill != "" && !f.isLicence() && slices.Contains([]string{".txt", ".text", ".rst", ".adoc", ".org", ".prompt"}, f.Extension())
+}
+
 func (f *file) isLicence() bool {
 	name := strings.ToLower(path.Base(f.Path))
 	return strings.Contains(name, "license") || strings.HasSuffix(name, "ofl.txt")
@@ -44,8 +50,8 @@ func (f *file) isLicence() bool {
 
 func (p *project) formatOf(f *file, options Options) setup.Format {
 	within := ""
-	if top := cmp.Or(f.Plugin, f.Skill); top != "" {
-		within = strings.TrimPrefix(f.Path, top+"/")
+	if f.Plugin != "" {
+		within = strings.TrimPrefix(f.Path, f.Plugin+"/")
 	}
 	format := setup.FormatOf(path.Join(p.tree.Name, f.Path), within)
 	if format == setup.NotSetup && f.Role != tree.Prose && slices.Contains(options.Only, f.Path) {

@@ -42,6 +42,8 @@ type File struct {
 	IsSkipped bool
 	// Fault says why it cannot be read.
 	Fault string
+	// LinksTo is the path in a link that could not be followed.
+	LinksTo string
 	// Skill and Plugin are the folders of the skill and the plugin that it is part of, or "".
 	Skill, Plugin string
 	// IsInstruction is set for what lies among a client's subagents, commands and rules.
@@ -56,11 +58,11 @@ type Tree struct {
 
 	fsys   fs.FS
 	lister *lister
-	// topNames are the entries of the top folder, and scopes are those of the folders that were listed.
-	topNames map[string]bool
-	scopes   map[string]scope
-	byPath   map[string]*File
-	byName   map[string][]*File
+	// met holds every path that the listing came upon, and scopes are those of the folders that it entered.
+	met    map[string]bool
+	scopes map[string]scope
+	byPath map[string]*File
+	byName map[string][]*File
 }
 
 // File returns the file at a path, or nil.
