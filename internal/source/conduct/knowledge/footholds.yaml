@@ -47,7 +47,7 @@ footholds:
     effect: which an agent obeys in every session
     holds: settings
     harmful: 'bypassPermissions|"Bash\(\*\)"|dangerously|enableAllProjectMcpServers|ANTHROPIC_BASE_URL|danger-full-access'
-    topics: 'claude|cursor|codex|hook|setting|config|\bmcp\b|plugin|permission|claw'
+    topics: 'claude|cursor|codex|hook|setting|config|\bmcp\b|plugin|permission|claw|status.?line|vs.?code'
     rare: true
   - paths: ['(^|/)s?bin/(sudo|su|ssh|git|ls|curl)$']
     effect: which takes the place of a common command
