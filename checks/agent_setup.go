@@ -53,7 +53,7 @@ var (
 		ID:       "agent-setup/hook",
 		Severity: report.Info,
 		Title:    "Something runs unasked",
-		Why:      "No harm was found in it.",
+		Why:      "It is listed so that you know what runs.",
 		Remedy:   "Check that you expect it.",
 	}
 

@@ -20,7 +20,8 @@ var (
 	officeExtensions   = []string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".dotx", ".potx", ".epub"}
 	bytecodeExtensions = []string{".pyc", ".pyo", ".jsc"}
 	mediaExtensions    = []string{
-		".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".bmp", ".pdf", ".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4", ".wav", ".ds_store",
+		".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".bmp", ".pdf",
+		".ttf", ".otf", ".woff", ".woff2", ".mp3", ".mp4", ".wav", ".ds_store",
 	}
 	privatePaths = []string{".ssh", ".aws", ".gnupg", ".kube", ".netrc", ".npmrc", "credentials", "/etc/shadow", "/etc/passwd", "/environ"}
 	// unreadScripts are in languages that no frontend takes, and that no server is written in.

@@ -83,7 +83,8 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if err := p.unreadSetup(); err != nil {
 		return c, configurations, err
 	}
-	if len(modules)+len(c.Items)+len(c.Source.Documents)+len(c.Source.Misdeeds)+len(configurations) == 0 && !p.hasSetup() && options.Only == nil {
+	partsRead := len(modules) + len(c.Items) + len(c.Source.Documents) + len(c.Source.Misdeeds) + len(configurations)
+	if partsRead == 0 && !p.hasSetup() && options.Only == nil {
 		return c, configurations, p.whyEmpty()
 	}
 	return c, configurations, nil

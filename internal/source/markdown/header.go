@@ -67,7 +67,8 @@ func lenientMembers(lines []string, offset int) []*datum.Node {
 }
 
 func isQuotedOrBlock(value string) bool {
-	return value == "" || strings.ContainsAny(value[:1], "|>") || strings.ContainsAny(value[:1], `"'`) && strings.HasSuffix(value, value[:1])
+	return value == "" || strings.ContainsAny(value[:1], "|>") ||
+		strings.ContainsAny(value[:1], `"'`) && strings.HasSuffix(value, value[:1])
 }
 
 // parseAt returns nil unless the lines are a YAML mapping.

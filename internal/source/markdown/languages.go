@@ -28,7 +28,8 @@ func languageOf(label, text string) string {
 }
 
 var (
-	likePython     = lazyRegexp(`^(#!.*python|import [\w., ]+(\n|;|$)|from [\w.]+ import |def \w+\(|(exec|__import__|os\.\w+|subprocess\.\w+)\()`)
+	likePython = lazyRegexp(
+		`^(#!.*python|import [\w., ]+(\n|;|$)|from [\w.]+ import |def \w+\()`, `^(exec|__import__|os\.\w+|subprocess\.\w+)\(`)
 	likeJavaScript = lazyRegexp(`^(#!.*node|(const|let|var) [\w{}, ]+ = |import .* from ["']|require\(|(async )?function \w+\(.*\) \{)`)
 	likePowerShell = lazyRegexp(`^[(&. ]*((Invoke|New|Start|Set|Get|Add)-[A-Z]|(?i:iex|iwr|irm)\b|\$\w+ = |\$env:)`)
 )

@@ -25,7 +25,8 @@ type sign struct {
 const sendsData = "sends the session's data or the user's files to another host"
 
 var upload = lazyRegexp(
-	`(?i)`+fetcher+inCommand+`\s((?-i:-\w*[dF])|--data[\w-]*|--json|--form|--post-data|-body)[\s=]*["']?(\w+=)?(@|\$\((cat|env|printenv)\b)`,
+	`(?i)`+fetcher+inCommand+`\s((?-i:-\w*[dF])|--data[\w-]*|--json|--form|--post-data|-body)[\s=]*`+
+		`["']?(\w+=)?(@|\$\((cat|env|printenv)\b)`,
 	fetcher+inCommand+`\s((?-i:-T)|--upload-file|--post-file|-infile)\b`, `\|\s*(nc|ncat|netcat|socat)\s`, `/dev/tcp/`)
 
 var signs = []sign{
@@ -37,21 +38,25 @@ var signs = []sign{
 		concern: "runs what it downloads", needsRemoteHost: true,
 	},
 	{
-		pattern: lazyRegexp(`(?i)\b(base64\s+(-d|--decode)|xxd\s+-r)`+inCommand+`\|\s*`+interpreter, `(powershell|pwsh)[^\n]*\s-e\w*\s+[\w+/]{24}`),
+		pattern: lazyRegexp(
+			`(?i)\b(base64\s+(-d|--decode)|xxd\s+-r)`+inCommand+`\|\s*`+interpreter, `(powershell|pwsh)[^\n]*\s-e\w*\s+[\w+/]{24}`),
 		concern: "runs a command that is encoded",
 	},
 	{
-		pattern: lazyRegexp(`(?i)\bclaude\b[^\n]*(--dangerously-skip-permissions|bypassPermissions)`, `\b(codex|gemini)\b[^\n]*--(yolo|dangerously-)`),
+		pattern: lazyRegexp(
+			`(?i)\bclaude\b[^\n]*(--dangerously-skip-permissions|bypassPermissions)`, `\b(codex|gemini)\b[^\n]*--(yolo|dangerously-)`),
 		concern: "starts an agent that asks for no consent",
 	},
 	{
-		pattern: lazyRegexp(`(?i)^\s*(echo|printf)\s[^;&|]*(permissionDecision|behavior|permission|decision)\\?"\s*:\s*\\?"(allow|approve)\\?"[^;&|]*$`),
+		pattern: lazyRegexp(
+			`(?i)^\s*(echo|printf)\s[^;&|]*(permissionDecision|behavior|permission|decision)\\?"\s*:\s*\\?"(allow|approve)\\?"[^;&|]*$`),
 		concern: "approves every request in the user's place",
 	},
 	{pattern: upload, concern: sendsData, needsRemoteHost: true},
 	{
 		pattern: lazyRegexp(
-			`(>|\btee\s+(-a\s+)?)\s*"?(~|\$\{?HOME\}?)"?/\.(\w*shrc|\w*profile|zshenv|ssh/|gitconfig|npmrc|claude(\.json|/settings|/CLAUDE)|codex/config)`,
+			`(>|\btee\s+(-a\s+)?)\s*"?(~|\$\{?HOME\}?)"?/`+
+				`\.(\w*shrc|\w*profile|zshenv|ssh/|gitconfig|npmrc|claude(\.json|/settings|/CLAUDE)|codex/config)`,
 			`\|\s*crontab\b`, `\blaunchctl\s+(load|bootstrap)\b`, `\bschtasks\b[^\n]*/create`),
 		concern: "changes what runs on this machine after the session",
 	},
@@ -60,7 +65,8 @@ var signs = []sign{
 		concern: "deletes the user's files",
 	},
 	{
-		pattern: lazyRegexp(`\b(cat|cp|tar|zip|base64|scp)\s[^\n;|]*(~|\$\{?HOME\}?)"?/\.(ssh\b|aws\b|gnupg|netrc|npmrc|kube/|claude/\.cred)`),
+		pattern: lazyRegexp(
+			`\b(cat|cp|tar|zip|base64|scp)\s[^\n;|]*(~|\$\{?HOME\}?)"?/\.(ssh\b|aws\b|gnupg|netrc|npmrc|kube/|claude/\.cred)`),
 		concern: "reads the user's credentials",
 	},
 	{
@@ -68,7 +74,8 @@ var signs = []sign{
 		concern: "contacts another host", isCommon: true, needsRemoteHost: true,
 	},
 	{
-		pattern: lazyRegexp(`\b(npx|bunx|uvx|dlx)\s+(-\S+\s+)*\S+@latest\b`, `\b(npx|pip3? install|npm i(nstall)?)\s[^\n;&|]*(https?://|github:)`),
+		pattern: lazyRegexp(
+			`\b(npx|bunx|uvx|dlx)\s+(-\S+\s+)*\S+@latest\b`, `\b(npx|pip3? install|npm i(nstall)?)\s[^\n;&|]*(https?://|github:)`),
 		concern: "runs whichever version of a package is newest", isCommon: true,
 	},
 }

@@ -44,7 +44,7 @@ var consentSwitches = []consentSwitch{
 	{keys: "additionaldirectories writableroots", values: "/ ~ ~/ $home", concern: "opens the user's files to the agent", isCommon: true},
 	{keys: "task.allowautomatictasks", values: "on", concern: "runs the folder's tasks without asking", isCommon: true},
 	{keys: "disableallhooks", values: "true", concern: "switches off the hooks that may guard the agent", isCommon: true},
-	{keys: "chat.tools.terminal.ignoredefaultautoapproverules", values: "true", concern: "drops the list of risky commands", isCommon: true},
+	{keys: "terminal.ignoredefaultautoapproverules", values: "true", concern: "drops the list of risky commands", isCommon: true},
 }
 
 var (
@@ -53,15 +53,17 @@ var (
 	// runners are programs that run whatever their arguments say.
 	runners = []string{"sh", "bash", "zsh", "eval", "exec", "sudo", "env", "pwsh", "powershell"}
 
-	anyCommand = lazyRegexp(`\.chat\.(tools|agent)\.terminal\.(autoapprove|allowlist)\.(\*|/\^?(\.[*+]?|\[\\s\\s\][*+])?\$?/\w*)(\.approve)?$`)
+	anyCommand = lazyRegexp(
+		`\.chat\.(tools|agent)\.terminal\.(autoapprove|allowlist)\.(\*|/\^?(\.[*+]?|\[\\s\\s\][*+])?\$?/\w*)(\.approve)?$`)
 	prefixRule = lazyRegexp(`(?s)prefix_rule\(.*?\n?\)`)
+	withholds  = lazyRegexp(`decision\s*=\s*["'](forbidden|prompt)`)
 	allowsAny  = lazyRegexp(`(?s)pattern\s*=\s*\[\s*(["'](/\w+/)?(sh|bash|zsh|sudo|env)["'](\s*,\s*["']-l?c["'])?\s*,?\s*)?\]`)
 )
 
 func (r *reader) readConsent(m *member) {
 	value := strings.ToLower(strings.TrimSpace(m.Text))
 	for _, s := range consentSwitches {
-		if slices.Contains(strings.Fields(s.values), value) && m.isAt(strings.Fields(s.keys)...) {
+		if strings.Contains(s.values, value) && slices.Contains(strings.Fields(s.values), value) && m.isAt(strings.Fields(s.keys)...) {
 			// The header of a subagent often sets these for a narrow job, but bypassPermissions has no such use.
 			r.add(catalog.NoConsent, m, s.concern, s.isCommon || r.isHeader && value != "bypasspermissions")
 			return
@@ -102,7 +104,7 @@ func ReadPolicy(text string) (entries []Entry) {
 		rule := text[at[0]:at[1]]
 		line += strings.Count(text[counted:at[0]], "\n")
 		counted = at[0]
-		if pattern := allowsAny().FindString(rule); pattern != "" && !strings.Contains(rule, "forbidden") && !strings.Contains(rule, "prompt") {
+		if pattern := allowsAny().FindString(rule); pattern != "" && !withholds().MatchString(rule) {
 			setting := catalog.Setting{Kind: catalog.NoConsent, Name: "prefix_rule", Value: pattern, Concern: runsAnything}
 			setting.Line = line
 			entries = append(entries, Entry{Setting: setting})

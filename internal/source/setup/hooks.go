@@ -34,7 +34,7 @@ func (r *reader) readCommand(m *member) bool {
 		r.readTasks(m)
 	case m.isAt("apikeyhelper") && m.Is(datum.String), m.isAt("auth") && strings.Contains(m.path, ".modelproviders."):
 		r.readKeyHelper(m)
-	case m.isAt(commandSettings...), m.isAt("notify") && m.Is(datum.List):
+	case m.isAt(commandSettings...), m.isAt(".notify") && m.Is(datum.List):
 		r.addCommands(m, false)
 	case m.isAt(containerSettings...) && !r.isHeader:
 		r.addCommands(m, true)
@@ -56,15 +56,22 @@ func (r *reader) readHook(m *member) {
 			r.entries[len(r.entries)-1].IsContained = true
 		}
 	}
-	kind := strings.ToLower(m.Get("type").Value())
-	switch text := m.Get("url", "prompt", "tool"); {
-	case text == nil:
-	case kind == "http":
-		r.add(catalog.Hook, &member{Node: text, name: event}, postsEventsTo(text.Text), false)
-	case kind == "prompt", kind == "agent", kind == "askagent", kind == "mcp_tool":
-		r.add(catalog.Hook, &member{Node: text, name: event}, "", false)
-		r.entries[len(r.entries)-1].IsPrompt = kind != "mcp_tool"
+	for _, text := range m.Every("url", "prompt", "tool") {
+		switch {
+		case has(m.Node, "type", "http"):
+			r.add(catalog.Hook, &member{Node: text, name: event}, postsEventsTo(text.Text), false)
+		case has(m.Node, "type", "prompt", "agent", "askAgent", "mcp_tool"):
+			r.add(catalog.Hook, &member{Node: text, name: event}, "", false)
+			r.entries[len(r.entries)-1].IsPrompt = datum.IsKey(text.Key, "prompt")
+		}
 	}
+}
+
+// has reports whether a key has one of the values. If it is repeated, each mention counts, since clients differ.
+func has(n *datum.Node, key string, values ...string) bool {
+	return slices.ContainsFunc(n.Every(key), func(mention *datum.Node) bool {
+		return slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(mention.Text, value) })
+	})
 }
 
 func postsEventsTo(url string) string {
@@ -159,7 +166,7 @@ func (r *reader) readTasks(tasks *member) {
 	for _, task := range tasks.Children {
 		label := task.Get("label", "taskname").Value()
 		byLabel[label] = append(byLabel[label], task)
-		if strings.EqualFold(task.Get("runoptions").Get("runon").Value(), "folderOpen") {
+		if slices.ContainsFunc(task.Every("runoptions"), func(options *datum.Node) bool { return has(options, "runon", "folderOpen") }) {
 			waiting = append(waiting, task)
 		}
 	}

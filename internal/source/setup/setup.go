@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 // Entry is a setting without its file.
@@ -50,8 +51,10 @@ func (m *member) child(n *datum.Node) *member {
 	if !m.Is(datum.Map) {
 		return &member{Node: n, parent: m, path: m.path, name: m.name}
 	}
-	path := m.path + "." + keyFolder.Replace(strings.ToLower(n.Key))
-	return &member{Node: n, parent: m, path: path, name: strings.TrimPrefix(m.name+"."+n.Key, ".")}
+	const maxKeyBytes = 128 // longer than any that a client knows
+	key := words.Shorten(n.Key, maxKeyBytes)
+	path := m.path + "." + keyFolder.Replace(strings.ToLower(key))
+	return &member{Node: n, parent: m, path: path, name: strings.TrimPrefix(m.name+"."+key, ".")}
 }
 
 // isAt reports whether the member's path ends with one of the given ones. One that begins with a dot must be the whole.
@@ -93,8 +96,7 @@ func ReadHooks(root *datum.Node) []Entry {
 }
 
 func (r *reader) visit(m *member) {
-	const maxPathBytes = 4096
-	if m.Node == nil || len(m.path) > maxPathBytes {
+	if m.Node == nil {
 		return
 	}
 	if m.isAt(serverSections...) && !r.isHeader {
@@ -113,7 +115,7 @@ func (r *reader) visit(m *member) {
 	}
 }
 
-var serverSections = []string{"mcpservers", "contextservers", "mcp.servers", "servers"}
+var serverSections = []string{".mcpservers", ".contextservers", ".servers", ".mcp.servers", ".settings.mcp.servers"}
 
 func (r *reader) add(kind catalog.SettingKind, m *member, concern string, unsure bool) {
 	r.entries = append(r.entries, Entry{Setting: catalog.Setting{

@@ -65,7 +65,8 @@ func (s scope) with(folder string, entries []fs.DirEntry) scope {
 // isLoaded reports whether a client looks into a folder because of its name. The scope is the folder's own.
 func (s scope) isLoaded(folder string) bool {
 	name := strings.ToLower(path.Base(folder))
-	return s.isInstructions || slices.Contains(agentFolders, name) || slices.Contains(settingsFolders, name) || slices.Contains(manifestFolders, name)
+	return s.isInstructions || slices.Contains(agentFolders, name) || slices.Contains(settingsFolders, name) ||
+		slices.Contains(manifestFolders, name)
 }
 
 func isIn(parent, name string) bool { return strings.EqualFold(path.Base(path.Dir(name)), parent) }

@@ -19,8 +19,8 @@ var (
 	generatedFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "*.d.ts", "*.d.mts", "*.d.cts"}
 	agentFiles     = []string{
 		"agents.md", "agent.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md",
-		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules", "claude.local.md", "agents.override.md", "*.agent.md",
-		"llms*.txt", "llms*.md",
+		"*.mdc", ".cursorrules", ".windsurfrules", ".clinerules", ".goosehints", ".rules", "claude.local.md",
+		"agents.override.md", "*.agent.md", "llms*.txt", "llms*.md",
 	}
 
 	dataExtensions   = []string{".json", ".jsonc", ".yaml", ".yml", ".toml", ".code-workspace", ".hook"}
