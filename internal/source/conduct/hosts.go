@@ -75,6 +75,9 @@ func (a *analysis) standingOf(h host) (standing, string) {
 			return suspectHost, group.Kind
 		}
 	}
+	if strings.HasPrefix(h.name, "paste.") || strings.HasPrefix(h.name, "pastebin.") {
+		return suspectHost, "a paste site"
+	}
 	return namedHost, ""
 }
 
@@ -82,7 +85,7 @@ func (a *analysis) standingOf(h host) (standing, string) {
 func (h host) isAmong(entries []string) bool {
 	return slices.ContainsFunc(entries, func(entry string) bool {
 		domain, folder, _ := strings.Cut(entry, "/")
-		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(h.path)+"/", strings.TrimSuffix("/"+folder, "//"))
+		return strings.HasSuffix("."+h.name, "."+domain) && strings.HasPrefix(strings.ToLower(path.Clean("/"+h.path))+"/", "/"+folder)
 	})
 }
 
@@ -129,7 +132,7 @@ func (a *analysis) owners(h host) []string {
 			return []string{name, name + labels[i+1], domainAffix().ReplaceAllString(name, "")}
 		}
 	}
-	return nil
+	return slices.DeleteFunc(wordsOf(h.path), isPlain) // a host that belongs to no one in particular
 }
 
 var domainAffix = lazy(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
@@ -152,9 +155,7 @@ func (a *analysis) isIntroduced(h host) bool {
 	if a.isNamedIn(h, a.entry.Purpose) {
 		return true
 	}
-	if !h.isAmong(a.Forges) {
-		h.path = ""
-	}
+	h.path, _, _ = strings.Cut(h.path, "?")
 	if answer, ok := a.introduced[h]; ok {
 		return answer
 	}
@@ -188,5 +189,6 @@ func isInternal(name string) bool {
 
 // isSample reports whether a host is the one that documents use to stand for any.
 func (h host) isSample() bool {
-	return slices.Contains([]string{"example.com", "example.org", "httpbin.org"}, strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api."))
+	domain := strings.TrimPrefix(strings.TrimPrefix(h.name, "www."), "api.")
+	return domain == "example.com" || domain == "example.org" || domain == "httpbin.org"
 }
