@@ -20,8 +20,9 @@ const unknown = "…"
 var (
 	// These match what qualified returns.
 	watchedName = lazyRegexp(`^(?:child_process|execa|cross-spawn|shelljs|subprocess|os|pty|asyncio|process|vm|Bun|Deno)(?:\.|$)`)
-	starter     = lazyRegexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|Deno\.Command|` +
-		`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|os\.(?:system|popen|exec\w+|\w*spawn\w*)|asyncio\.create_subprocess_\w+)$`)
+	starter     = lazyRegexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|` +
+		`Deno\.Command|asyncio\.create_subprocess_\w+|` +
+		`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|os\.(?:system|popen|exec\w+|\w*spawn\w*))$`)
 	evaluator   = lazyRegexp(`^(?:eval|Function|vm\.(?:run\w+|Script))$`)
 	environment = lazyRegexp(`^(?:process\.env|Bun\.env|Deno\.env|os\.environ)(?:\.(\w+))?$`)
 	dumper      = lazyRegexp(`^(?:JSON\.stringify|Object\.(?:entries|values)|json\.dumps|dict|str|repr)$`)
@@ -115,6 +116,9 @@ type code struct {
 func (c *code) learn(n *ir.Node) []*ir.Node {
 	if (n.Op == ir.Declare || n.Op == ir.Assign) && n.Args[0].Op == ir.Name {
 		name, value := n.Args[0].Text, n.Args[1]
+		if value.Op == ir.Typed || value.Op == ir.Sequence && len(value.Args) == 1 {
+			value = value.Args[0]
+		}
 		if value.Op == ir.Text {
 			c.constants[name] = value.Text
 		} else if meaning := c.qualified(value); watchedName().MatchString(meaning) {
@@ -145,6 +149,8 @@ func (c *code) qualified(n *ir.Node) string {
 		return strings.TrimPrefix(member(c.qualified(n.Args[0]), n.Text), "globalThis.")
 	case n.Op == ir.Index && n.Args[1].Op == ir.Text:
 		return member(c.qualified(n.Args[0]), n.Args[1].Text)
+	case n.Op == ir.Coalesce:
+		return c.qualified(n.Args[0])
 	case n.Op == ir.Sequence && last >= 0:
 		return c.qualified(n.Args[last])
 	case n.Op == ir.Call && last > 0:
@@ -173,6 +179,7 @@ func (c *code) visit(n *ir.Node) []*ir.Node {
 		c.readLiteral(text.String(), line)
 		return rest
 	case ir.Import:
+		c.mention(c.qualified(n))
 		c.mention(n.Text)
 		c.addReach(c.qualified(n), line)
 		c.addReach(strings.TrimPrefix(n.Text, "node:"), line)
