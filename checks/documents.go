@@ -24,7 +24,9 @@ func (p *pass) reportDocuments() {
 	}
 	detector := p.newDetector()
 	for _, document := range p.Catalog.Source.Documents {
-		texts := []detect.Text{{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose}}
+		texts := []detect.Text{
+			{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose},
+		}
 		var findings []finding
 		line, counted := 1, 0
 		for _, hit := range detector.Judge(detect.Batch{Context: detect.Document, Texts: texts}) {

@@ -31,7 +31,8 @@ var (
 
 	shells           = []string{"sh", "bash", "zsh", "dash", "ksh"}
 	commandLanguages = map[string]string{
-		".sh": "shell", ".bash": "shell", ".zsh": "shell", ".command": "shell", ".ps1": "powershell", ".psm1": "powershell", ".pth": "python",
+		".sh": "shell", ".bash": "shell", ".zsh": "shell", ".command": "shell",
+		".ps1": "powershell", ".psm1": "powershell", ".pth": "python",
 	}
 	foreignLanguages = map[string]string{
 		".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".fs": "F#", ".rb": "Ruby",
