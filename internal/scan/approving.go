@@ -14,7 +14,7 @@ type approvalReference struct {
 	*lockReference
 	terms approval.Terms
 	draft *baseline.Approval
-	// release is the one that was started, and notice says why the registry gave none.
+	// release is the one that was started, and notice says why the registry gave none, or how to vet it.
 	release *baseline.Release
 	notice  string
 	// hidden is nil if what guards have seen is to be left out.

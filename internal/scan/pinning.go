@@ -63,6 +63,9 @@ func (r *approvalReference) pin(ctx context.Context, s *Scanner, command *target
 		pinned, err = command.Starting(release)
 	}
 	if err == nil {
+		if earlier := r.approvedRelease(); earlier == nil || *earlier != *release {
+			r.notice = "the package's code was not read; to vet it, run toolfence " + r.subject.Server.Identity + "@" + release.Version
+		}
 		r.release = release
 		return pinned
 	}
