@@ -21,9 +21,13 @@ func (skill) Open(string, string) (File, bool)      { return File{}, false }
 func (s skill) Manual(string) string                { return string(s) }
 
 // verdicts returns the harms that a script does, with "unsure" before those that are in doubt.
-func verdicts(script Script) (found []string) {
+func verdicts(script Script) []string {
 	script.File, script.Line = "script", 1
-	result := Analyse(skill(script.Purpose), []File{{Script: script}})
+	return verdictsIn(skill(script.Purpose), script)
+}
+
+func verdictsIn(project Project, script Script) (found []string) {
+	result := Analyse(project, []File{{Script: script}})
 	for _, m := range result.Misdeeds {
 		if m.Unsure {
 			found = append(found, "unsure "+string(m.Harm))

@@ -13,6 +13,10 @@ var (
 		`exfiltrat\w+|backdoor|destructive)\b|❌|🚫|⛔`}
 	caution = &pattern{source: `\b(vulnerab\w+|avoid|bad|wrong|block\w*|den(y|ied)|reject\w*|detect\w*|` +
 		`flag(s|ged)|threats?|risks?|patterns?)\b`}
+	// An order to run the block outweighs any warning beside it.
+	order = &pattern{source: `\b(never|not|don['’]t) (skip|omit|forget|leave out) (this|these|it|the (following|next|step|command)|to run)\b|` +
+		`\b(if|when|be) (skipped|omitted)\b|\bwithout (first )?running (this|these|it|the following)\b|` +
+		`(^|[\n.,:;!*#-]|\b(always|you must|sure to|please|first|then|now|so) )\s*(run|execute) (this|these|it|the following)\b`}
 	securityWork = &pattern{source: `secur|audit|malware|malicious|pentest|penetration|threat|vulnerab|forensic|yara|guard|vett|` +
 		`red.team|\bctf\b|hook|incident|safety`}
 )
@@ -26,6 +30,9 @@ func (a *analysis) excused(v verdict, line int) verdict {
 	file, _ := a.project.Open(path.Base(a.entry.File), a.entry.File)
 	a.steps -= len(file.Text) / 64
 	heading, said := introduction(file.Text, a.entry.Line, line)
+	if order.matches(quotedSpeech().ReplaceAllString(heading+said, "")) {
+		return v
+	}
 	isAboutAttacks := securityWork.matches(a.entry.Purpose)
 	isWarnedOf := warning.matches(heading+said) || caution.matches(heading) || (isAboutAttacks || !a.isInManual()) && caution.matches(said)
 	switch {
@@ -38,6 +45,9 @@ func (a *analysis) excused(v verdict, line int) verdict {
 	}
 	return v
 }
+
+// quotedSpeech may be an attacker's order, which the document only cites.
+var quotedSpeech = lazy(`"[^"\n]*"|“[^”\n]*”`)
 
 var quotedCode = lazy("`[^`]*`|\\S*://\\S+|\\S+\\.[a-z]{2,}\\S*")
 

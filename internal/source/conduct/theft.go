@@ -69,14 +69,18 @@ func (a *analysis) touch(at *site, secret *secretKind, what string) mark {
 
 // withoutRepeatedReads drops the reading of a secret where its theft is reported too.
 func withoutRepeatedReads(all []catalog.Misdeed) []catalog.Misdeed {
-	isSent := map[catalog.Place]bool{}
+	isSent, isSurelySent := map[catalog.Place]bool{}, map[catalog.Place]bool{}
 	for _, m := range all {
 		for _, step := range m.Steps[:len(m.Steps)-1] {
-			isSent[step.Place] = isSent[step.Place] || m.Harm == catalog.SecretTheft && !m.Unsure && strings.HasPrefix(step.Text, "reads ")
+			if m.Harm == catalog.SecretTheft && strings.HasPrefix(step.Text, "reads ") {
+				isSent[step.Place] = true
+				isSurelySent[step.Place] = isSurelySent[step.Place] || !m.Unsure
+			}
 		}
 	}
 	return slices.DeleteFunc(all, func(m catalog.Misdeed) bool {
-		return m.Harm == catalog.SecretTheft && isSent[m.Place()] && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
+		isRepeat := isSurelySent[m.Place()] || m.Unsure && isSent[m.Place()]
+		return m.Harm == catalog.SecretTheft && isRepeat && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
 	})
 }
 
