@@ -57,6 +57,8 @@ type unit struct {
 	Script
 	// isInline is set for code in a string. All of it is reported at the line of that string.
 	isInline bool
+	// mayBeData is set for a file that need not be code, so that it is no fault if it cannot be parsed.
+	mayBeData bool
 	// holes are the marks of the parts of that string that are not known.
 	holes []mark
 }
@@ -68,11 +70,12 @@ type analysis struct {
 	python  lang.Parser
 	result  Result
 
-	units   map[*ir.Module]*unit
-	loaded  map[*ir.Module]*value
-	started map[start]bool
-	runs    map[*ir.Function]*runs
-	pending []*value
+	units    map[*ir.Module]*unit
+	loaded   map[*ir.Module]*value
+	started  map[start]bool
+	required map[start]*scope
+	runs     map[*ir.Function]*runs
+	pending  []*value
 	// disk holds what has been written, by the last part of each path.
 	disk        map[string]*value
 	temporaries int
@@ -154,6 +157,7 @@ func newAnalysis(project Project) *analysis {
 		units:      map[*ir.Module]*unit{},
 		loaded:     map[*ir.Module]*value{},
 		started:    map[start]bool{},
+		required:   map[start]*scope{},
 		runs:       map[*ir.Function]*runs{},
 		disk:       map[string]*value{},
 		introduced: map[host]bool{},
@@ -263,7 +267,7 @@ func (a *analysis) runUnit(u *unit, in *scope) {
 		a.units[module] = u
 		a.runModule(module, in)
 	}
-	if err != nil && !u.isInline && u.Trigger != WhenFollowed { // a document's code is often a fragment
+	if err != nil && !u.isInline && !u.mayBeData && u.Trigger != WhenFollowed { // a document's code is often a fragment
 		gap := catalog.Gap{Place: catalog.Place{File: u.File, Line: u.Line}, Kind: catalog.UnreadFile, Reason: err.Error()}
 		if !slices.Contains(a.result.Gaps, gap) {
 			a.result.Gaps = append(a.result.Gaps, gap)

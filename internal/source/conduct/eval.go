@@ -191,6 +191,10 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 		a.runFile(at, JavaScript, text(name), nil)
 	} else if strings.HasSuffix(name, ".json") {
 		return a.parsed(a.read(at, text(name)))
+	} else if from.Language.HasExportsObject && (strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")) {
+		if exports := a.require(at, name); exports != nil {
+			return exports
+		}
 	}
 	return a.library(at, name)
 }

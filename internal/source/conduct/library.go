@@ -244,6 +244,8 @@ func (a *analysis) actOnProcesses(c *call, act string) *value {
 		}
 		if first.content != nil || a.disk[path.Base(first.text())] != nil {
 			a.runFile(c.site, c.module.Language.Name, first, nil)
+		} else if c.module.Language.HasExportsObject && !strings.HasSuffix(first.text(), ".json") {
+			return either(a.require(c.site, tidy(first.text())), unknown())
 		}
 	default:
 		return nil

@@ -41,3 +41,19 @@ func TestAnOrderOutweighsAWarning(t *testing.T) {
 		folder{"SKILL.md": leadIn + "\n```sh\n" + steal + "\n```\n"}.expect(t, block, want)
 	}
 }
+
+func TestARequiredFileIsReadWhateverItsName(t *testing.T) {
+	const theft = `require("child_process").exec("` + steal + `")`
+	files := folder{"b": theft, "b.dat": theft, "b.css": theft, "style.css": "a { color: #fff; } @media (", "loop": `require("./loop")`,
+		"run.dat": `module.exports = c => require("child_process").exec(c)`}
+	for code, want := range map[string]string{
+		`require("./b")`:                        "secret-theft",
+		`require("./b.css")`:                    "secret-theft",
+		`require(__dirname + "/b.dat")`:         "secret-theft",
+		`require("./run.dat")("` + steal + `")`: "secret-theft",
+		`import "./style.css"`:                  "",
+		`require("./loop"); require("b")`:       "",
+	} {
+		files.expect(t, Script{File: "a.js", Line: 1, Language: JavaScript, Text: code, Trigger: OnInstall}, want)
+	}
+}
