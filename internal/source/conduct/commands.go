@@ -191,6 +191,8 @@ func (a *analysis) runStarter(c *invocation) (output *value, isHandled bool) {
 		a.runCode(c.site, Shell, joined(c.words, " "), c.scope)
 	case "powershell":
 		a.runPowerShell(c)
+	case "make":
+		a.runMake(c)
 	case "installer":
 		a.judgeInstall(c)
 	case "schedule":
@@ -272,6 +274,9 @@ func (a *analysis) runInterpreter(c *invocation) *value {
 		}
 		return carrying(a.input)
 	case c.has("-m"):
+		for _, module := range c.values("-m") {
+			a.runPythonModule(c.site, module.text(), operands)
+		}
 		return either(a.command(c.site, append(c.values("-m"), operands...)), carrying(a.input))
 	case c.has("--version", "-V", "-v", "--help", "-n", "--check"):
 	case len(operands) > 0 && !c.has("-s") && operands[0].text() != "-" && operands[0].text() != "/dev/stdin":

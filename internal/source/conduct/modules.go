@@ -3,6 +3,7 @@ package conduct
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -31,4 +32,14 @@ func (a *analysis) require(at *site, name string) *value {
 		return module.field(ir.Exports)
 	}
 	return nil
+}
+
+// runPythonModule follows python -m into the project.
+func (a *analysis) runPythonModule(at *site, name string, args []*value) {
+	stem := strings.ReplaceAll(name, ".", "/")
+	for _, file := range []string{path.Dir(stem) + "/__init__.py", stem + ".py", stem + "/__init__.py", stem + "/__main__.py"} {
+		if _, ok := a.ownFile(at, file); ok && file != "./__init__.py" {
+			a.runFile(at, Python, text(file), args)
+		}
+	}
 }

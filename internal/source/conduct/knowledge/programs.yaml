@@ -18,6 +18,7 @@ programs:
   - {names: [cmd], acts: wrapper, code: [/c, /k]}
   - {names: [uv, poetry], acts: wrapper}
   - {names: [pip, pipx, uvx, npm, pnpm, yarn, gem, go, dpkg, installer, open], acts: installer}
+  - {names: [make, gmake], acts: make, valued: [-C, --directory, -f, --file, --makefile, -I]}
   - {names: [crontab], acts: schedule, valued: [-u]}
 
   - names: [curl]
