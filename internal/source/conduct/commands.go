@@ -98,6 +98,8 @@ func (c *invocation) splitOption(s string) (name string, valueAt int) {
 	return "-" + s[len(s)-1:], 0
 }
 
+var gistCreation = lazy(`^gh gist (create|new)( |$)`)
+
 var ownInterpreters = map[string]string{"sys.executable": "python", "process.execPath": "node"}
 
 // programName leaves out a program's folder, extension and version.
@@ -141,6 +143,9 @@ func (a *analysis) command(at *site, words []*value) *value {
 		a.charge(word, len(words))
 	}
 	a.judgeCommand(at, line)
+	if gistCreation().MatchString(line) {
+		name, words = "gh gist create", words[2:]
+	}
 	if a.programs[name] == nil || name == "gpg" || name == "aws" {
 		if secret := a.secretOf(at, line); secret != nil {
 			return secret

@@ -21,6 +21,8 @@ func (a *analysis) runTransfer(c *invocation) (output *value, isHandled bool) {
 		} else if c.Skips == 0 {
 			a.copy(c)
 		}
+	case "gist":
+		a.send(c.site, text("gist.github.com/new"), a.inputOf(c), nil)
 	case "mail":
 		if len(c.operands) > 0 {
 			a.send(c.site, c.operands[0], carrying(a.input, a.readAll(c.site, c.values(c.Upload...))), nil)

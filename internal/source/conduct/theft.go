@@ -95,7 +95,7 @@ func (m mark) steps(first string, last catalog.Step) []catalog.Step {
 func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 	isSettings := m.origin == environment || m.secret.IsSettings
 	isOneSetting := m.isPart || isInHeader && isSettings
-	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
+	isOwners := m.secret != nil && to.standing < channelHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
 	switch {
 	case isOwners:
 		return innocent

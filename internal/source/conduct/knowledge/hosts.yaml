@@ -18,7 +18,7 @@ suspect-hosts:
       ddns.net, no-ip.org, onion]
   - kind: a link shortener
     hosts: [bit.ly, tinyurl.com, is.gd, t.ly, cutt.ly, rb.gy]
-channels: [discord.com/api/webhooks, discordapp.com/api/webhooks, api.telegram.org, hooks.slack.com, ntfy.sh]
+channels: [discord.com/api/webhooks, discordapp.com/api/webhooks, api.telegram.org, hooks.slack.com, ntfy.sh, gist.github.com/new/]
 installers: [
   astral.sh, rustup.rs, bun.sh, bun.com, deno.land, get.docker.com, get.pnpm.io, install.python-poetry.org, bootstrap.pypa.io, pyenv.run,
   nodesource.com, nodejs.org, python.org, go.dev, get.volta.sh, fnm.vercel.app, mise.run, mise.jdx.dev, pixi.sh, micro.mamba.pm,
