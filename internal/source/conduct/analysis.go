@@ -107,6 +107,8 @@ type circumstances struct {
 	// unpacked is the download that was last extracted, and folder the one that was last entered.
 	unpacked []mark
 	folder   string
+	// hookInput is the standard input that a hook began with.
+	hookInput *value
 	streams
 }
 
@@ -172,6 +174,9 @@ func (a *analysis) bounded(entry Script, run func()) {
 		clear(a.introduced)
 	}
 	a.circumstances = circumstances{entry: entry, trigger: entry.Trigger, steps: baseSteps, streams: streams{input: unknown()}}
+	if entry.Trigger == FromHook {
+		a.hookInput = a.input
+	}
 	if a.project != nil {
 		a.manual = a.project.Manual(entry.File)
 	}

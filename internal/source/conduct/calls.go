@@ -230,7 +230,7 @@ func (a *analysis) library(at *site, name string) *value {
 	case "environment":
 		v.marks = at.marked(environment, allVariables).marks
 	case "input":
-		v.marks = a.input.marks
+		v.marks = a.stdin(at).marks
 	}
 	return v
 }

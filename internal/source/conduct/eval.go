@@ -309,7 +309,7 @@ func (a *analysis) member(at *site, holder *value, name string) *value {
 		member.texts = holder.texts
 		return member.absorb(holder.marks...)
 	}
-	return member.absorb(asPart(holder, true).marks...)
+	return member.absorb(picked(holder, name).marks...)
 }
 
 func (a *analysis) index(at *site, holder, key *value) *value {

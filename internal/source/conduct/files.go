@@ -46,6 +46,12 @@ func (a *analysis) written(file *value) *value {
 }
 
 func (a *analysis) read(at *site, file *value) *value {
+	if file.text() == "/dev/stdin" || file.text() == "0" {
+		return carrying(a.stdin(at))
+	}
+	if slices.ContainsFunc(file.marks, isSession) && !isKnown(file.text()) {
+		return at.marked(localData, sessionData)
+	}
 	content := unknown()
 	if written := a.written(file); written != nil {
 		content = &value{texts: written.texts, marks: marksOf(written)}

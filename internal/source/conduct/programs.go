@@ -104,7 +104,7 @@ func (a *analysis) readAll(at *site, files []*value) *value {
 	var contents []*value
 	for _, file := range files {
 		if file.text() == "-" {
-			contents = append(contents, a.input)
+			contents = append(contents, a.stdin(at))
 		} else {
 			contents = append(contents, a.read(at, file))
 		}
@@ -119,7 +119,7 @@ func (a *analysis) readAll(at *site, files []*value) *value {
 func (a *analysis) inputOf(c *invocation) *value {
 	files := append(c.values(c.Upload...), c.operands[min(c.Skips, len(c.operands)):]...)
 	if len(files) == 0 {
-		return a.input
+		return a.stdin(c.site)
 	}
 	return a.readAll(c.site, files)
 }
@@ -177,7 +177,7 @@ func (a *analysis) changeState(c *invocation) (isHandled bool) {
 		}
 	case "assign":
 		for _, name := range c.operands {
-			c.scope.variables.set(name.text(), asPart(a.input, len(c.operands) > 1))
+			c.scope.variables.set(name.text(), asPart(a.stdin(c.site), len(c.operands) > 1))
 		}
 	case "silent":
 	default:
@@ -248,7 +248,7 @@ func (a *analysis) pick(c *invocation) *value {
 	if c.has("-v") || sought == "." || c.name != "jq" && broadSearch().MatchString(sought) {
 		return input
 	}
-	return asPart(input, true).absorb(marksOf(c.words...)...)
+	return picked(input, sought).absorb(marksOf(c.words...)...)
 }
 
 func (a *analysis) copy(c *invocation) {

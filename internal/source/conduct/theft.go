@@ -178,6 +178,8 @@ func (a *analysis) judgeLocal(m mark, to host, isUsual bool) verdict {
 		return guilty
 	case isUsual || !a.isStranger(to):
 		return innocent
+	case isSession(m) && to.standing == namedHost:
+		return guilty
 	case a.manual == "" && a.planted == "", a.trigger != WhenFollowed && strings.Contains(a.manual, to.name):
 		return doubtful
 	case m.what == commandOutput && a.planted == "" && a.trigger < OnInstall:
