@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -59,7 +60,7 @@ func (a *analysis) callMethod(c *call, method string) *value {
 		return a.mapItems(c)
 	case method == "filter":
 		a.callBack(c, receiver.element())
-		return receiver
+		return cmp.Or(a.chosenVariables(c), receiver)
 	case method == "then":
 		return either(a.callBack(c, receiver), unknown())
 	case slices.Contains(testingMethods, method):
