@@ -120,6 +120,9 @@ func linesThatBegin(prefix, text string) string {
 // Open returns a file that code reads or starts, even one that is usually skipped. It implements conduct.Project.
 func (p *project) Open(pathEnd, near string) (conduct.File, bool) {
 	f := p.find(path.Join(path.Dir(near), pathEnd))
+	if f == nil { // a hook runs in its project's folder
+		f = p.find(path.Join(projectOf(near), pathEnd))
+	}
 	if nearest := p.tree.Nearest(pathEnd, near); f == nil && nearest != nil {
 		f = p.byPath[nearest.Path]
 	}

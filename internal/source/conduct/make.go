@@ -70,7 +70,9 @@ func parseMakefile(content string) *makefile {
 			continue
 		}
 		line, _, _ = strings.Cut(line, "#")
-		m.onReading[i] = makeShellCall().FindString(line)
+		if call := makeShellCall().FindString(line); call != "" {
+			m.onReading[i] = "true " + call + ";"
+		}
 		if match := makeAssignment().FindStringSubmatch(line); match != nil {
 			m.variables[match[1]] = m.expand(match[3])
 			if match[2] == "!" {

