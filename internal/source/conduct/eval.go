@@ -187,11 +187,12 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 			return a.load(module)
 		}
 	}
-	if strings.Contains(name, "://") {
+	switch {
+	case strings.Contains(name, "://"):
 		a.runFile(at, JavaScript, text(name), nil)
-	} else if strings.HasSuffix(name, ".json") {
+	case strings.HasSuffix(name, ".json"):
 		return a.parsed(a.read(at, text(name)))
-	} else if from.Language.HasExportsObject && (strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")) {
+	case from.Language.HasExportsObject && (strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")):
 		if exports := a.require(at, name); exports != nil {
 			return exports
 		}
