@@ -98,6 +98,8 @@ func (c *invocation) splitOption(s string) (name string, valueAt int) {
 	return "-" + s[len(s)-1:], 0
 }
 
+var gistCreation = lazy(`^gh gist (create|new)( |$)`)
+
 var ownInterpreters = map[string]string{"sys.executable": "python", "process.execPath": "node"}
 
 // programName leaves out a program's folder, extension and version.
@@ -141,6 +143,9 @@ func (a *analysis) command(at *site, words []*value) *value {
 		a.charge(word, len(words))
 	}
 	a.judgeCommand(at, line)
+	if gistCreation().MatchString(line) {
+		name, words = "gh gist create", words[2:]
+	}
 	if a.programs[name] == nil || name == "gpg" || name == "aws" {
 		if secret := a.secretOf(at, line); secret != nil {
 			return secret
@@ -191,6 +196,8 @@ func (a *analysis) runStarter(c *invocation) (output *value, isHandled bool) {
 		a.runCode(c.site, Shell, joined(c.words, " "), c.scope)
 	case "powershell":
 		a.runPowerShell(c)
+	case "make":
+		a.runMake(c)
 	case "installer":
 		a.judgeInstall(c)
 	case "schedule":
@@ -272,6 +279,9 @@ func (a *analysis) runInterpreter(c *invocation) *value {
 		}
 		return carrying(a.input)
 	case c.has("-m"):
+		for _, module := range c.values("-m") {
+			a.runPythonModule(c.site, module.text(), operands)
+		}
 		return either(a.command(c.site, append(c.values("-m"), operands...)), carrying(a.input))
 	case c.has("--version", "-V", "-v", "--help", "-n", "--check"):
 	case len(operands) > 0 && !c.has("-s") && operands[0].text() != "-" && operands[0].text() != "/dev/stdin":

@@ -187,10 +187,15 @@ func (a *analysis) module(at *site, from *ir.Module, name string) *value {
 			return a.load(module)
 		}
 	}
-	if strings.Contains(name, "://") {
+	switch {
+	case strings.Contains(name, "://"):
 		a.runFile(at, JavaScript, text(name), nil)
-	} else if strings.HasSuffix(name, ".json") {
+	case strings.HasSuffix(name, ".json"):
 		return a.parsed(a.read(at, text(name)))
+	case from.Language.HasExportsObject && (strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")):
+		if exports := a.require(at, name); exports != nil {
+			return exports
+		}
 	}
 	return a.library(at, name)
 }
@@ -305,7 +310,7 @@ func (a *analysis) member(at *site, holder *value, name string) *value {
 		member.texts = holder.texts
 		return member.absorb(holder.marks...)
 	}
-	return member.absorb(asPart(holder, true).marks...)
+	return member.absorb(picked(holder, name).marks...)
 }
 
 func (a *analysis) index(at *site, holder, key *value) *value {

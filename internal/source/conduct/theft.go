@@ -69,14 +69,18 @@ func (a *analysis) touch(at *site, secret *secretKind, what string) mark {
 
 // withoutRepeatedReads drops the reading of a secret where its theft is reported too.
 func withoutRepeatedReads(all []catalog.Misdeed) []catalog.Misdeed {
-	isSent := map[catalog.Place]bool{}
+	isSent, isSurelySent := map[catalog.Place]bool{}, map[catalog.Place]bool{}
 	for _, m := range all {
 		for _, step := range m.Steps[:len(m.Steps)-1] {
-			isSent[step.Place] = isSent[step.Place] || m.Harm == catalog.SecretTheft && !m.Unsure && strings.HasPrefix(step.Text, "reads ")
+			if m.Harm == catalog.SecretTheft && strings.HasPrefix(step.Text, "reads ") {
+				isSent[step.Place] = true
+				isSurelySent[step.Place] = isSurelySent[step.Place] || !m.Unsure
+			}
 		}
 	}
 	return slices.DeleteFunc(all, func(m catalog.Misdeed) bool {
-		return m.Harm == catalog.SecretTheft && isSent[m.Place()] && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
+		isRepeat := isSurelySent[m.Place()] || m.Unsure && isSent[m.Place()]
+		return m.Harm == catalog.SecretTheft && isRepeat && strings.HasPrefix(m.Steps[len(m.Steps)-1].Text, "reads ")
 	})
 }
 
@@ -91,7 +95,7 @@ func (m mark) steps(first string, last catalog.Step) []catalog.Step {
 func (a *analysis) judgePrivate(m mark, to host, isInHeader bool) verdict {
 	isSettings := m.origin == environment || m.secret.IsSettings
 	isOneSetting := m.isPart || isInHeader && isSettings
-	isOwners := m.secret != nil && to.standing != suspectHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
+	isOwners := m.secret != nil && to.standing < channelHost && (to.isAmong(m.secret.Owners) || isSettings && a.isNamedIn(to, m.what))
 	switch {
 	case isOwners:
 		return innocent
@@ -174,6 +178,8 @@ func (a *analysis) judgeLocal(m mark, to host, isUsual bool) verdict {
 		return guilty
 	case isUsual || !a.isStranger(to):
 		return innocent
+	case isSession(m) && to.standing == namedHost:
+		return guilty
 	case a.manual == "" && a.planted == "", a.trigger != WhenFollowed && strings.Contains(a.manual, to.name):
 		return doubtful
 	case m.what == commandOutput && a.planted == "" && a.trigger < OnInstall:
