@@ -1,9 +1,11 @@
 package source
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/tree"
 	"github.com/toolfence/toolfence/internal/vocab"
 )
@@ -40,13 +42,26 @@ func hasAny(text string, words []string) bool {
 }
 
 // unreadSetup fails a scan that could not read a skill's own file or a file of settings, which its client may well load.
-func (p *project) unreadSetup() error {
+// Beside a server, and for nested settings, the file is only a gap.
+func (p *project) unreadSetup(c *catalog.Catalog, options Options) error {
+	isNamed := options.Only != nil
+	if !isNamed && (len(c.Items) > 0 || p.mayHoldServer()) {
+		return nil
+	}
 	for _, f := range p.files {
-		if f.isSetup && f.Fault != "" && !f.IsSkipped && (f.isSkillFile() || f.Role == tree.Data && f.Skill == "") {
+		isSettings := f.Role == tree.Data && f.Skill == "" && (isNamed || !f.isNested())
+		if f.isSetup && f.Fault != "" && !f.IsSkipped && (f.isSkillFile() || isSettings) {
 			return &SetupError{File: p.shown(f.Path), Fault: f.Fault}
 		}
 	}
 	return nil
+}
+
+// isNested tells settings that belong to a folder further down, such as a template, and not to the top one.
+func (f *file) isNested() bool {
+	folder := path.Dir(f.Path)
+	isOfTop := strings.HasPrefix(folder, ".") || folder == "hooks" || f.Plugin == "."
+	return !isOfTop || projectOf(f.Path) != "."
 }
 
 // SetupError reports a file that agents load, and that could not be read.

@@ -1,0 +1,26 @@
+package source
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+func isUnread(c *catalog.Catalog, name string) bool {
+	return slices.ContainsFunc(c.Source.Gaps, func(gap catalog.Gap) bool { return gap.File == name && gap.Kind == catalog.UnreadFile })
+}
+
+func TestBrokenSettingsBesideAServerOrNestedAreAGap(t *testing.T) {
+	const broken = `{"a": {{ value }} "b": 1}`
+	for _, name := range []string{".vscode/settings.json", ".devcontainer/devcontainer.json", "templates/.vscode/settings.json"} {
+		if c := read(t, files{"server.py": flawed, name: broken}); len(c.Items) != 1 || !isUnread(c, name) {
+			t.Errorf("%s: %d items, and the gaps %v", name, len(c.Items), c.Source.Gaps)
+		}
+	}
+	for _, name := range []string{"templates/.vscode/settings.json", "examples/opencode.json"} {
+		if c := read(t, files{"CLAUDE.md": "Be brief.", name: broken}); !isUnread(c, name) {
+			t.Errorf("%s: %v", name, c.Source.Gaps)
+		}
+	}
+}
