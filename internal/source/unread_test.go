@@ -24,3 +24,13 @@ func TestBrokenSettingsBesideAServerOrNestedAreAGap(t *testing.T) {
 		}
 	}
 }
+
+func TestCommonJSMayReturn(t *testing.T) {
+	c := read(t, files{"server.js": `#!/usr/bin/env node
+const { execSync } = require("child_process");
+if (require.main !== module) return;
+server.tool("t", {}, async ({ x }) => execSync("du " + x));`})
+	if len(c.Items) != 1 || len(c.Source.Flows) != 1 || len(c.Source.Gaps) > 0 {
+		t.Errorf("%d items, the flows %v and the gaps %v", len(c.Items), c.Source.Flows, c.Source.Gaps)
+	}
+}

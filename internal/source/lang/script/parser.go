@@ -38,6 +38,16 @@ func (parser) Lower(file string, text []byte) (*ir.Module, error) {
 	input := parse.NewInputBytes(plain.Code)
 	program, err := js.Parse(input, js.Options{})
 	if err != nil {
+		// CommonJS is the body of a function, so it may return. A module cannot be parsed that way, since it imports.
+		if bytes.HasPrefix(plain.Code, []byte("#!")) {
+			copy(plain.Code, "//") // a body has no shebang
+		}
+		input = parse.NewInputBytes(plain.Code)
+		if body, bodyErr := js.Parse(input, js.Options{Inline: true}); bodyErr == nil {
+			program, err = body, nil
+		}
+	}
+	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), " on line") // that line is not the one that was written
 		return nil, fmt.Errorf("it uses syntax that cannot be read: %.80s", reason)
 	}
