@@ -18,16 +18,19 @@ import (
 type distribution struct {
 	link
 	version *semver.Version
-	// platform is empty for an sdist. python and build are a wheel's other tags.
-	platform, python string
-	build            int
-	fetcher          *fetcher
+	// platform is empty for an sdist. python, abi and build are a wheel's other tags.
+	platform, python, abi string
+	build                 int
+	fetcher               *fetcher
 }
 
 var (
-	wheelName  = lazyRegexp(`^(.+?)-(v?\d[^-]*)(?:-(\d+)[^-]*)?-([^-]+)-[^-]+-([^-]+)\.whl$`)
+	wheelName  = lazyRegexp(`^(.+?)-(v?\d[^-]*)(?:-(\d+)[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$`)
 	sdistName  = lazyRegexp(`^(.+)-([^-]+)\.(?:tar\.gz|tgz|zip)$`)
 	prerelease = lazyRegexp(`(?i)^[^+]*\d[._-]?(?:a|b|c|rc|pre|dev)`)
+
+	usualPython   = lazyRegexp(`\b(?:cp|py)3(\d*)`)
+	usualPlatform = lazyRegexp(`\b(?:many)?linux\w*_x86_64`)
 )
 
 // distributionOf reports false for a file of another project, or of a kind that is not installed.
@@ -36,7 +39,7 @@ func distributionOf(l link, project string) (d distribution, ok bool) {
 	parts := wheelName().FindStringSubmatch(l.Filename)
 	if parts != nil {
 		d.build, _ = strconv.Atoi(parts[3]) // most have none
-		d.python, d.platform = parts[4], parts[5]
+		d.python, d.abi, d.platform = parts[4], parts[5], parts[6]
 	} else if parts = sdistName().FindStringSubmatch(l.Filename); parts == nil {
 		return d, false
 	}
@@ -45,17 +48,26 @@ func distributionOf(l link, project string) (d distribution, ok bool) {
 	return d, err == nil && normalise(parts[1]) == project
 }
 
-// rank is the same on every machine, so that a team sees one digest.
+// rank is the preference of an installer for CPython 3 on Linux x86-64. It is the same on every machine, so that a team sees one digest.
 func (d distribution) rank() int {
+	isUsable := usualPython().MatchString(d.python) && !strings.HasSuffix(d.abi, "t") // that is a free-threaded build
 	switch {
 	case d.platform == "":
 		return 0
-	case d.platform == "any" && d.python != "py2":
+	case isUsable && usualPlatform().MatchString(d.platform):
 		return 3
-	case strings.Contains(d.platform, "manylinux") && strings.Contains(d.platform, "x86_64"):
+	case isUsable && d.platform == "any":
 		return 2
 	}
 	return 1
+}
+
+// pythonMinor is 12 for cp312, and 0 for a wheel that names no minor version.
+func (d distribution) pythonMinor() (minor int) {
+	if parts := usualPython().FindStringSubmatch(d.python); parts != nil {
+		minor, _ = strconv.Atoi(parts[1]) // py3 has none
+	}
+	return minor
 }
 
 func (c Client) resolvePyPI(ctx context.Context, ref Ref) (Release, error) {
@@ -115,7 +127,8 @@ func releaseAmong(all []distribution, ref Ref) (Release, error) {
 		return Release{}, noRelease(ref, semver.PyPI, versions)
 	}
 	best := slices.MaxFunc(fitting, func(a, b distribution) int {
-		return cmp.Or(a.version.Compare(b.version), a.rank()-b.rank(), a.build-b.build, cmp.Compare(a.Filename, b.Filename))
+		return cmp.Or(a.version.Compare(b.version), a.rank()-b.rank(), a.pythonMinor()-b.pythonMinor(),
+			a.build-b.build, cmp.Compare(a.Filename, b.Filename))
 	})
 	release := Release{
 		Version: best.version.String(), Digest: best.digest(), File: best.Filename, address: best.address, fetcher: best.fetcher,

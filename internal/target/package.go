@@ -95,6 +95,13 @@ func (p *Package) Observe(ctx context.Context, options Options) Observation {
 	seen.Archive = files
 	options.OnStep("reading the source")
 	seen.Catalog, seen.ClientFiles, err = source.ReadPackage(files, source.Options{Shown: p.root, Include: options.Include})
+	if seen.Package.OtherWheels > 0 {
+		seen.Catalog.Source.Gaps = append(seen.Catalog.Source.Gaps, catalog.Gap{
+			Place:  catalog.Place{File: p.root},
+			Kind:   catalog.UnreadFile,
+			Reason: "the release has other wheels, which another machine may install and which may hold other code",
+		})
+	}
 	if err != nil {
 		unread := folderProblem(p.Shown(), err)
 		unread.Remediation = "Scan the running server instead: toolfence --sandbox --stdio CMD."
