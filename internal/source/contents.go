@@ -64,7 +64,16 @@ func (f *file) isNested() bool {
 	return !isOfTop || projectOf(f.Path) != "."
 }
 
-// SetupError reports a file that agents load, and that could not be read.
-type SetupError struct{ File, Fault string }
+// SetupError reports a file that agents load or that runs unasked, and that could not be read.
+type SetupError struct {
+	File, Fault string
+	// IsStarted is set for code that an install script or a hook runs.
+	IsStarted bool
+}
 
-func (e *SetupError) Error() string { return "agents load " + e.File + ", and " + e.Fault }
+func (e *SetupError) Error() string {
+	if e.IsStarted {
+		return "an install script or a hook runs " + e.File + ", and " + e.Fault
+	}
+	return "agents load " + e.File + ", and " + e.Fault
+}

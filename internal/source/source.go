@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -80,7 +81,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
 		return c, configurations, &LanguageError{Language: language}
 	}
-	if err := p.unreadSetup(c, options); err != nil {
+	if err := cmp.Or(p.unreadSetup(c, options), p.unreadStart(c.Source.Gaps)); err != nil {
 		return c, configurations, err
 	}
 	read := len(modules) + len(c.Items) + len(c.Source.Documents) + len(c.Source.Misdeeds) + len(configurations)

@@ -105,6 +105,9 @@ func (p *Package) Observe(ctx context.Context, options Options) Observation {
 	if err != nil {
 		unread := folderProblem(p.Shown(), err)
 		unread.Remediation = "Scan the running server instead: toolfence --sandbox --stdio CMD."
+		if _, isSetup := errors.AsType[*source.SetupError](err); isSetup {
+			unread.Remediation = "Read that file yourself before you install the package."
+		}
 		seen.Problems = []report.Problem{unread}
 	}
 	return seen
