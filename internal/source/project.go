@@ -23,6 +23,8 @@ type file struct {
 	isSetup, isFollowed, isNamed, isRunByHook bool
 	// isConsulted is set for data that a skill names, whose text an agent may read.
 	isConsulted bool
+	// isBuild is set for binding.gyp and the files that it includes.
+	isBuild bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
 	// scripts are the files that it names, and concern what is not harmless in it, if it is a shell script that a hook runs.

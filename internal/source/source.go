@@ -65,6 +65,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 		return &catalog.Catalog{}, nil, err
 	}
 	p.readSetup(options)
+	p.readBuildFiles()
 	modules := p.load()
 	result := flow.Analyse(p, modules)
 	// A published package has nothing but its build output.

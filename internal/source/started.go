@@ -7,15 +7,44 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/conduct"
+	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
 // launchers are words that stand before the program in a command, as an interpreter does.
 var launchers = []string{"env", "exec", "sudo", "nohup", "cross-env", "npx", "tsx", "ts-node", "deno", "uv", "run", "then", "else", "."}
 
+// readBuildFiles hands on the commands of a native addon's build, which npm starts on install.
+func (p *project) readBuildFiles() {
+	builds := []*file{p.find("binding.gyp")}
+	for i := 0; i < len(builds); i++ {
+		f := builds[i]
+		if f == nil || f.isBuild {
+			continue
+		}
+		f.isBuild, f.IsSkipped = true, false
+		if !p.loadText(f) {
+			continue
+		}
+		for _, command := range setup.GypCommands(f.text) {
+			p.addScript(f, command.Line, conduct.Shell, command.Text, conduct.OnInstall)
+		}
+		for _, named := range p.references(f, f.text) {
+			if named.Extension() == ".gyp" || named.Extension() == ".gypi" {
+				builds = append(builds, named.file)
+			}
+		}
+	}
+}
+
 // unreadStart fails a scan that could not read code which runs unasked: what an install script or a hook starts, and what that loads.
 func (p *project) unreadStart(gaps []catalog.Gap) error {
 	var started []reference
+	for _, f := range p.files {
+		if f.isBuild {
+			started = append(started, reference{file: f, language: conduct.Shell})
+		}
+	}
 	if manifest := p.byPath["package.json"]; manifest != nil && len(manifest.documents) > 0 {
 		scripts := manifest.documents[0].Get("scripts")
 		for _, command := range textsIn(scripts.Get("preinstall"), scripts.Get("install"), scripts.Get("postinstall")) {

