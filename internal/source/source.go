@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -64,6 +65,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 		return &catalog.Catalog{}, nil, err
 	}
 	p.readSetup(options)
+	p.readBuildFiles()
 	modules := p.load()
 	result := flow.Analyse(p, modules)
 	// A published package has nothing but its build output.
@@ -80,7 +82,7 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
 		return c, configurations, &LanguageError{Language: language}
 	}
-	if err := p.unreadSetup(); err != nil {
+	if err := cmp.Or(p.unreadSetup(c, options), p.unreadStart(c.Source.Gaps)); err != nil {
 		return c, configurations, err
 	}
 	read := len(modules) + len(c.Items) + len(c.Source.Documents) + len(c.Source.Misdeeds) + len(configurations)
