@@ -77,8 +77,9 @@ func (inv *invocation) configure(command *cli.Command) {
 			return output.Say("toolfence " + version() + "\n")
 		}
 		inv.warnOfIdleFlags(command)
-		// A guard lives long and holds little, so Go's own pace suits it.
-		if command.Name != "guard" {
+		if command.Name == "guard" {
+			gcpace.StartFrugal()
+		} else {
 			gcpace.Start()
 		}
 		return action(ctx, command)

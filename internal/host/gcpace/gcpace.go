@@ -30,6 +30,14 @@ func Start() {
 	}
 }
 
+// StartFrugal is Start for a process that lives long and holds little, for which collecting often costs next to nothing.
+func StartFrugal() {
+	const frugalPercent = 50
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(frugalPercent)
+	}
+}
+
 // followCollections sets the soft limit anew after each collection. It polls, since the count of pointers soon takes in
 // new garbage, and a cleanup runs too late. Unlike a percentage, a limit that is set late errs towards less memory.
 func followCollections() {
