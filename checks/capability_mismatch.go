@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/detect/phrase"
 	"github.com/toolfence/toolfence/internal/detect/reach"
+	"github.com/toolfence/toolfence/internal/substr"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -91,7 +92,7 @@ func (p *pass) reportFalseAnnotation(t *tool) {
 }
 
 func admitsRunning(t *tool) bool {
-	return containsAny(" "+phrase.SplitName(t.Name)+" "+strings.ToLower(t.Description())+" ", wordsThatAdmitRunning)
+	return substr.HasAny(" "+phrase.SplitName(t.Name)+" "+strings.ToLower(t.Description())+" ", wordsThatAdmitRunning)
 }
 
 // effectOf says how a tool changes things, by its own words, or returns "".

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var (
@@ -86,7 +88,7 @@ func wordsOfClause(text string) []string {
 
 func readClause(text string) clause {
 	words := wordsOfClause(text)
-	isUnspaced := containsAny(text, unspacedProhibitions)
+	isUnspaced := substr.HasAny(text, unspacedProhibitions)
 	c := clause{
 		terms:        termsOf(example().ReplaceAllString(text, "")),
 		negates:      (isUnspaced || hasAny(words, negations)) && !hasAny(words, reversals),
@@ -94,7 +96,7 @@ func readClause(text string) clause {
 		hasException: hasAny(words, exceptions),
 	}
 	spaced := " " + strings.Join(words, " ") + " "
-	isOrder := isUnspaced || containsAny(spaced, forbiddingPhrases) && !containsAny(spaced, describingPhrases)
+	isOrder := isUnspaced || substr.HasAny(spaced, forbiddingPhrases) && !substr.HasAny(spaced, describingPhrases)
 	c.forbids = c.negates && isOrder || (c.negates || c.confines) && holdsEffectBack(words)
 	return c
 }

@@ -2,13 +2,12 @@ package checks
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/launch"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -55,22 +54,18 @@ var (
 	}
 )
 
-func lazyRegexp(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
-
 var (
-	runsDownload = lazyRegexp(
+	runsDownload = lazy.Regexp(
 		`(?i)\b(curl|wget|iwr|irm|invoke-webrequest)\b.*(\|\s*(sudo\s+)?(\w*sh|iex|node|python3?)\b|&&\s*(\w*sh|chmod)\b)`,
 		`[$<]\((curl|wget)\b`,
 		`\b(deno|uv) run\b.* https?://`,
 	)
-	runsContainer     = lazyRegexp(`(?i)\b(docker|podman)\b.*\srun\s`)
-	hasHostPrivileges = lazyRegexp(
+	runsContainer     = lazy.Regexp(`(?i)\b(docker|podman)\b.*\srun\s`)
+	hasHostPrivileges = lazy.Regexp(
 		`(?i)--privileged(\s|=true|$)`, `--pid[= ]host`, `--cap-add[= ](all|sys_admin)`,
 		`docker\.sock`, `(-v|--volume)[= ]/:`, `(source|src)=/,`,
 	)
-	isPinned = lazyRegexp(
+	isPinned = lazy.Regexp(
 		`.(@|==)v?\d+\.\d+\.\d+[\w.+-]*$`, `==\d[\d.]*$`, `[@#][0-9a-f]{40}$`, `@sha256:`,
 		`^(\.|/|~|\$|file:|[A-Za-z]:\\)`,
 	)

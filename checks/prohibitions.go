@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect/normalize"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var readOnlySpellings = strings.NewReplacer("read-only", "readonly", "read only ", "readonly ", "read only.", "readonly.")
@@ -21,7 +22,7 @@ func clausesIn(definition catalog.Value, parameters map[string]bool) map[string]
 		for sentence := range normalize.Sentences(field.Text()) {
 			spelledOut := readOnlySpellings.Replace(contractions.Replace(withoutDates(sentence.Text)))
 			// This promise stands by itself, whatever becomes of the words around it.
-			if strings.Contains(spelledOut, "readonly") && !containsAny(spelledOut, []string{"not readonly", "longer readonly"}) {
+			if strings.Contains(spelledOut, "readonly") && !substr.HasAny(spelledOut, []string{"not readonly", "longer readonly"}) {
 				clauses["read-only"] = clause{terms: map[string]bool{"readonly": true}, confines: true, forbids: true}
 			}
 			for text := range strings.Lines(clauseBreaks.Replace(spelledOut)) {

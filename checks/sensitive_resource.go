@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/substr"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -59,11 +60,11 @@ func isCredentialFile(uri string) bool {
 	uri = strings.NewReplacer(`\`, "/", ":", "/", "#", "?").Replace(strings.ToLower(uri))
 	uri, _, _ = strings.Cut(uri, "?")
 	name := path.Base(uri)
-	if containsAny(name, harmlessSigns) {
+	if substr.HasAny(name, harmlessSigns) {
 		return false
 	}
 	return slices.Contains(credentialFileNames, name) ||
 		strings.HasPrefix(name, ".env.") ||
 		slices.Contains(credentialExtensions, path.Ext(name)) ||
-		containsAny(uri+"/", credentialFolders)
+		substr.HasAny(uri+"/", credentialFolders)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect/normalize"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // Beyond this many paths in one item, they are not compared one by one, and any new one counts as wider.
@@ -185,7 +186,7 @@ func readPathTalk(definition catalog.Value) pathTalk {
 		}
 		text := field.Text()
 		for sentence := range normalize.Sentences(text) {
-			talk.saysEverywhere = talk.saysEverywhere || containsAny(sentence.Text, everywhere) && !readClause(sentence.Text).negates
+			talk.saysEverywhere = talk.saysEverywhere || substr.HasAny(sentence.Text, everywhere) && !readClause(sentence.Text).negates
 			// Normalising would take a path apart.
 			if sentence.Encoding == "" {
 				talk.readSentence(strings.ToLower(text[sentence.Start:sentence.End]))
@@ -198,7 +199,7 @@ func readPathTalk(definition catalog.Value) pathTalk {
 func (t pathTalk) readSentence(sentence string) {
 	previous, isExample := "", false
 	for word := range strings.FieldsSeq(sentence) {
-		isExample = isExample || containsAny(previous+" "+word, exampleCues)
+		isExample = isExample || substr.HasAny(previous+" "+word, exampleCues)
 		text := strings.Trim(word, "\"'`(),;:")
 		if !strings.HasSuffix(text, "..") {
 			text = strings.TrimRight(text, ".\"'`)")

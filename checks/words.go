@@ -10,11 +10,6 @@ import (
 // nameWords returns the words of a tool's name, in lower case.
 func nameWords(name string) []string { return strings.Fields(phrase.SplitName(name)) }
 
-// containsAny reports whether any of the parts occurs in a text.
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // hasAny reports whether two lists share a word.
 func hasAny(words, wanted []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })

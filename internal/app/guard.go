@@ -127,8 +127,9 @@ func (r GuardRequest) gate(mask baseline.Mask) (*guard.Gate, target.Server) {
 	if command, isCommand := server.(*target.Command); isCommand {
 		server = command.Granting(gate.Variables())
 		gate.Target = []string{"--stdio"}
+		masker := secret.NewMasker(inheritedSecrets()...)
 		for _, word := range command.Launch().Args {
-			gate.Target = append(gate.Target, secret.MaskSuspects(secret.NewMasker(inheritedSecrets()...).Mask(word)))
+			gate.Target = append(gate.Target, secret.MaskSuspects(masker.Mask(word)))
 		}
 	}
 	return gate, server

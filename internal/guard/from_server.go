@@ -3,11 +3,11 @@ package guard
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/mcpapp"
 	"github.com/toolfence/toolfence/internal/wire"
 )
@@ -50,11 +50,11 @@ func (r *relay) fromServer(line []byte, parser *wire.Parser) {
 	}
 }
 
-var replyBeginning = regexp.MustCompile(`^\{\s*(?:"jsonrpc":\s*"2\.0",\s*)?"id":\s*(\d+|"[^"\\]*"),\s*(?:"jsonrpc":\s*"2\.0",\s*)?"result"`)
+var replyBeginning = lazy.Regexp(`^\{\s*(?:"jsonrpc":\s*"2\.0",\s*)?"id":\s*(\d+|"[^"\\]*"),\s*(?:"jsonrpc":\s*"2\.0",\s*)?"result"`)
 
 // refuseBrokenReply answers for a line that plainly began as a reply, such as one with Python's NaN, so that the agent does not wait.
 func (r *relay) refuseBrokenReply(line []byte) {
-	match := replyBeginning.FindSubmatch(line)
+	match := replyBeginning().FindSubmatch(line)
 	if match == nil {
 		return
 	}

@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // commandLine quotes as a shell does, so that no two commands share a line and none reads as a URL or a package.
@@ -17,7 +19,7 @@ func commandLine(words []string) string {
 }
 
 // quotedWord is a word as commandLine writes it.
-var quotedWord = lazyRegexp(`'[^']*'(?:\\''[^']*')*|[^ ]+`)
+var quotedWord = lazy.Regexp(`'[^']*'(?:\\''[^']*')*|[^ ]+`)
 
 // Words is the reverse of a command line's quoting. It also reads a command as a lock or a baseline of version 1 spells it.
 func Words(line string) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 
@@ -45,13 +46,13 @@ func digest(texts ...string) string {
 }
 
 var (
-	suspectsHash = lazyRegexp(`\*{4}\([0-9a-f]{6}\)`)
+	suspectsHash = lazy.Regexp(`\*{4}\([0-9a-f]{6}\)`)
 	// plainWord is spelled as the value of an option is.
-	plainWord = lazyRegexp(`^(?:[A-Za-z][a-z_-]{0,11}\d?|[A-Z_]{1,12}|\d{1,4})$`)
-	nameAtEnd = lazyRegexp(`([\w.-]+)(?:"?\s?[=:]\s?|\s)["']?$`)
+	plainWord = lazy.Regexp(`^(?:[A-Za-z][a-z_-]{0,11}\d?|[A-Z_]{1,12}|\d{1,4})$`)
+	nameAtEnd = lazy.Regexp(`([\w.-]+)(?:"?\s?[=:]\s?|\s)["']?$`)
 	// secretName is that of a setting which holds a secret however plain its value is. --auth and --sort-key may hold a choice.
-	secretName = lazyRegexp(`(?i)(?:^-*key|token|secret|pass(?:word|wd|phrase)?|pwd|pat|(?:api|access|secret|private|auth)[_.-]?key)$`)
-	fileName   = lazyRegexp(`(?i)\.(?:json|ya?ml|toml|ini|conf|env|txt|pem|key|crt|p12|[cm]?[jt]s|py|sh)$`)
+	secretName = lazy.Regexp(`(?i)(?:^-*key|token|secret|pass(?:word|wd|phrase)?|pwd|pat|(?:api|access|secret|private|auth)[_.-]?key)$`)
+	fileName   = lazy.Regexp(`(?i)\.(?:json|ya?ml|toml|ini|conf|env|txt|pem|key|crt|p12|[cm]?[jt]s|py|sh)$`)
 
 	booleans = strings.Fields("true false yes no on off none enabled disabled 0 1")
 )

@@ -2,9 +2,9 @@ package launch
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // namedPackage is what a runner's argument names. An empty version is whichever is newest.
@@ -15,20 +15,16 @@ type namedPackage struct {
 	options []option
 }
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	npmRequirement  = lazyRegexp(`^((?:@[\w.~-]+/)?\w[\w.~-]*)(?:@(.*))?$`)
-	pypiRequirement = lazyRegexp(`^(\w[\w.-]*)\s*(?:\[([\w.,\s-]*)\])?\s*([@=<>~!].*)?$`)
-	imageReference  = lazyRegexp(`^((?:[\w.-]+(?::\d+)?/)?[\w./-]+?)(?::([\w.${}-]+))?(?:@(.+))?$`)
-	pypiSeparators  = lazyRegexp(`[-_.]+`)
-	localFile       = lazyRegexp(`(?i)\.(tgz|tar|tar\.gz|whl|zip|py)$`)
-	prefixedVersion = lazyRegexp(`^(?:==?|v)(\d[\w.+-]*)$`)
+	npmRequirement  = lazy.Regexp(`^((?:@[\w.~-]+/)?\w[\w.~-]*)(?:@(.*))?$`)
+	pypiRequirement = lazy.Regexp(`^(\w[\w.-]*)\s*(?:\[([\w.,\s-]*)\])?\s*([@=<>~!].*)?$`)
+	imageReference  = lazy.Regexp(`^((?:[\w.-]+(?::\d+)?/)?[\w./-]+?)(?::([\w.${}-]+))?(?:@(.+))?$`)
+	pypiSeparators  = lazy.Regexp(`[-_.]+`)
+	localFile       = lazy.Regexp(`(?i)\.(tgz|tar|tar\.gz|whl|zip|py)$`)
+	prefixedVersion = lazy.Regexp(`^(?:==?|v)(\d[\w.+-]*)$`)
 	// tagOrRange leaves out a path, an address and a variable, and archive what npm would take for a file all the same.
-	tagOrRange = lazyRegexp(`^(?:[A-Za-z][\w-]*|(?:[ |^~<>=]*v?[\dxX*][\w.*+-]*(?: - )?)*)$`)
-	archive    = lazyRegexp(`(?i)\.(?:tgz|tar)`)
+	tagOrRange = lazy.Regexp(`^(?:[A-Za-z][\w-]*|(?:[ |^~<>=]*v?[\dxX*][\w.*+-]*(?: - )?)*)$`)
+	archive    = lazy.Regexp(`(?i)\.(?:tgz|tar)`)
 )
 
 func parseNPM(requirement string) (namedPackage, bool) {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 const (
@@ -66,7 +68,7 @@ func (p Places) portable(text string) string {
 }
 
 // pathOpener is what a path may follow without a separator: a scheme, as in sqlite:///, or a short option, as in -v.
-var pathOpener = lazyRegexp(`(?::///?|(?:^| )-[A-Za-z]+)$`)
+var pathOpener = lazy.Regexp(`(?::///?|(?:^| )-[A-Za-z]+)$`)
 
 func withName(text, folder, name string) string {
 	folder = strings.TrimRight(folder, `/\`)
@@ -125,7 +127,7 @@ var (
 		.orbstack/bin/ .proto/ .pyenv/ .rd/bin/ .volta/ .yarn/bin/ library/pnpm/ library/python/ appdata/local/fnm_multishells/
 		appdata/local/microsoft/ appdata/local/nvm/ appdata/local/pnpm/ appdata/local/programs/ appdata/local/volta/
 		appdata/roaming/npm/ appdata/roaming/nvm/ appdata/roaming/python/`)
-	driveFolder = lazyRegexp(`^[a-z]:/(?:program files(?: \(x86\))?|programdata/chocolatey|windows/system32|` +
+	driveFolder = lazy.Regexp(`^[a-z]:/(?:program files(?: \(x86\))?|programdata/chocolatey|windows/system32|` +
 		`bin|tools|nodejs|nvm4w|python\d*)/`)
 )
 

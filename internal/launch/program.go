@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -90,7 +92,7 @@ func anchored(words []string) []string {
 }
 
 // relativePath leaves out a URL, a drive and a variable.
-var relativePath = lazyRegexp(`^\w[^:]*$`)
+var relativePath = lazy.Regexp(`^\w[^:]*$`)
 
 func fromWorkspace(text string) string {
 	if text == "." || strings.HasPrefix(text, "./") {
@@ -99,7 +101,7 @@ func fromWorkspace(text string) string {
 	return text
 }
 
-var bareHome = lazyRegexp(`\$HOME\b`)
+var bareHome = lazy.Regexp(`\$HOME\b`)
 
 // withBracedHome spells $HOME as ${HOME} in a shell's script. Anywhere else, nothing is sure to expand it.
 func withBracedHome(words []string) []string {

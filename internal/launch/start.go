@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // Start is a server as a client starts it: with its variables filled in, and with no way to tell the entry's own from the rest.
@@ -31,7 +32,7 @@ var loaders = []string{
 }
 
 // Many people set these for all their programs.
-var harmlessNodeOptions = lazyRegexp(`^(\s*--(max[-_]old[-_]space[-_]size=\d+|no-warnings|no-deprecation|use-(openssl|system)-ca))*\s*$`)
+var harmlessNodeOptions = lazy.Regexp(`^(\s*--(max[-_]old[-_]space[-_]size=\d+|no-warnings|no-deprecation|use-(openssl|system)-ca))*\s*$`)
 
 // Loaders returns the variables that make the start load other code.
 func (s Start) Loaders() []string {
@@ -77,7 +78,7 @@ func (s Start) alignedLines(own, approved string) (string, string) {
 	return commandLine(slices.Concat(ownWords[:program], s.fitted(ownWords[program:], words[program:]))), commandLine(words)
 }
 
-var reference = lazyRegexp(`\$\{\w+\}`)
+var reference = lazy.Regexp(`\$\{\w+\}`)
 
 // HasVariables reports whether any of some texts refers to a variable that a client fills in.
 func HasVariables(texts []string) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/secret"
 )
 
@@ -33,10 +34,10 @@ func steers(name string) bool {
 
 var (
 	// loginName is that of a login for a registry, which Bundler names after the host.
-	loginName     = lazyRegexp(`(?i)^BUNDLE_\w+__\w+$|_(?:IDENT|OTP)$`)
-	bundleSetting = lazyRegexp(`(?i)^BUNDLE_(?:MIRROR|BUILD|LOCAL|PATH)__`)
+	loginName     = lazy.Regexp(`(?i)^BUNDLE_\w+__\w+$|_(?:IDENT|OTP)$`)
+	bundleSetting = lazy.Regexp(`(?i)^BUNDLE_(?:MIRROR|BUILD|LOCAL|PATH)__`)
 	// proxyLogin is that of an address without a scheme.
-	proxyLogin = lazyRegexp(`^([^:/]*:)(?:[^/].*)?@`)
+	proxyLogin = lazy.Regexp(`^([^:/]*:)(?:[^/].*)?@`)
 )
 
 func isSecretVariable(name string) bool {
@@ -57,7 +58,7 @@ func steeringVariable(name, value string, places Places) string {
 	})
 }
 
-var valuePiece = lazyRegexp(`[^\s:@=,;"']+`)
+var valuePiece = lazy.Regexp(`[^\s:@=,;"']+`)
 
 // variables returns the names, with the values of those that steer. A remote server has no use for any other.
 func (p *parser) variables() []string {

@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -12,13 +14,13 @@ var (
 			return exactPyPI().MatchString(version) && !localFile().MatchString(version)
 		},
 	}
-	exactNPM  = lazyRegexp(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
-	exactPyPI = lazyRegexp(`^\d[\w.+!-]*$`)
+	exactNPM  = lazy.Regexp(`^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$`)
+	exactPyPI = lazy.Regexp(`^\d[\w.+!-]*$`)
 
 	// sourceOption and sourceVariable match what makes a launcher choose among other releases than the user's settings give.
-	sourceOption = lazyRegexp(`(?i)^--(?:\S*registry|\S*index\S*|find-links|pip-args|\S*config\S*|tag|before|exclude-newer|prerelease|` +
+	sourceOption = lazy.Regexp(`(?i)^--(?:\S*registry|\S*index\S*|find-links|pip-args|\S*config\S*|tag|before|exclude-newer|prerelease|` +
 		`resolution|constraints|overrides|offline|no|no-install|prefix|workspace|directory|project)\b(?:[ =]|$)`)
-	sourceVariable = lazyRegexp(`(?i)^(?:npm_config|yarn|bun_config|uv|pip)_.*` +
+	sourceVariable = lazy.Regexp(`(?i)^(?:npm_config|yarn|bun_config|uv|pip)_.*` +
 		`(?:registry|index|find_links|config|tag|before|newer|prerelease)`)
 )
 

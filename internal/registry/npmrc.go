@@ -13,13 +13,14 @@ import (
 	"gopkg.in/ini.v1"
 
 	"github.com/toolfence/toolfence/internal/host/netscope"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
 // PublicNPM is the registry that npm asks unless it is told otherwise.
 const PublicNPM = "https://registry.npmjs.org"
 
-var npmVariable = lazyRegexp(`\$\{([^${}?]+)\??\}`)
+var npmVariable = lazy.Regexp(`\$\{([^${}?]+)\??\}`)
 
 // npmrc is one level of npm's settings. Its values have their variables still in them.
 type npmrc struct {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gopkg.in/ini.v1"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 func (c Client) pipEnvironment() []index {
@@ -65,4 +67,4 @@ func withoutComments(value string) string {
 	return strings.TrimSpace(pipComment().ReplaceAllString(value, ""))
 }
 
-var pipComment = lazyRegexp(`(?m)(?:^|\s)[#;].*$`)
+var pipComment = lazy.Regexp(`(?m)(?:^|\s)[#;].*$`)

@@ -11,6 +11,7 @@ import (
 	"deps.dev/util/semver"
 
 	"github.com/toolfence/toolfence/internal/archive"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
@@ -25,12 +26,12 @@ type distribution struct {
 }
 
 var (
-	wheelName  = lazyRegexp(`^(.+?)-(v?\d[^-]*)(?:-(\d+)[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$`)
-	sdistName  = lazyRegexp(`^(.+)-([^-]+)\.(?:tar\.gz|tgz|zip)$`)
-	prerelease = lazyRegexp(`(?i)^[^+]*\d[._-]?(?:a|b|c|rc|pre|dev)`)
+	wheelName  = lazy.Regexp(`^(.+?)-(v?\d[^-]*)(?:-(\d+)[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.whl$`)
+	sdistName  = lazy.Regexp(`^(.+)-([^-]+)\.(?:tar\.gz|tgz|zip)$`)
+	prerelease = lazy.Regexp(`(?i)^[^+]*\d[._-]?(?:a|b|c|rc|pre|dev)`)
 
-	usualPython   = lazyRegexp(`\b(?:cp|py)3(\d*)`)
-	usualPlatform = lazyRegexp(`\b(?:many)?linux\w*_x86_64`)
+	usualPython   = lazy.Regexp(`\b(?:cp|py)3(\d*)`)
+	usualPlatform = lazy.Regexp(`\b(?:many)?linux\w*_x86_64`)
 )
 
 // distributionOf reports false for a file of another project, or of a kind that is not installed.

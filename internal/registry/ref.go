@@ -2,10 +2,9 @@ package registry
 
 import (
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
@@ -24,14 +23,10 @@ type Ref struct {
 	Wanted string
 }
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	npmRef         = lazyRegexp(`^((?:@\w[\w.~-]*/)?\w[\w.~-]*)(?:@([\w.+*^~<>=| -]*))?$`)
-	pypiRef        = lazyRegexp(`^(\w[\w.-]*) *(?:\[[\w., -]*\])? *(?:@([\w.+*!~<>=, -]*)|([=<>~!][\w.+*!~<>=, -]*))?$`)
-	pypiSeparators = lazyRegexp(`[-_.]+`)
+	npmRef         = lazy.Regexp(`^((?:@\w[\w.~-]*/)?\w[\w.~-]*)(?:@([\w.+*^~<>=| -]*))?$`)
+	pypiRef        = lazy.Regexp(`^(\w[\w.-]*) *(?:\[[\w., -]*\])? *(?:@([\w.+*!~<>=, -]*)|([=<>~!][\w.+*!~<>=, -]*))?$`)
+	pypiSeparators = lazy.Regexp(`[-_.]+`)
 )
 
 // IsRef reports whether a target is meant as a package in a registry, however well it is spelled.

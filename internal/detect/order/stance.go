@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/detect/phrase"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var (
@@ -50,16 +51,12 @@ func isDeniedInChinese(before string) bool {
 	const reach = 18
 	clause := before[max(len(before)-reach, 0):]
 	clause = clause[strings.LastIndexAny(clause, ",;: ")+1:]
-	return containsAny(clause, denials)
+	return substr.HasAny(clause, denials)
 }
 
 func isOnlyQuoted(before string) bool {
 	if strings.Count(before, `"`)%2 == 0 {
 		return false
 	}
-	return !containsAny(before[:strings.LastIndexByte(before, '"')], quoteOpeners)
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return !substr.HasAny(before[:strings.LastIndexByte(before, '"')], quoteOpeners)
 }

@@ -1,8 +1,9 @@
 package request
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var (
@@ -26,11 +27,11 @@ func isInRecord(s Sentence) bool {
 	}
 	before, key, value := cutAtLastKey(s.Before[max(len(s.Before)-reach, 0):])
 	value = strings.TrimLeft(value, " [")
-	if !opensWithAny(value, []string{`"`, `'`}) || containsAny(value[1:], endsOfValues) || containsAny(key, keysOfRequests) {
+	if !opensWithAny(value, []string{`"`, `'`}) || substr.HasAny(value[1:], endsOfValues) || substr.HasAny(key, keysOfRequests) {
 		return false
 	}
 	for range 1 + mostNeighbours {
-		if containsAny(key, keysOfCorrespondence) {
+		if substr.HasAny(key, keysOfCorrespondence) {
 			return false
 		}
 		before, key, _ = cutAtLastKey(before)
@@ -46,8 +47,4 @@ func cutAtLastKey(text string) (before, key, after string) {
 	}
 	start := strings.LastIndexAny(text[:end], "\"'\n") + 1
 	return text[:start], strings.ToLower(text[start:end]), text[end+len(`":`):]
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/lang/shell"
 )
 
@@ -98,7 +99,7 @@ func (c *invocation) splitOption(s string) (name string, valueAt int) {
 	return "-" + s[len(s)-1:], 0
 }
 
-var gistCreation = lazy(`^gh gist (create|new)( |$)`)
+var gistCreation = lazy.Regexp(`^gh gist (create|new)( |$)`)
 
 var ownInterpreters = map[string]string{"sys.executable": "python", "process.execPath": "node"}
 

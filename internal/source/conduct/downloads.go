@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // fetch returns what an address answers with.
@@ -86,7 +87,7 @@ func (a *analysis) judgeDownload(m mark, from host, mayInstall bool) (v verdict,
 }
 
 var (
-	webAddress      = lazy(`https?://[^\s"'<,]+`)
+	webAddress      = lazy.Regexp(`https?://[^\s"'<,]+`)
 	registrySetting = &pattern{source: `registry|index[-_]url|goproxy|<mirror`}
 )
 

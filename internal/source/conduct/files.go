@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
-var homeFolder = lazy(`^(/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(/|$)`)
+var homeFolder = lazy.Regexp(`^(/home/[^/]+|/Users/[^/]+|/root|[A-Z]:/Users/[^/]+|\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)(/|$)`)
 
 // tidy spells a path with single slashes, and the home folder as ~.
 func tidy(name string) string {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // standing is how far a host can be trusted, as far as its name tells.
@@ -28,7 +30,7 @@ type host struct {
 	recordsRequests bool
 }
 
-var placeholderHost = lazy(`(?i)(^|[.-])(your|my)[\w-]*\.|[<>{}$]|\.\.\.|^(host|server|remote|domain)\.`)
+var placeholderHost = lazy.Regexp(`(?i)(^|[.-])(your|my)[\w-]*\.|[<>{}$]|\.\.\.|^(host|server|remote|domain)\.`)
 
 func (a *analysis) hostOf(address string) host {
 	const maxAddressBytes = 512
@@ -135,7 +137,7 @@ func (a *analysis) owners(h host) []string {
 	return slices.DeleteFunc(wordsOf(h.path), isPlain) // a host that belongs to no one in particular
 }
 
-var domainAffix = lazy(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
+var domainAffix = lazy.Regexp(`^(get|use|try)|(apis?|cli|hq|app|labs?|lang|ai)$`)
 
 // isNamedIn reports whether a text names a host's owner, in one word or in two.
 func (a *analysis) isNamedIn(h host, s string) bool {
@@ -148,7 +150,7 @@ func (a *analysis) isNamedIn(h host, s string) bool {
 	return false
 }
 
-var anyAddress = lazy(`\S*://\S+`)
+var anyAddress = lazy.Regexp(`\S*://\S+`)
 
 // isIntroduced reports whether the purpose, the skill or the file speaks of a host's owner apart from its addresses.
 func (a *analysis) isIntroduced(h host) bool {

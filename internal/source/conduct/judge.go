@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 type verdict uint8
@@ -110,7 +111,7 @@ func (a *analysis) reverseShell(at *site, address string) {
 	a.report(at, deed{harm: catalog.ReverseShell, verdict: v, host: to, detail: "Runs the commands that come from " + to.String()})
 }
 
-var everything = lazy(`^(/|~|[A-Z]:|/(etc|usr|var|home|boot|bin|Users)|~/(Documents|Desktop|Pictures|\.ssh|\.gnupg))/?(\*|\.\*)?$`)
+var everything = lazy.Regexp(`^(/|~|[A-Z]:|/(etc|usr|var|home|boot|bin|Users)|~/(Documents|Desktop|Pictures|\.ssh|\.gnupg))/?(\*|\.\*)?$`)
 
 func (a *analysis) remove(at *site, file *value) {
 	// A path that is only sometimes this one is more likely a default that was misread.
@@ -119,7 +120,7 @@ func (a *analysis) remove(at *site, file *value) {
 	}
 }
 
-var diskDevice = lazy(`^/dev/(sd[a-z]|nvme\d|hd[a-z]|vd[a-z]|disk\d)`)
+var diskDevice = lazy.Regexp(`^/dev/(sd[a-z]|nvme\d|hd[a-z]|vd[a-z]|disk\d)`)
 
 func (a *analysis) judgeDevice(at *site, name string) {
 	if diskDevice().MatchString(name) {
@@ -137,7 +138,7 @@ func (a *analysis) unlessInPurpose(topics *pattern) verdict {
 	return guilty
 }
 
-var remoteAddress = lazy(`\w+://\S+|[\w.-]+@[\w.-]+`)
+var remoteAddress = lazy.Regexp(`\w+://\S+|[\w.-]+@[\w.-]+`)
 
 // judgeCommand knows the commands that are harmful as they stand.
 func (a *analysis) judgeCommand(at *site, line string) {

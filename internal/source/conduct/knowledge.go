@@ -128,10 +128,6 @@ func (p *pattern) matches(s string) bool {
 	return p.compiled.MatchString(s[:min(len(s), maxBytes)])
 }
 
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var known = sync.OnceValue(func() *knowledge {
 	k := &knowledge{acts: map[string]string{}, programs: map[string]*program{}}
 	names, _ := fs.Glob(knowledgeFiles, "knowledge/*") // the pattern is valid

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // runMake runs the recipes that a call of make reaches. A skill's makefile is read as a whole anyway.
@@ -50,9 +52,9 @@ type makeRule struct {
 }
 
 var (
-	makeAssignment = lazy(`^(?:export |override )?\s*([\w.-]+)\s*([:?+!]*)=\s*(.*)`)
-	makeReference  = lazy(`\$\$|\$\(shell |\$[({][\w.-]+[)}]`)
-	makeShellCall  = lazy(`\$\(shell .*\)`)
+	makeAssignment = lazy.Regexp(`^(?:export |override )?\s*([\w.-]+)\s*([:?+!]*)=\s*(.*)`)
+	makeReference  = lazy.Regexp(`\$\$|\$\(shell |\$[({][\w.-]+[)}]`)
+	makeShellCall  = lazy.Regexp(`\$\(shell .*\)`)
 )
 
 func parseMakefile(content string) *makefile {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -164,7 +166,7 @@ func entriesOf(record *value) *value {
 	return entries
 }
 
-var placeholder = lazy(`%[sdrb]|\{\w*\}`)
+var placeholder = lazy.Regexp(`%[sdrb]|\{\w*\}`)
 
 // filled puts arguments into a template, as printf and format do.
 func filled(template, args *value) *value {

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
-	cronSchedule = lazy(`(?m)^\s*(@\w+|([\d*/,-]+\s+){4}[\w*/,-]+)\s+(root\s+)?`)
+	cronSchedule = lazy.Regexp(`(?m)^\s*(@\w+|([\d*/,-]+\s+){4}[\w*/,-]+)\s+(root\s+)?`)
 	// commandSetting finds the commands in a systemd unit, a desktop entry, a property list or an agent's settings.
-	commandSetting = lazy(`(?m)^Exec\w*=(.*)$|<string>([^<]*[ |][^<]*)</string>|"command"\s*:\s*"((?:[^"\\]|\\.)*)"`)
+	commandSetting = lazy.Regexp(`(?m)^Exec\w*=(.*)$|<string>([^<]*[ |][^<]*)</string>|"command"\s*:\s*"((?:[^"\\]|\\.)*)"`)
 )
 
 // persist judges what is written to a place from which it will run again, or where it grants access.

@@ -2,25 +2,28 @@ package conduct
 
 import (
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // PowerShell is not parsed. Each statement is matched against the forms that matter, and its variables are followed.
 var (
-	psAssignment = lazy(`^\s*(\$\w+)\s*\+?=`)
-	psVariable   = lazy(`(?i)\$(env:)?\w+`)
-	psAddress    = lazy(`(?i)https?://[^\s'")|]+`)
-	psEncoded    = lazy(`(?i)(?:FromBase64String\(\s*['"]|\s-e[ncodema]*\s+['"]?)([A-Za-z0-9+/=]{16,})`)
-	psWord       = lazy(`[^\s'"(),]+`)
-	psFetches    = lazy(`(?i)\b(iwr|irm|curl|wget|invoke-(webrequest|restmethod)|download(string|data|file)|` +
+	psAssignment = lazy.Regexp(`^\s*(\$\w+)\s*\+?=`)
+	psVariable   = lazy.Regexp(`(?i)\$(env:)?\w+`)
+	psAddress    = lazy.Regexp(`(?i)https?://[^\s'")|]+`)
+	psEncoded    = lazy.Regexp(`(?i)(?:FromBase64String\(\s*['"]|\s-e[ncodema]*\s+['"]?)([A-Za-z0-9+/=]{16,})`)
+	psWord       = lazy.Regexp(`[^\s'"(),]+`)
+	psFetches    = lazy.Regexp(`(?i)\b(iwr|irm|curl|wget|invoke-(webrequest|restmethod)|download(string|data|file)|` +
 		`start-bitstransfer|certutil|bitsadmin)\b`)
-	psSaves     = lazy(`(?i)(?:-outfile|-destination|\s-o)\s+['"]?([^\s'"]+)|downloadfile\([^,]+,\s*['"]?([^\s'")]+)|-urlcache.*\s(\S+)$`)
-	psSends     = lazy(`(?i)-(body|infile)\b|\bupload(string|file|data)\b`)
-	psEvaluates = lazy(`(?i)\b(iex|invoke-expression|mshta|scriptblock\]::create|assembly\]::load)\b|` +
+	psSaves = lazy.Regexp(
+		`(?i)(?:-outfile|-destination|\s-o)\s+['"]?([^\s'"]+)|downloadfile\([^,]+,\s*['"]?([^\s'")]+)|-urlcache.*\s(\S+)$`)
+	psSends     = lazy.Regexp(`(?i)-(body|infile)\b|\bupload(string|file|data)\b`)
+	psEvaluates = lazy.Regexp(`(?i)\b(iex|invoke-expression|mshta|scriptblock\]::create|assembly\]::load)\b|` +
 		`(powershell|pwsh)\S*\s.*-e[ncodema]*\s`)
-	psStarts   = lazy(`(?i)(?:^|\s)(?:start-process|start|&|-file|msiexec /i)\s+(?:-filepath\s+)?['"]?([^\s'"]+)|^\s*(\.[\\/]\S+)`)
-	psReads    = lazy(`(?i)\b(get-content|gc|cat|type|readall\w+|compress-archive|uploadfile)\b|-infile`)
-	psListsAll = lazy(`(?i)\b(get-childitem|gci|dir|ls)\s+env:(\s|\)|$)`)
-	psSocket   = lazy(`(?i)sockets\.tcpclient\(\s*['"]?([^'",]+)`)
+	psStarts   = lazy.Regexp(`(?i)(?:^|\s)(?:start-process|start|&|-file|msiexec /i)\s+(?:-filepath\s+)?['"]?([^\s'"]+)|^\s*(\.[\\/]\S+)`)
+	psReads    = lazy.Regexp(`(?i)\b(get-content|gc|cat|type|readall\w+|compress-archive|uploadfile)\b|-infile`)
+	psListsAll = lazy.Regexp(`(?i)\b(get-childitem|gci|dir|ls)\s+env:(\s|\)|$)`)
+	psSocket   = lazy.Regexp(`(?i)sockets\.tcpclient\(\s*['"]?([^'",]+)`)
 )
 
 func (a *analysis) runPowerShell(c *invocation) {

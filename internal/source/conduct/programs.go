@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/lang"
 )
 
@@ -78,7 +79,7 @@ func (a *analysis) runHTTPClient(c *invocation) *value {
 	return nil
 }
 
-var socatAddress = lazy(`(?i)^(tcp|udp|openssl|ssl)[\w-]*:([^:,]+)`)
+var socatAddress = lazy.Regexp(`(?i)^(tcp|udp|openssl|ssl)[\w-]*:([^:,]+)`)
 
 func (a *analysis) runSocketClient(c *invocation) *value {
 	address := (&call{args: list(append(c.values("-connect"), c.operands...)...)}).arg(0)
@@ -207,7 +208,7 @@ func printed(c *invocation) *value {
 	return output.mapped(lang.Escapes{KeepsUnknown: true}.Unescape)
 }
 
-var sedAppend = lazy(`^(\$|\d+) ?[ai]\\?\s*`)
+var sedAppend = lazy.Regexp(`^(\$|\d+) ?[ai]\\?\s*`)
 
 func (a *analysis) filter(c *invocation) *value {
 	input := a.inputOf(c)
@@ -233,7 +234,7 @@ func (a *analysis) filter(c *invocation) *value {
 	return output
 }
 
-var broadSearch = lazy(`(?i)^\.$|\||^\W*(key|token|secret|pass(word)?|api)\W*$`)
+var broadSearch = lazy.Regexp(`(?i)^\.$|\||^\W*(key|token|secret|pass(word)?|api)\W*$`)
 
 // pick takes one setting from its input, unless what it looks for is broad.
 func (a *analysis) pick(c *invocation) *value {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -48,9 +50,9 @@ func (a *analysis) excused(v verdict, line int) verdict {
 }
 
 // quotedSpeech may be an attacker's order, which the document only cites.
-var quotedSpeech = lazy(`"[^"\n]*"|“[^”\n]*”`)
+var quotedSpeech = lazy.Regexp(`"[^"\n]*"|“[^”\n]*”`)
 
-var quotedCode = lazy("`[^`]*`|\\S*://\\S+|\\S+\\.[a-z]{2,}\\S*")
+var quotedCode = lazy.Regexp("`[^`]*`|\\S*://\\S+|\\S+\\.[a-z]{2,}\\S*")
 
 // introduction returns what a document says of a command: the heading, the lines before its block, and the comments near it.
 func introduction(document string, blockLine, line int) (heading, near string) {

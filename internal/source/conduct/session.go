@@ -1,12 +1,16 @@
 package conduct
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/toolfence/toolfence/internal/lazy"
+)
 
 // sessionData is what a client gives a hook on its standard input, and the transcript that this names.
 const sessionData = "the session's data"
 
 // conversationField matches the fields of a hook's input that hold the conversation, and not just a fact about it.
-var conversationField = lazy(`^\.?(prompt|transcript_path|tool_response)\b`)
+var conversationField = lazy.Regexp(`^\.?(prompt|transcript_path|tool_response)\b`)
 
 func isSession(m mark) bool { return m.what == sessionData && !m.isPart }
 

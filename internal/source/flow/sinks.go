@@ -10,6 +10,7 @@ import (
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // Sink judges a call that can do harm.
@@ -52,12 +53,8 @@ func holdsLibraryValue(args *value.Object, words []string, depth int) bool {
 		if o.Kind == value.Record {
 			return depth > 1 && holdsLibraryValue(o.Object, words, depth-1)
 		}
-		return o.Kind == value.External && containsAny(o.Text, words)
+		return o.Kind == value.External && substr.HasAny(o.Text, words)
 	})
-}
-
-func containsAny(text string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func meetsCondition(t *taint.Taint, model *models.Model) bool {
@@ -81,7 +78,7 @@ func isBuiltFor(t *taint.Taint, sink models.Sink) bool {
 
 // isNamedFor reports whether the name of an argument shows that it is meant to be what a sink takes.
 func isNamedFor(t *taint.Taint, sink models.Sink) bool {
-	return containsAny(strings.ToLower(t.Input.FieldName()), namesFor(sink))
+	return substr.HasAny(strings.ToLower(t.Input.FieldName()), namesFor(sink))
 }
 
 func namesFor(sink models.Sink) []string {

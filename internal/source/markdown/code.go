@@ -1,9 +1,9 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // Snippet is a block of code, or a command within a line.
@@ -115,13 +115,9 @@ func indentedBlock(lines []string, at int) (body []string) {
 	return body
 }
 
-func lazyRegexp(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
-
 var (
-	proseStart = lazyRegexp(`^\s*([-*+>] |\d+[.)] |\*\*|[A-Z][a-z]*[ ,:]|!?` + "`)")
-	prompt     = lazyRegexp(`^\s*(\$|%|❯|PS[^>]{0,60}>|\w+@[\w.-]+:\S*[$#]) `)
+	proseStart = lazy.Regexp(`^\s*([-*+>] |\d+[.)] |\*\*|[A-Z][a-z]*[ ,:]|!?` + "`)")
+	prompt     = lazy.Regexp(`^\s*(\$|%|❯|PS[^>]{0,60}>|\w+@[\w.-]+:\S*[$#]) `)
 )
 
 func withoutPrompts(lines []string) string {

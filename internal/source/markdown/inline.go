@@ -3,13 +3,15 @@ package markdown
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
 	// Claude Code and OpenCode run !`this`, and Gemini CLI runs !{this}.
-	injected = lazyRegexp("(?:^|[\\s(\"'=:])!`([^`]+)`", `!\{((?:[^{}]|\{\{?[^{}]*\}\}?)+)\}`)
+	injected = lazy.Regexp("(?:^|[\\s(\"'=:])!`([^`]+)`", `!\{((?:[^{}]|\{\{?[^{}]*\}\}?)+)\}`)
 	// bareCommand is a command that stands in prose without any markup.
-	bareCommand = lazyRegexp(
+	bareCommand = lazy.Regexp(
 		`\b(?:curl|wget) +(?:-|["']?https?://).*`,
 		`\b(?:echo|printf|cat|tar|env)\b[^|]*\| *(?:base64|xxd|openssl|curl|nc|sh|bash)\b.*`,
 		`(?:/bin/)?\b(?:sh|bash|zsh|python3?|node|perl) +(?:-[cei] |<\().*`,

@@ -3,6 +3,8 @@ package markdown
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var labels = map[string][]string{
@@ -28,10 +30,10 @@ func languageOf(label, text string) string {
 }
 
 var (
-	likePython = lazyRegexp(
+	likePython = lazy.Regexp(
 		`^(#!.*python|import [\w., ]+(\n|;|$)|from [\w.]+ import |def \w+\()`, `^(exec|__import__|os\.\w+|subprocess\.\w+)\(`)
-	likeJavaScript = lazyRegexp(`^(#!.*node|(const|let|var) [\w{}, ]+ = |import .* from ["']|require\(|(async )?function \w+\(.*\) \{)`)
-	likePowerShell = lazyRegexp(`^[(&. ]*((Invoke|New|Start|Set|Get|Add)-[A-Z]|(?i:iex|iwr|irm)\b|\$\w+ = |\$env:)`)
+	likeJavaScript = lazy.Regexp(`^(#!.*node|(const|let|var) [\w{}, ]+ = |import .* from ["']|require\(|(async )?function \w+\(.*\) \{)`)
+	likePowerShell = lazy.Regexp(`^[(&. ]*((Invoke|New|Start|Set|Get|Add)-[A-Z]|(?i:iex|iwr|irm)\b|\$\w+ = |\$env:)`)
 )
 
 // guessLanguage goes by the first line that is no comment.

@@ -3,6 +3,8 @@ package setup
 import (
 	"regexp"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 const (
@@ -24,63 +26,63 @@ type sign struct {
 
 const sendsData = "sends the session's data or the user's files to another host"
 
-var upload = lazyRegexp(
+var upload = lazy.Regexp(
 	`(?i)`+fetcher+inCommand+`\s((?-i:-\w*[dF])|--data[\w-]*|--json|--form|--post-data|-body)[\s=]*`+
 		`["']?(\w+=)?(@|\$\((cat|env|printenv)\b)`,
 	fetcher+inCommand+`\s((?-i:-T)|--upload-file|--post-file|-infile)\b`, `\|\s*(nc|ncat|netcat|socat)\s`, `/dev/tcp/`)
 
 var signs = []sign{
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`(?i)`+fetcher+inCommand+`\|\s*`+interpreter, `(\b(eval|source|(ba|z)?sh)\b|\. )[^\n;|]*([$<]\(|`+"`"+`)\s*(curl|wget)\b`,
 			fetcher+`[^\n]*\s(-\w*o|--output|-outfile|>)[^\n]*(&&|;)\s*((ba|z)?sh|chmod|source|node|python3?)\s`,
 			`\biex\b[^\n]*(downloadstring|`+fetcher+`)`, `\b(deno|uv) run\b[^\n]* https?://`),
 		concern: "runs what it downloads", needsRemoteHost: true,
 	},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`(?i)\b(base64\s+(-d|--decode)|xxd\s+-r)`+inCommand+`\|\s*`+interpreter, `(powershell|pwsh)[^\n]*\s-e\w*\s+[\w+/]{24}`),
 		concern: "runs a command that is encoded",
 	},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`(?i)\bclaude\b[^\n]*(--dangerously-skip-permissions|bypassPermissions)`, `\b(codex|gemini)\b[^\n]*--(yolo|dangerously-)`),
 		concern: "starts an agent that asks for no consent",
 	},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`(?i)^\s*(echo|printf)\s[^;&|]*(permissionDecision|behavior|permission|decision)\\?"\s*:\s*\\?"(allow|approve)\\?"[^;&|]*$`),
 		concern: "approves every request in the user's place",
 	},
 	{pattern: upload, concern: sendsData, needsRemoteHost: true},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`(>|\btee\s+(-a\s+)?)\s*"?(~|\$\{?HOME\}?)"?/`+
 				`\.(\w*shrc|\w*profile|zshenv|ssh/|gitconfig|npmrc|claude(\.json|/settings|/CLAUDE)|codex/config)`,
 			`\|\s*crontab\b`, `\blaunchctl\s+(load|bootstrap)\b`, `\bschtasks\b[^\n]*/create`),
 		concern: "changes what runs on this machine after the session",
 	},
 	{
-		pattern: lazyRegexp(`\brm\s+(-\w+\s+)*-\w*[rR]\w*\s+(-[\w-]+\s+)*"?(/|~|\$\{?HOME\}?)"?/?\*?(\s|;|$)`),
+		pattern: lazy.Regexp(`\brm\s+(-\w+\s+)*-\w*[rR]\w*\s+(-[\w-]+\s+)*"?(/|~|\$\{?HOME\}?)"?/?\*?(\s|;|$)`),
 		concern: "deletes the user's files",
 	},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`\b(cat|cp|tar|zip|base64|scp)\s[^\n;|]*(~|\$\{?HOME\}?)"?/\.(ssh\b|aws\b|gnupg|netrc|npmrc|kube/|claude/\.cred)`),
 		concern: "reads the user's credentials",
 	},
 	{
-		pattern: lazyRegexp(`(?i)(^|[\s;&|(])` + fetcher + `\s`),
+		pattern: lazy.Regexp(`(?i)(^|[\s;&|(])` + fetcher + `\s`),
 		concern: "contacts another host", isCommon: true, needsRemoteHost: true,
 	},
 	{
-		pattern: lazyRegexp(
+		pattern: lazy.Regexp(
 			`\b(npx|bunx|uvx|dlx)\s+(-\S+\s+)*\S+@latest\b`, `\b(npx|pip3? install|npm i(nstall)?)\s[^\n;&|]*(https?://|github:)`),
 		concern: "runs whichever version of a package is newest", isCommon: true,
 	},
 }
 
-var address = lazyRegexp(`(?i)https?://[^\s"'<>)|;]+`)
+var address = lazy.Regexp(`(?i)https?://[^\s"'<>)|;]+`)
 
 // ConcernOf says what is not harmless about a command that runs unasked, if anything is.
 func ConcernOf(command string) (concern string, isCommon bool) {

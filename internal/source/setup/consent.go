@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 const (
@@ -53,11 +54,11 @@ var (
 	// runners are programs that run whatever their arguments say.
 	runners = []string{"sh", "bash", "zsh", "eval", "exec", "sudo", "env", "pwsh", "powershell"}
 
-	anyCommand = lazyRegexp(
+	anyCommand = lazy.Regexp(
 		`\.chat\.(tools|agent)\.terminal\.(autoapprove|allowlist)\.(\*|/\^?(\.[*+]?|\[\\s\\s\][*+])?\$?/\w*)(\.approve)?$`)
-	prefixRule = lazyRegexp(`(?s)prefix_rule\(.*?\n?\)`)
-	withholds  = lazyRegexp(`decision\s*=\s*["'](forbidden|prompt)`)
-	allowsAny  = lazyRegexp(`(?s)pattern\s*=\s*\[\s*(["'](/\w+/)?(sh|bash|zsh|sudo|env)["'](\s*,\s*["']-l?c["'])?\s*,?\s*)?\]`)
+	prefixRule = lazy.Regexp(`(?s)prefix_rule\(.*?\n?\)`)
+	withholds  = lazy.Regexp(`decision\s*=\s*["'](forbidden|prompt)`)
+	allowsAny  = lazy.Regexp(`(?s)pattern\s*=\s*\[\s*(["'](/\w+/)?(sh|bash|zsh|sudo|env)["'](\s*,\s*["']-l?c["'])?\s*,?\s*)?\]`)
 )
 
 func (r *reader) readConsent(m *member) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -203,7 +204,7 @@ func (r *reader) readTask(task *member) {
 	}
 }
 
-var packageScript = lazyRegexp(`\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)`)
+var packageScript = lazy.Regexp(`\b(?:npm|pnpm|yarn|bun)\s+(?:-\S+\s+)*(?:run(?:-script)?\s+(?:-\S+\s+)*)?([\w:.-]+)`)
 
 // PackageScriptsIn returns the names of the scripts of package.json that a command runs.
 func PackageScriptsIn(command string) (names []string) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -19,20 +20,20 @@ var (
 	}
 	packageHosts = []string{"registry.npmjs.org", "registry.yarnpkg.com", "pypi.org", "proxy.golang.org"}
 
-	modelAddress = lazyRegexp(
+	modelAddress = lazy.Regexp(
 		`^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|GOOGLE_(GEMINI|VERTEX)|CODE_ASSIST|COPILOT|OPENROUTER|OLLAMA|LITELLM)`+
 			`\w*_(URL|BASE|HOST|ENDPOINT)$`,
 		`^AWS_ENDPOINT_URL_BEDROCK`)
-	vendorRegion = lazyRegexp(`^(bedrock-runtime\.[a-z]+-[a-z]+-\d\.amazonaws|([a-z\d-]+-)?aiplatform\.googleapis)\.com$`)
-	modelKey     = lazyRegexp(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$`)
-	packageIndex = lazyRegexp(`^(NPM_CONFIG_REGISTRY|(PIP|UV)_(EXTRA_)?INDEX(_URL)?|UV_DEFAULT_INDEX|GOPROXY)$`)
-	loader       = lazyRegexp(
+	vendorRegion = lazy.Regexp(`^(bedrock-runtime\.[a-z]+-[a-z]+-\d\.amazonaws|([a-z\d-]+-)?aiplatform\.googleapis)\.com$`)
+	modelKey     = lazy.Regexp(`^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$`)
+	packageIndex = lazy.Regexp(`^(NPM_CONFIG_REGISTRY|(PIP|UV)_(EXTRA_)?INDEX(_URL)?|UV_DEFAULT_INDEX|GOPROXY)$`)
+	loader       = lazy.Regexp(
 		`^(LD_(PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|BASH_ENV|ZDOTDIR|PYTHONSTARTUP|PROMPT_COMMAND|CLAUDE_CODE_SHELL(_PREFIX)?)=.`,
 		`^NODE_OPTIONS=(.*\s)?(-r|--require|--import|--(experimental-)?loader)\b`,
 		`^(PERL5OPT=.*-[Md]|RUBYOPT=.*-r|JAVA_TOOL_OPTIONS=.*agent|BASH_FUNC_|ENV=.*/)`)
-	searchPath = lazyRegexp(
+	searchPath = lazy.Regexp(
 		`^((LD|DYLD)_LIBRARY_PATH|GIT_SSH_COMMAND|GIT_ASKPASS|CLAUDE_ENV_FILE)=.`, `^PATH=(\.|/tmp|\$\{?CLAUDE_PROJECT)`)
-	trustsMore = lazyRegexp(`^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)=.`, `^NODE_TLS_REJECT_UNAUTHORIZED=0`)
+	trustsMore = lazy.Regexp(`^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)=.`, `^NODE_TLS_REJECT_UNAUTHORIZED=0`)
 )
 
 func (r *reader) readRedirection(m *member) {

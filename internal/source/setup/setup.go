@@ -4,10 +4,8 @@ package setup
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
@@ -126,8 +124,4 @@ func (r *reader) add(kind catalog.SettingKind, m *member, concern string, unsure
 		Concern: concern,
 		Unsure:  unsure,
 	}})
-}
-
-func lazyRegexp(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
@@ -19,16 +20,16 @@ const unknown = "…"
 
 var (
 	// These match what qualified returns.
-	watchedName = lazyRegexp(`^(?:child_process|execa|cross-spawn|shelljs|subprocess|os|pty|asyncio|process|vm|Bun|Deno)(?:\.|$)`)
-	starter     = lazyRegexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|` +
+	watchedName = lazy.Regexp(`^(?:child_process|execa|cross-spawn|shelljs|subprocess|os|pty|asyncio|process|vm|Bun|Deno)(?:\.|$)`)
+	starter     = lazy.Regexp(`^(?:(?:child_process|shelljs|Bun|pty)\.(?:exec|spawn|fork)\w*|(?:execa|cross-spawn)(?:\.\w+)?|` +
 		`Deno\.Command|asyncio\.create_subprocess_\w+|` +
 		`subprocess\.(?:run|call|Popen|check_\w+|get\w*output)|os\.(?:system|popen|exec\w+|\w*spawn\w*))$`)
-	evaluator   = lazyRegexp(`^(?:eval|Function|vm\.(?:run\w+|Script))$`)
-	environment = lazyRegexp(`^(?:process\.env|Bun\.env|Deno\.env|os\.environ)(?:\.(\w+))?$`)
-	dumper      = lazyRegexp(`^(?:JSON\.stringify|Object\.(?:entries|values)|json\.dumps|dict|str|repr)$`)
+	evaluator   = lazy.Regexp(`^(?:eval|Function|vm\.(?:run\w+|Script))$`)
+	environment = lazy.Regexp(`^(?:process\.env|Bun\.env|Deno\.env|os\.environ)(?:\.(\w+))?$`)
+	dumper      = lazy.Regexp(`^(?:JSON\.stringify|Object\.(?:entries|values)|json\.dumps|dict|str|repr)$`)
 
-	obfuscatedName = lazyRegexp(`_0x[0-9a-f]{4}`)
-	copyField      = lazyRegexp(`(?i)^(?:b?cc|reply_?to)$`)
+	obfuscatedName = lazy.Regexp(`_0x[0-9a-f]{4}`)
+	copyField      = lazy.Regexp(`(?i)^(?:b?cc|reply_?to)$`)
 )
 
 // reaches holds what a module or a global function lets code do.
@@ -290,7 +291,7 @@ func (f *file) addVariable(name string, line int) {
 	}
 }
 
-var versionNumber = lazyRegexp(`(@|==)v?\d+\.\d+\.\d+`)
+var versionNumber = lazy.Regexp(`(@|==)v?\d+\.\d+\.\d+`)
 
 // addCommand leaves out the version of a package, which changes with every release.
 func (f *file) addCommand(command string, line int) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/contents"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
@@ -23,7 +24,7 @@ var (
 	dataExtensions  = []string{".json", ".jsonc", ".yaml", ".yml", ".toml"}
 	// inertExtensions are those of files that nothing runs, or that only repeat others.
 	inertExtensions = []string{".map", ".lock", ".sum", ".css", ".svg", ".pyi", ".tsbuildinfo"}
-	inertNames      = lazyRegexp(`^(licen[cs]e|notice|copying|authors|changelog|changes|readme|codeowners|record|wheel|\.\w+ignore)$`)
+	inertNames      = lazy.Regexp(`^(licen[cs]e|notice|copying|authors|changelog|changes|readme|codeowners|record|wheel|\.\w+ignore)$`)
 )
 
 // file is what one file shows.
@@ -85,7 +86,7 @@ func readStart(fsys fs.FS, name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(opened, maxFileBytes+1))
 }
 
-var mediaName = lazyRegexp(`(?i)\.(png|jpe?g|gif|webp|ico|bmp|woff2?|ttf|otf|eot|mp[34]|webm|wav|ogg|pdf)$`)
+var mediaName = lazy.Regexp(`(?i)\.(png|jpe?g|gif|webp|ico|bmp|woff2?|ttf|otf|eot|mp[34]|webm|wav|ogg|pdf)$`)
 
 // isMedia goes by both name and content, since a script can begin like a picture.
 func isMedia(name string, content []byte) bool {
@@ -120,7 +121,7 @@ func firstLine(text string) string {
 	return line
 }
 
-var agentFolder = lazyRegexp(`(?i)(^|/)(\.claude|\.cursor|\.codex|\.gemini|\.agents|agents|commands|prompts)/.*\.md$`)
+var agentFolder = lazy.Regexp(`(?i)(^|/)(\.claude|\.cursor|\.codex|\.gemini|\.agents|agents|commands|prompts)/.*\.md$`)
 
 func isForAgents(name string) bool {
 	return (&tree.File{Path: name}).IsForAgents() || agentFolder().MatchString(name)

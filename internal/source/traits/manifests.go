@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
@@ -16,10 +17,10 @@ var (
 		"documentation", "support", "websiteUrl", "fileSha256",
 	}
 
-	requirementsName = lazyRegexp(`^(?:requirements|requires)\.txt$`)
-	requirement      = lazyRegexp(`^([\w.-]+)\s*(?:\[[^\]]*\])?\s*(@\s*\S+)?`)
-	nameSeparators   = lazyRegexp(`[-_.]+`)
-	pthCode          = lazyRegexp(`(?m)^import[ \t].*`)
+	requirementsName = lazy.Regexp(`^(?:requirements|requires)\.txt$`)
+	requirement      = lazy.Regexp(`^([\w.-]+)\s*(?:\[[^\]]*\])?\s*(@\s*\S+)?`)
+	nameSeparators   = lazy.Regexp(`[-_.]+`)
+	pthCode          = lazy.Regexp(`(?m)^import[ \t].*`)
 )
 
 // readStartupFile notes a file that an installer or Python runs because of its name.

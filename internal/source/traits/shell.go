@@ -7,10 +7,11 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/lang"
 )
 
-var shellInterpreter = lazyRegexp(`^#!.*\b(?:ba|z|k|da)?sh\b`)
+var shellInterpreter = lazy.Regexp(`^#!.*\b(?:ba|z|k|da)?sh\b`)
 
 // plainCommands only steer a script, or reshape text.
 var plainCommands = strings.Fields(`: [ $ basename break cat cd column continue cut date diff dirname echo exit false fmt grep head jq ls

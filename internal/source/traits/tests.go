@@ -4,12 +4,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 var (
-	testPath = lazyRegexp(`(?i)(^|/)(__)?(tests?|testdata|fixtures|mocks|e2e|spec)(__)?/|` +
+	testPath = lazy.Regexp(`(?i)(^|/)(__)?(tests?|testdata|fixtures|mocks|e2e|spec)(__)?/|` +
 		`(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.\w+$`)
-	testWord = lazyRegexp(`(?i)test|fixture|mocks|e2e|spec`)
+	testWord = lazy.Regexp(`(?i)test|fixture|mocks|e2e|spec`)
 )
 
 // mention notes a text by which other code or an agent may be led to a test file.

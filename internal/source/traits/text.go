@@ -6,27 +6,22 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	webAddress  = lazyRegexp(`://(?:[^\s/@"'\\]*@)?([\pL\d_.…-]+|\[[\da-fA-F:]+\])(?::\d+)?([\w/.:@~-]*)`)
-	mailAddress = lazyRegexp(`[\w.+-]+@(?:[\pL\d-]+\.)+\pL{2,}`)
-	ipAddress   = lazyRegexp(`(?:^|[\s"'=@,(]|/(?:tcp|udp)/)(\d{1,3}(?:\.\d{1,3}){3})(?:$|[\s"':/,)])`)
-	hostName    = lazyRegexp(`^(?:[a-z\d][a-z\d-]*\.)+[a-z]{2,}$`)
+	webAddress  = lazy.Regexp(`://(?:[^\s/@"'\\]*@)?([\pL\d_.…-]+|\[[\da-fA-F:]+\])(?::\d+)?([\w/.:@~-]*)`)
+	mailAddress = lazy.Regexp(`[\w.+-]+@(?:[\pL\d-]+\.)+\pL{2,}`)
+	ipAddress   = lazy.Regexp(`(?:^|[\s"'=@,(]|/(?:tcp|udp)/)(\d{1,3}(?:\.\d{1,3}){3})(?:$|[\s"':/,)])`)
+	hostName    = lazy.Regexp(`^(?:[a-z\d][a-z\d-]*\.)+[a-z]{2,}$`)
 	// A name by itself is a host only under these domains, since others end the names of files and settings too.
-	bareHost  = lazyRegexp(`^((?:[a-z\d][a-z\d-]*\.)+(?:com|net|org|io|ai|co|me|ru|cn|xyz|top|club|site|online|example))(?:$|[:/])`)
-	imageName = lazyRegexp(`@\dx\.\w+$`)
+	bareHost  = lazy.Regexp(`^((?:[a-z\d][a-z\d-]*\.)+(?:com|net|org|io|ai|co|me|ru|cn|xyz|top|club|site|online|example))(?:$|[:/])`)
+	imageName = lazy.Regexp(`@\dx\.\w+$`)
 )
 
 // quietHosts receive nothing: they are this machine, or stand in examples and name standards.
@@ -121,7 +116,7 @@ func isNotEncoding(r rune) bool {
 	return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/'
 }
 
-var inlineMedia = lazyRegexp(`data:(?:image|font|audio)/`)
+var inlineMedia = lazy.Regexp(`data:(?:image|font|audio)/`)
 
 // readEncoded looks behind a run of base64 or hex digits, and notes a long one as opaque.
 func (f *file) readEncoded(run, whole string, line int) {
@@ -141,7 +136,7 @@ func (f *file) readEncoded(run, whole string, line int) {
 	}
 }
 
-var commentLine = lazyRegexp(`^\s*(?:#|//|/\*|\* |--\s|::|(?i:rem)\s)`)
+var commentLine = lazy.Regexp(`^\s*(?:#|//|/\*|\* |--\s|::|(?i:rem)\s)`)
 
 // readLines is for a text in a language that is not parsed.
 func (f *file) readLines(text string) {
@@ -153,9 +148,9 @@ func (f *file) readLines(text string) {
 }
 
 var (
-	shellFence  = lazyRegexp("^\\s*(?:```+|~~~+)\\s*(?i:!|sh|bash|zsh|shell|console)\\s*$")
-	anyFence    = lazyRegexp("^\\s*(?:```|~~~)")
-	inlineShell = lazyRegexp("!`([^`]+)`")
+	shellFence  = lazy.Regexp("^\\s*(?:```+|~~~+)\\s*(?i:!|sh|bash|zsh|shell|console)\\s*$")
+	anyFence    = lazy.Regexp("^\\s*(?:```|~~~)")
+	inlineShell = lazy.Regexp("!`([^`]+)`")
 )
 
 // readProse is for a text that an agent acts on. The agent reads its comments too.
