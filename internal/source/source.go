@@ -4,6 +4,7 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -67,11 +68,11 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	p.readSetup(options)
 	p.readBuildFiles()
 	modules := p.load()
-	result := flow.Analyse(p, modules)
+	result := flow.Analyse(context.Background(), p, modules, func(int, int) {})
 	// A published package has nothing but its build output.
 	if !result.Server.TakesCalls() && p.tree.IncludeOutput() {
 		modules = append(modules, p.load()...)
-		result = flow.Analyse(p, modules)
+		result = flow.Analyse(context.Background(), p, modules, func(int, int) {})
 	}
 	p.markForeignServers()
 	c, err := p.catalog(result)

@@ -47,7 +47,8 @@ func (a *analysis) runEntries() {
 
 	var ran []*entry
 	a.engine.ForgetSummaries()
-	for _, e := range a.entries {
+	for done, e := range a.entries {
+		a.onProgress(done, len(a.entries))
 		if !a.isCovered(e) {
 			ran = append(ran, e)
 			a.engine.Bounded(e.At, func() { a.run(e) })

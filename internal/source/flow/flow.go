@@ -3,6 +3,8 @@
 package flow
 
 import (
+	"context"
+
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/discovery"
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -29,6 +31,8 @@ type analysis struct {
 	schemas *schema.Reader
 	server  *discovery.Server
 
+	onProgress func(done, all int)
+
 	// entries are in the order of their IDs, and current is the one that is running, or nil.
 	entries []*entry
 	current *entry
@@ -49,9 +53,11 @@ type analysis struct {
 	effectsOfTool map[string]nearestEffects
 }
 
-// Analyse finds what a project's modules offer, and where their input goes.
-func Analyse(project interp.Project, modules []*ir.Module) Result {
+// Analyse finds what a project's modules offer, and where their input goes. It tells onProgress how many handlers it has
+// followed. Once the context has ended, the work that is left is cut short.
+func Analyse(ctx context.Context, project interp.Project, modules []*ir.Module, onProgress func(done, all int)) Result {
 	a := &analysis{
+		onProgress:    onProgress,
 		schemas:       schema.NewReader(),
 		reached:       map[*ir.Function]bool{},
 		sources:       map[*models.Model]*taint.Input{},
@@ -60,7 +66,7 @@ func Analyse(project interp.Project, modules []*ir.Module) Result {
 		effectsOfTool: map[string]nearestEffects{},
 	}
 	registry := discovery.NewRegistry(a.schemas)
-	a.engine = interp.New(project, modules, interp.Hooks{Observer: registry, Schemas: a.schemas, Analysis: a})
+	a.engine = interp.New(ctx, project, modules, interp.Hooks{Observer: registry, Schemas: a.schemas, Analysis: a})
 	a.server = registry.Discover(a.engine, modules)
 	a.engine.FinishSetUp()
 	a.runEntries()

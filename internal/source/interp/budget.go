@@ -27,14 +27,16 @@ type budget struct {
 	// steps is what the current piece of work has left. Below zero, everything is unknown.
 	steps   int
 	cutoffs []Cutoff
+	// timeUp is closed when no more work may be done.
+	timeUp <-chan struct{}
 }
 
-func budgetFor(modules []*ir.Module) budget {
+func budgetFor(modules []*ir.Module, timeUp <-chan struct{}) budget {
 	total := baseSteps
 	for _, module := range modules {
 		total += stepsPerNode * module.Size
 	}
-	return budget{total: total, left: total}
+	return budget{total: total, left: total, timeUp: timeUp}
 }
 
 // Spend charges steps to the current piece of work.
@@ -49,6 +51,11 @@ func (b *budget) Cutoffs() []Cutoff { return b.cutoffs }
 // Bounded does one piece of work within its share of the budget. Work that runs out of steps or panics is a Cutoff.
 func (e *Engine) Bounded(at *ir.Node, work func()) {
 	allowed := max(min(e.left, e.total/maxShare), minSteps)
+	select {
+	case <-e.timeUp:
+		allowed = -1
+	default:
+	}
 	e.steps = allowed
 	defer func() {
 		e.left -= allowed - e.steps

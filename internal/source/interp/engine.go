@@ -9,6 +9,7 @@
 package interp
 
 import (
+	"context"
 	"hash/maphash"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -66,11 +67,11 @@ type Engine struct {
 }
 
 // New returns an engine whose work is bounded by a multiple of the size of the modules.
-func New(project Project, modules []*ir.Module, hooks Hooks) *Engine {
+func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks) *Engine {
 	return &Engine{
 		project:       project,
 		hooks:         hooks,
-		budget:        budgetFor(modules),
+		budget:        budgetFor(modules, ctx.Done()),
 		scopes:        map[*ir.Module]*value.Object{},
 		guessedModels: map[string][]*models.Model{},
 		patterns:      map[string]*hazard.Pattern{},
