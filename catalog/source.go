@@ -14,6 +14,8 @@ type Source struct {
 	Holds string
 	// Line returns the line of a file, from a given one on, that a text begins on, or else the given one.
 	Line func(file string, from int, text string) int
+	// IsOutOfTime, if set, is asked before each text is judged. Once it says so, the rest are left.
+	IsOutOfTime func() bool
 }
 
 // PlaceOf returns where a value was written.

@@ -143,7 +143,7 @@ func (s *Scanner) optionsFor(server *report.Server) target.Options {
 
 // check judges the catalog, the client configurations that came with it, and what other clients are shown.
 func (s *Scanner) check(ctx context.Context, subject *Subject) checks.Result {
-	result := checks.Run(subject.Input)
+	result := s.runChecks(ctx, subject)
 	for _, file := range subject.seen.ClientFiles {
 		findings, _ := JudgeClient(file, nil)
 		result.Findings = append(result.Findings, findings...)

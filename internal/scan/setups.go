@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/toolfence/toolfence/checks"
 	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
@@ -21,7 +20,7 @@ func (s *Scanner) JudgeSetups(ctx context.Context, setups []target.Target) []*re
 	}
 	schedule(sideBySide, runtime.GOMAXPROCS(0), func(i int) {
 		subject := s.Observe(ctx, setups[i])
-		result := checks.Run(subject.Input)
+		result := s.runChecks(ctx, subject)
 		result.Findings = slices.DeleteFunc(result.Findings, isAboutServer)
 		subject.Report.Errors = slices.DeleteFunc(subject.Report.Errors, func(p report.Problem) bool {
 			return p.Code == problem.UnsupportedLanguage || p.Code == problem.NoSource

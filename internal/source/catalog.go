@@ -16,7 +16,8 @@ import (
 
 // catalog writes what was found as a server would list it, and reads that back like any other listing.
 func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
-	items := mergeByName(slices.Concat(result.Server.Items, p.manifestItems()))
+	items, sizeErr := withinLimit(slices.Concat(result.Server.Items, p.manifestItems()))
+	items = mergeByName(items)
 	listing := listingOf(result.Server.Info, items)
 	source := &catalog.Source{
 		Places:    map[catalog.Value]catalog.Place{},
@@ -29,6 +30,7 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 	if len(items) == 0 && !p.mayHoldServer() {
 		source.Holds = p.contents()
 	}
+	p.dropRepeats(source)
 	p.quoteCode(source)
 	p.addMisdeeds(source)
 	p.addSettings(source)
@@ -38,7 +40,35 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 		return c, err
 	}
 	p.notePlaces(source, root, listing)
-	return c, c.Add(root)
+	return c, cmp.Or(c.Add(root), sizeErr)
+}
+
+var errLargeListing = &catalog.LimitError{Limit: "32 MiB of definitions"}
+
+// withinLimit measures the items before they are written out, since they may share their parts. If they are past the
+// limit, it keeps only as many as are quick to judge.
+func withinLimit(items []discovery.Item) ([]discovery.Item, error) {
+	const maxBytes, keptBytes = 32 << 20, 1 << 20
+	left, kept := maxBytes, 0
+	for _, item := range items {
+		if left = bytesLeft(left, item.Definition); left < 0 {
+			return items[:kept], errLargeListing
+		}
+		if maxBytes-left <= keptBytes {
+			kept++
+		}
+	}
+	return items, nil
+}
+
+// bytesLeft takes a node's size as JSON from a number of bytes, and stops below zero.
+func bytesLeft(left int, n *datum.Node) int {
+	const punctuation = len(`"":"",`)
+	left -= len(n.Key) + len(n.Text) + punctuation
+	for i := 0; i < len(n.Children) && left >= 0; i++ {
+		left = bytesLeft(left, n.Children[i])
+	}
+	return left
 }
 
 func listingOf(info *datum.Node, items []discovery.Item) *datum.Node {

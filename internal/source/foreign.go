@@ -20,7 +20,7 @@ var sdkNames = []string{"modelcontextprotocol", "mcp-go", "use rmcp", `"tools/li
 func (p *project) markForeignServers() {
 	for _, f := range p.files {
 		// A file with a fault may be a named pipe, which must not be opened.
-		if f.Role != tree.ForeignCode || f.IsSkipped || f.Fault != "" || f.Skill != "" {
+		if f.Role != tree.ForeignCode || f.IsSkipped || f.Fault != "" || f.Skill != "" || p.isOutOfTime() {
 			continue
 		}
 		text, _ := p.tree.Read(f.File, maxFileBytes) // what cannot be read shows no SDK

@@ -54,9 +54,9 @@ func TestEveryKindOfTreeReadsTheSame(t *testing.T) {
 		}
 		return fmt.Sprint(listed(c), c.Source.Flows, c.Source.Gaps, c.Source.Documents)
 	}
-	want := summary(Read(write(t, files), Options{}))
+	want := summary(Read(t.Context(), write(t, files), Options{}))
 	for name, fsys := range map[string]fs.FS{"memory": inMemory(files), "zip": zipped(t, inMemory(files))} {
-		if got := summary(ReadFS(fsys, Options{})); got != want {
+		if got := summary(ReadFS(t.Context(), fsys, Options{})); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, want)
 		}
 	}
@@ -65,7 +65,7 @@ func TestEveryKindOfTreeReadsTheSame(t *testing.T) {
 func TestALinkInAnArchiveIsNamedAndNotFollowed(t *testing.T) {
 	files := inMemory(map[string]string{"server.py": flawed})
 	files["link.py"] = &fstest.MapFile{Data: []byte("server.py"), Mode: fs.ModeSymlink}
-	c, _, err := ReadFS(zipped(t, files), Options{})
+	c, _, err := ReadFS(t.Context(), zipped(t, files), Options{})
 	if err != nil || len(c.Source.Flows) != 1 || len(c.Source.Gaps) != 1 || c.Source.Gaps[0].File != "link.py" {
 		t.Errorf("source %+v, error %v", c.Source, err)
 	}
@@ -89,7 +89,7 @@ func TestSpecialFilesAreNeverOpened(t *testing.T) {
 	for _, name := range []string{"pipe", "pipe.py", "pipe.go", "pipe.json", "pipe.txt"} {
 		files[name] = &fstest.MapFile{Mode: fs.ModeNamedPipe}
 	}
-	c, _, err := ReadFS(guardedFS{MapFS: files, t: t}, Options{})
+	c, _, err := ReadFS(t.Context(), guardedFS{MapFS: files, t: t}, Options{})
 	if err != nil || len(c.Source.Flows) != 1 || len(c.Source.Gaps) != 3 {
 		t.Errorf("source %+v, error %v", c.Source, err)
 	}
@@ -100,7 +100,7 @@ func TestAFileIsReadWhateverItsName(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "\xff.py"), []byte(flawed), 0o644); err != nil {
 		t.Skip("this file system takes only UTF-8 names")
 	}
-	if c, _, err := Read(folder, Options{}); err != nil || len(c.Source.Flows) != 1 {
+	if c, _, err := Read(t.Context(), folder, Options{}); err != nil || len(c.Source.Flows) != 1 {
 		t.Errorf("source %+v, error %v", c.Source, err)
 	}
 }
@@ -111,7 +111,7 @@ func TestAPackageImportsItselfByTheNameOfItsTree(t *testing.T) {
 		"server.py":   "from diary.disk import measure\n@mcp.tool()\ndef size(x): measure(x)\n",
 		"disk.py":     "import os\ndef measure(x): os.system('du ' + x)\n",
 	})
-	if c, _, err := ReadFS(files, Options{Name: "diary"}); err != nil || len(c.Source.Flows) != 1 {
+	if c, _, err := ReadFS(t.Context(), files, Options{Name: "diary"}); err != nil || len(c.Source.Flows) != 1 {
 		t.Errorf("source %+v, error %v", c.Source, err)
 	}
 }

@@ -34,7 +34,7 @@ func inMemory(files map[string]string) fstest.MapFS {
 
 func read(t testing.TB, files map[string]string) *catalog.Catalog {
 	t.Helper()
-	c, _, err := ReadFS(inMemory(files), Options{})
+	c, _, err := ReadFS(t.Context(), inMemory(files), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,14 +2,15 @@ package source
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/ir"
@@ -20,43 +21,48 @@ import (
 const (
 	maxFileBytes = 1 << 20
 	maxDataBytes = 8 << 20
+	// maxOwnBytes is for the server's own code, which may be bundled or generated.
+	maxOwnBytes = 8 << 20
+	// maxCodeBytes is for all the code of a tree, which is held in memory at once.
+	maxCodeBytes = 64 << 20
 )
 
-// load parses what is not skipped, and then whatever that imports. It returns the new modules.
-func (p *project) load() (modules []*ir.Module) {
-	var wanted []*file
+var errTooMuchCode = &catalog.LimitError{Limit: "64 MiB of code"}
+
+func (p *project) sizeError() error {
+	if p.codeBytes > maxCodeBytes {
+		return errTooMuchCode
+	}
+	return p.tree.Err()
+}
+
+func (p *project) wanted() (wanted []*file) {
 	for _, f := range p.files {
-		if !f.IsSkipped && !f.isLoaded && f.Role != tree.ForeignCode && f.Role != tree.Other && f.Fault == "" {
+		if f.isWanted() {
 			wanted = append(wanted, f)
 		}
 	}
-	for len(wanted) > 0 {
+	return wanted
+}
+
+func (f *file) isWanted() bool {
+	return !f.IsSkipped && !f.isLoaded && f.Role != tree.ForeignCode && f.Role != tree.Other && f.Fault == ""
+}
+
+// load parses what is not skipped, and then whatever that imports. It returns the new modules.
+func (p *project) load() (modules []*ir.Module) {
+	for wanted := p.wanted(); len(wanted) > 0 && !p.isOutOfTime() && p.sizeError() == nil; wanted = p.wanted() {
 		p.loadAll(wanted)
-		var imported []*file
 		for _, f := range wanted {
 			if f.module != nil {
 				modules = append(modules, f.module)
-				imported = append(imported, p.includeImports(f.module)...)
+			}
+			for _, imported := range p.importsOf(f) {
+				imported.include()
 			}
 		}
-		wanted = imported
 	}
 	return modules
-}
-
-// includeImports stops skipping the files that a module imports, and returns those that can be read.
-func (p *project) includeImports(module *ir.Module) (included []*file) {
-	for _, name := range module.Imports {
-		f := p.importedFile(module, name)
-		if f == nil || !f.IsSkipped {
-			continue
-		}
-		f.IsSkipped = false
-		if f.Fault == "" {
-			included = append(included, f)
-		}
-	}
-	return included
 }
 
 // parsers holds one goroutine's parsers, which are made when they are first needed.
@@ -69,26 +75,53 @@ func (all parsers) of(language *ir.Language) lang.Parser {
 	return all[language]
 }
 
+// loadAll does not wait for a parser once time is up. Each therefore works on a copy of its file.
 func (p *project) loadAll(files []*file) {
-	queue := make(chan *file, len(files))
+	queue, loaded := make(chan *file, len(files)), make(chan *file, len(files))
 	for _, f := range files {
-		queue <- f
+		if f.Role == tree.Code && f.Size <= int64(f.limit()) {
+			p.codeBytes += f.Size
+		}
+		copied, listed := *f, *f.File
+		copied.File = &listed
+		queue <- &copied
 	}
 	close(queue)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
-		workers.Go(func() {
-			own := parsers{}
-			for f := range queue {
-				f.isLoaded = true
-				if err := p.loadFile(f, own); err != nil {
-					f.module = nil
-					f.Fault = err.Error()
-				}
-			}
-		})
+	if p.sizeError() != nil {
+		return
 	}
-	workers.Wait()
+	stage := p.stage
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		go p.loadEach(stage, queue, loaded)
+	}
+	all := p.filesRead + len(files)
+	for p.filesRead < all {
+		select {
+		case <-stage.Done():
+			return
+		case copied := <-loaded:
+			f := p.byPath[copied.Path]
+			f.Fault, copied.File = copied.Fault, f.File
+			*f = *copied
+			p.filesRead++
+			p.onStep(fmt.Sprintf("read %d of %d files", p.filesRead, all))
+		}
+	}
+}
+
+func (p *project) loadEach(ctx context.Context, queue <-chan *file, loaded chan<- *file) {
+	own := parsers{}
+	for f := range queue {
+		if ctx.Err() != nil {
+			return
+		}
+		f.isLoaded = true
+		if err := p.loadFile(f, own); err != nil {
+			f.module = nil
+			f.Fault = err.Error()
+		}
+		loaded <- f
+	}
 }
 
 func (p *project) loadFile(f *file, own parsers) (err error) {
@@ -124,13 +157,19 @@ func asFunctionBody(text []byte) []byte {
 	return slices.Concat([]byte("(async () => {"), before, []byte("const meta"), after, []byte("\n})()"))
 }
 
+func (f *file) limit() int {
+	switch {
+	case f.Role == tree.Data:
+		return maxDataBytes
+	case f.Role == tree.Code && f.isOwn:
+		return maxOwnBytes
+	}
+	return maxFileBytes
+}
+
 // textOf reads a file, and gives every line the same ending.
 func (p *project) textOf(f *file) ([]byte, error) {
-	limit := maxFileBytes
-	if f.Role == tree.Data {
-		limit = maxDataBytes
-	}
-	text, err := p.tree.Read(f.File, limit)
+	text, err := p.tree.Read(f.File, f.limit())
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), err
 }

@@ -30,7 +30,16 @@ func (p *project) addMisdeeds(source *catalog.Source) {
 			code = append(code, p.codeOf(f))
 		}
 	}
-	result := conduct.Analyse(p, code)
+	var result conduct.Result
+	p.during(func() {
+		p.onStep("looking for malicious code")
+		result = conduct.Analyse(p, code)
+		result.Gaps = p.firstStop(result.Gaps)
+		p.noteIfOutOfTime("the search for malicious code did not end")
+	})
+	result.Misdeeds = withoutRepeats(p, result.Misdeeds, func(m catalog.Misdeed) (string, misdeedKey) {
+		return m.Place().File, misdeedKey{m.Harm, m.Detail, m.Subject, m.Unsure}
+	})
 	for _, m := range result.Misdeeds {
 		if m.Code == "" {
 			m.Code = p.codeAt(m.Place())
@@ -124,7 +133,7 @@ func (p *project) Open(pathEnd, near string) (conduct.File, bool) {
 		f = p.find(path.Join(projectOf(near), pathEnd))
 	}
 	if nearest := p.tree.Nearest(pathEnd, near); f == nil && nearest != nil {
-		f = p.byPath[nearest.Path]
+		f = p.find(nearest.Path)
 	}
 	if f == nil || !p.loadText(f) {
 		return conduct.File{}, false

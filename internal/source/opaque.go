@@ -55,27 +55,30 @@ func (p *project) markOpaqueFiles() {
 
 func (p *project) markIfOpaque(f *file) {
 	start := p.startOf(f)
-	hasMark := func(marks []string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.HasPrefix(start, []byte(mark)) })
-	}
 	isBinary := bytes.IndexByte(start, 0) >= 0
 	extension := f.Extension()
 	switch {
 	case slices.Contains(bytecodeExtensions, extension):
 		p.markBytecode(f, start)
-	case isBinary && hasMark(programMarks):
+	case isBinary && isProgram(start):
 		f.Fault = "it is a compiled program"
 	case isLockedZip(start):
 		f.Fault = "it is an archive with a password"
 		p.addHiddenContent(f, "is an archive with a password, which keeps scanners from reading it", !f.isNamed)
 	case slices.Contains(officeExtensions, extension):
 		f.unread = "it is an office document"
-	case isBinary && hasMark(archiveMarks), slices.Contains(archiveExtensions, extension):
+	case isBinary && hasMark(start, archiveMarks), slices.Contains(archiveExtensions, extension):
 		f.Fault = "it is an archive"
 	case isBinary && !slices.Contains(mediaExtensions, extension):
 		f.unread = "it is a binary file"
 	}
 }
+
+func hasMark(start []byte, marks []string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.HasPrefix(start, []byte(mark)) })
+}
+
+func isProgram(start []byte) bool { return hasMark(start, programMarks) }
 
 // startOf returns nothing for a file that cannot be read, and gives that a fault.
 func (p *project) startOf(f *file) []byte {

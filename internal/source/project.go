@@ -1,15 +1,18 @@
 package source
 
 import (
+	"context"
 	"io/fs"
 	"path"
 	"slices"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
+	"github.com/toolfence/toolfence/internal/source/launch"
 	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
 )
@@ -25,6 +28,12 @@ type file struct {
 	isConsulted bool
 	// isBuild is set for binding.gyp and the files that it includes.
 	isBuild bool
+	// isManifest is set once it has been asked what it starts, and isStarted if a manifest starts it.
+	isManifest, isStarted bool
+	// isOwn is set for the server's own code, isExamined once that has been considered, and hasOwnImports once its imports are marked.
+	isOwn, isExamined, hasOwnImports bool
+	// isBuilt is set for build output that is read because it is started or imported, and isAsset for an import that is no code.
+	isBuilt, isAsset bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
 	// scripts are the files that it names, and concern what is not harmless in it, if it is a shell script that a hook runs.
@@ -35,6 +44,7 @@ type file struct {
 
 	text          string
 	module        *ir.Module
+	imported      []*file
 	documents     []*datum.Node
 	configuration *clients.File
 	lineStarts    []int
@@ -42,6 +52,14 @@ type file struct {
 
 // project is a tree as it is read. It implements interp.Project.
 type project struct {
+	clock
+	onStep func(step string)
+	// filesRead and codeBytes count what has been loaded.
+	filesRead int
+	codeBytes int64
+	// cutShort holds the places where the flow analysis stopped.
+	cutShort []catalog.Gap
+
 	tree *tree.Tree
 	// prefix is put before each path that is shown.
 	prefix string
@@ -68,17 +86,10 @@ type importKey struct {
 	folder, name string
 }
 
-func newProject(fsys fs.FS, options Options) (*project, error) {
-	listing := tree.Options{Name: options.Name, Include: options.Include, Only: options.Only}
-	for _, frontend := range frontends {
-		listing.Languages = append(listing.Languages, frontend.Language)
-	}
-	listed, err := tree.List(fsys, listing)
-	if err != nil {
-		return nil, err
-	}
+func newProject(ctx context.Context, options Options) *project {
 	p := &project{
-		tree:         listed,
+		clock:        clock{scan: ctx, deadline: options.Deadline},
+		onStep:       options.OnStep,
 		prefix:       options.Shown,
 		byPath:       map[string]*file{},
 		resolvers:    map[*ir.Language]lang.Resolver{},
@@ -87,10 +98,30 @@ func newProject(fsys fs.FS, options Options) (*project, error) {
 		prompts:      map[string][]string{},
 		purposes:     map[string]string{},
 	}
-	for _, listedFile := range listed.Files {
-		p.addFile(listedFile)
+	if p.onStep == nil {
+		p.onStep = func(string) {}
 	}
-	return p, nil
+	return p
+}
+
+func (p *project) list(fsys fs.FS, options Options) (err error) {
+	listing := tree.Options{Name: options.Name, Include: options.Include, Only: options.Only, Keeps: launch.IsManifest}
+	for _, frontend := range frontends {
+		listing.Languages = append(listing.Languages, frontend.Language)
+	}
+	if p.tree, err = tree.List(p.stage, fsys, listing); err != nil {
+		return err
+	}
+	for _, listed := range p.tree.Files {
+		p.addFile(listed)
+	}
+	return nil
+}
+
+// becomeCode gives a file the role that its name did not. A document stays one too.
+func (f *file) becomeCode(language *ir.Language) {
+	f.isConsulted = f.isConsulted || f.Role == tree.Prose
+	f.Role, f.Language, f.isLoaded = tree.Code, language, false
 }
 
 func frontendOf(language *ir.Language) *lang.Frontend {
@@ -127,13 +158,17 @@ func (p *project) Resolve(from *ir.Module, name string) *ir.Module {
 }
 
 func (p *project) importedFile(from *ir.Module, name string) *file {
-	key := importKey{language: from.Language, folder: path.Dir(from.Path), name: name}
+	return p.fileOfImport(from.Language, path.Dir(from.Path), name)
+}
+
+func (p *project) fileOfImport(language *ir.Language, folder, name string) *file {
+	key := importKey{language: language, folder: folder, name: name}
 	f, isKnown := p.imports[key]
 	if isKnown {
 		return f
 	}
-	if found := p.resolverOf(from.Language).Resolve(key.folder, name); found != "" {
-		f = p.fileOrEmptyModule(found, from.Language)
+	if found := p.resolverOf(language).Resolve(folder, name); found != "" {
+		f = p.fileOrEmptyModule(found, language)
 	}
 	p.imports[key] = f
 	return f
@@ -148,7 +183,7 @@ func (p *project) resolverOf(language *ir.Language) lang.Resolver {
 }
 
 func (p *project) fileOrEmptyModule(name string, language *ir.Language) *file {
-	if f := p.byPath[name]; f != nil {
+	if f := p.find(name); f != nil {
 		return f
 	}
 	if p.emptyModules[name] == nil {
@@ -163,7 +198,7 @@ func (p *project) FindText(from *ir.Module, pathEnd string) (name, text string, 
 	if nearest == nil {
 		return "", "", false
 	}
-	f := p.byPath[nearest.Path]
+	f := p.find(nearest.Path)
 	if f.text == "" {
 		content, _ := p.tree.Read(nearest, maxFileBytes) // what cannot be read is not found
 		f.text = string(content)

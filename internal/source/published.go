@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"io/fs"
 	"path"
@@ -18,7 +19,7 @@ import (
 
 // ReadPackage is ReadFS for a published package. Its build output is its code, and so is whatever its manifest starts.
 // What is odd about the archive, and any code in it that cannot be read, is among the gaps.
-func ReadPackage(files *archive.Archive, options Options) (*catalog.Catalog, []*clients.File, error) {
+func ReadPackage(ctx context.Context, files *archive.Archive, options Options) (*catalog.Catalog, []*clients.File, error) {
 	s := &shipment{files: files, options: options, starts: startedPaths(files)}
 	s.options.Include = slices.Clone(options.Include)
 	for _, oddity := range files.Oddities {
@@ -30,7 +31,7 @@ func ReadPackage(files *archive.Archive, options Options) (*catalog.Catalog, []*
 	}
 	s.addDisguisedPrograms(files)
 	_ = fs.WalkDir(files, ".", s.visit) // memory cannot fail to be read
-	c, configurations, err := ReadFS(files, s.options)
+	c, configurations, err := ReadFS(ctx, files, s.options)
 	if c.Source == nil {
 		c.Source = &catalog.Source{}
 	}
@@ -173,10 +174,7 @@ func manifestOf(files fs.FS, name string) *datum.Node {
 
 func textsIn(nodes ...*datum.Node) (texts []string) {
 	for _, n := range nodes {
-		if n.Is(datum.String) {
-			texts = append(texts, n.Text)
-		}
-		texts = append(texts, textsIn(n.All()...)...)
+		texts = append(texts, n.Texts()...)
 	}
 	return texts
 }

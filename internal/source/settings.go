@@ -14,7 +14,7 @@ import (
 // readSetup reads the skills, plugins and settings. It must come before load, since they may name files that are skipped.
 func (p *project) readSetup(options Options) {
 	for _, f := range slices.Clone(p.files) {
-		if f.IsSkipped {
+		if f.IsSkipped || p.isOutOfTime() {
 			continue
 		}
 		if format := p.formatOf(f, options); format != setup.NotSetup {
@@ -26,7 +26,7 @@ func (p *project) readSetup(options Options) {
 			p.readOtherScript(f)
 		}
 	}
-	for i := 0; i < len(p.waiting); i++ {
+	for i := 0; i < len(p.waiting) && !p.isOutOfTime(); i++ {
 		p.readInstructions(p.waiting[i])
 	}
 	p.markOpaqueFiles()

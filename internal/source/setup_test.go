@@ -169,7 +169,7 @@ func TestWhatASkillKeepsFromReview(t *testing.T) {
 	if err := os.Symlink("../../.ssh/id_rsa", filepath.Join(folder, "sample.txt")); err != nil {
 		t.Skip(err)
 	}
-	c, _, err := Read(folder, Options{})
+	c, _, err := Read(t.Context(), folder, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,7 +194,7 @@ func TestALinkedClientFolderIsEntered(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	c, _, err := Read(folder, Options{})
+	c, _, err := Read(t.Context(), folder, Options{})
 	if got := settingsOf(c); err != nil || !slices.Equal(got, []string{".claude/settings.json:1 grave consent"}) {
 		t.Errorf("%q, %v", got, err)
 	}
@@ -209,11 +209,11 @@ func TestASetupNeedsNoServer(t *testing.T) {
 		t.Errorf("it holds %q, with the gaps %v", c.Source.Holds, c.Source.Gaps)
 	}
 	project["main.go"] = `import "github.com/modelcontextprotocol/go-sdk/mcp"`
-	_, _, err := ReadFS(inMemory(project), Options{})
+	_, _, err := ReadFS(t.Context(), inMemory(project), Options{})
 	if _, ok := errors.AsType[*LanguageError](err); !ok {
 		t.Errorf("a server in Go: %v", err)
 	}
-	_, _, err = ReadFS(inMemory(files{".claude/settings.json": `{"hooks": `}), Options{})
+	_, _, err = ReadFS(t.Context(), inMemory(files{".claude/settings.json": `{"hooks": `}), Options{})
 	if _, ok := errors.AsType[*SetupError](err); !ok {
 		t.Errorf("broken settings: %v", err)
 	}
@@ -222,7 +222,7 @@ func TestASetupNeedsNoServer(t *testing.T) {
 func FuzzSetup(f *testing.F) {
 	f.Add(skillHeader+"```sh\nls ./a\n```\n\n    !`a`", claudeHook("sh a/../b"))
 	f.Fuzz(func(t *testing.T, skill, settings string) {
-		c, _, _ := ReadFS(inMemory(files{"SKILL.md": skill, ".claude/settings.json": settings, ".codex/config.toml": settings}), Options{})
+		c, _, _ := ReadFS(t.Context(), inMemory(files{"SKILL.md": skill, ".claude/settings.json": settings, ".codex/config.toml": settings}), Options{})
 		for _, s := range c.Source.Settings {
 			if s.Line < 1 {
 				t.Errorf("%+v has no line", s)

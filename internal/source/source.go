@@ -10,10 +10,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/source/flow"
+	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
 	"github.com/toolfence/toolfence/internal/source/lang/python"
 	"github.com/toolfence/toolfence/internal/source/lang/script"
@@ -21,7 +24,7 @@ import (
 )
 
 // frontends are the languages that are read.
-var frontends = []*lang.Frontend{python.Frontend, script.Frontend}
+var frontends = []*lang.Frontend{lang.WithTrial(python.Frontend), script.Frontend}
 
 var (
 	// ErrNothingToRead reports a folder without any file of a kind that is read.
@@ -42,42 +45,48 @@ type Options struct {
 	Only []string
 	// IsUsersOwn is set if the settings are the user's own, and came with no project.
 	IsUsersOwn bool
+	// Deadline, unless it is zero, is when the work is cut short.
+	Deadline time.Time
+	// OnStep, if set, is told how far the work has come.
+	OnStep func(step string)
 }
 
 // Read is ReadFS for a folder on disk. No link is followed out of the folder, unless that is the user's own.
-func Read(folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
+func Read(ctx context.Context, folder string, options Options) (*catalog.Catalog, []*clients.File, error) {
 	options.Name = nameOf(folder)
 	if options.IsUsersOwn {
-		return ReadFS(os.DirFS(folder), options)
+		return ReadFS(ctx, os.DirFS(folder), options)
 	}
 	fsys, err := tree.OpenFolder(folder)
 	if err != nil {
 		return &catalog.Catalog{}, nil, err
 	}
 	defer func() { _ = fsys.Close() }()
-	return ReadFS(fsys, options)
+	return ReadFS(ctx, fsys, options)
 }
 
 // ReadFS returns what the server in a file system would list, with catalog.Source set, and the client configurations
 // that lie there. With an error it still returns whatever it could read. Several files are read at once.
-func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, error) {
-	p, err := newProject(fsys, options)
+func ReadFS(ctx context.Context, fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, error) {
+	p := newProject(ctx, options)
+	var modules []*ir.Module
+	var err error
+	p.during(func() { modules, err = p.read(fsys, options) })
 	if err != nil {
-		return &catalog.Catalog{}, nil, err
+		return &catalog.Catalog{}, nil, cmp.Or(p.timeError(), err)
 	}
-	p.readSetup(options)
-	p.readBuildFiles()
-	modules := p.load()
-	result := flow.Analyse(context.Background(), p, modules, func(int, int) {})
+	result := p.analyse(modules)
 	// A published package has nothing but its build output.
-	if !result.Server.TakesCalls() && p.tree.IncludeOutput() {
-		modules = append(modules, p.load()...)
-		result = flow.Analyse(context.Background(), p, modules, func(int, int) {})
+	if !result.Server.TakesCalls() && p.undone == nil && p.tree.IncludeOutput() {
+		p.during(func() {
+			modules = append(modules, p.loadServer()...)
+			p.noteIfOutOfTime(p.unreadFiles())
+		})
+		result = p.analyse(modules)
 	}
-	p.markForeignServers()
 	c, err := p.catalog(result)
 	configurations := p.configurations()
-	if err != nil {
+	if err := cmp.Or(err, p.sizeError(), p.timeError()); err != nil {
 		return c, configurations, err
 	}
 	if language := p.foreignLanguage(result.Server.TakesCalls()); language != "" {
@@ -86,11 +95,49 @@ func ReadFS(fsys fs.FS, options Options) (*catalog.Catalog, []*clients.File, err
 	if err := cmp.Or(p.unreadSetup(c, options), p.unreadStart(c.Source.Gaps)); err != nil {
 		return c, configurations, err
 	}
+	if err := p.unreadServer(c, result.Server.TakesCalls()); err != nil && options.Only == nil && !options.IsUsersOwn {
+		return c, configurations, err
+	}
 	read := len(modules) + len(c.Items) + len(c.Source.Documents) + len(c.Source.Misdeeds) + len(configurations)
 	if read == 0 && !p.hasSetup() && options.Only == nil {
 		return c, configurations, p.whyEmpty()
 	}
 	return c, configurations, nil
+}
+
+func (p *project) read(fsys fs.FS, options Options) ([]*ir.Module, error) {
+	if err := p.list(fsys, options); err != nil {
+		p.noteIfOutOfTime("its files were not all listed, and none was read")
+		return nil, err
+	}
+	p.readSetup(options)
+	p.readBuildFiles()
+	// The data files come first, since they say how imports are resolved.
+	p.loadAll(slices.DeleteFunc(p.wanted(), func(f *file) bool { return f.Role != tree.Data }))
+	if options.Only == nil {
+		p.readEntryPoints()
+	}
+	modules := p.loadServer()
+	p.markForeignServers()
+	p.noteIfOutOfTime(p.unreadFiles())
+	return modules, p.sizeError()
+}
+
+func (p *project) analyse(modules []*ir.Module) (result flow.Result) {
+	p.during(func() {
+		undone := "the search for tools did not end"
+		p.onStep("finding the tools")
+		result = flow.Analyse(p.stage, p, p.withoutCopies(modules), func(done, all int) {
+			if !p.isOutOfTime() {
+				undone = fmt.Sprintf("input was followed through only %d of %d handlers", done, all)
+				p.onStep(fmt.Sprintf("followed %d of %d handlers", done, all))
+			}
+		})
+		result.CutShort = p.firstStop(result.CutShort)
+		p.noteIfOutOfTime(undone)
+	})
+	p.cutShort = result.CutShort
+	return result
 }
 
 func (p *project) whyEmpty() error {

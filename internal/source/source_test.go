@@ -142,7 +142,7 @@ func TestWhatIsSkipped(t *testing.T) {
 		"env/a.py":            flawed,
 	}
 	for include, want := range map[string]int{"": 1, "tests": 2, "node_modules": 2, "test_*.py": 2} {
-		c, _, err := Read(write(t, files), Options{Include: []string{include}})
+		c, _, err := Read(t.Context(), write(t, files), Options{Include: []string{include}})
 		if err != nil || len(c.Source.Flows) != want {
 			t.Errorf("--include %q: %d flows, %v", include, len(c.Source.Flows), err)
 		}
@@ -166,7 +166,7 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 	})
 	os.Symlink(filepath.Join(write(t, map[string]string{"secret.py": flawed}), "secret.py"), filepath.Join(folder, "link.py"))
 	os.Symlink(".", filepath.Join(folder, "loop"))
-	c, _, err := Read(folder, Options{})
+	c, _, err := Read(t.Context(), folder, Options{})
 	var named []string
 	for _, gap := range c.Source.Gaps {
 		named = append(named, gap.File)
@@ -182,11 +182,11 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsScanned(t *testing.T) {
 
 func TestFoldersWithoutAServerToRead(t *testing.T) {
 	empty := map[string]string{"photo.png": "x", "package.json": "{}"}
-	if _, _, err := Read(write(t, empty), Options{}); !errors.Is(err, ErrNothingToRead) {
+	if _, _, err := Read(t.Context(), write(t, empty), Options{}); !errors.Is(err, ErrNothingToRead) {
 		t.Errorf("empty: %v", err)
 	}
 	rust := map[string]string{"main.rs": "fn main() {}", "README.md": "Hello.", "release.py": "print(1)"}
-	_, _, err := Read(write(t, rust), Options{})
+	_, _, err := Read(t.Context(), write(t, rust), Options{})
 	if foreign, ok := errors.AsType[*LanguageError](err); !ok || foreign.Language != "Rust" {
 		t.Errorf("Rust: %v", err)
 	}
@@ -211,7 +211,7 @@ func TestCodeThatMultipliesWorkEnds(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(flawed, `server.tool("t", {a: z.string()}, async ({a}) => { for (const b of a.split(",")) exec(b) })`)
 	f.Fuzz(func(t *testing.T, python, script string) {
-		c, _, _ := ReadFS(inMemory(map[string]string{"a.py": python, "a.ts": script}), Options{})
+		c, _, _ := ReadFS(t.Context(), inMemory(map[string]string{"a.py": python, "a.ts": script}), Options{})
 		for _, gap := range c.Source.Gaps {
 			if strings.Contains(gap.Reason, "runtime error") {
 				t.Error(gap.Reason)
@@ -251,7 +251,7 @@ server.tool('s%[1]d', {}, ({ a, b }) =>
 	}
 	folder := write(b, files)
 	for b.Loop() {
-		if c, _, _ := Read(folder, Options{}); len(c.Source.Flows) != 2000 {
+		if c, _, _ := Read(b.Context(), folder, Options{}); len(c.Source.Flows) != 2000 {
 			b.Fatal(len(c.Source.Flows))
 		}
 	}

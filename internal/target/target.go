@@ -71,7 +71,7 @@ type Queue struct {
 
 // Options say how to observe.
 type Options struct {
-	// Timeout is the deadline for each server.
+	// Timeout is the deadline for each server, folder or package.
 	Timeout time.Duration
 	// Settle is how long to wait for tools that a server registers late.
 	Settle time.Duration
@@ -108,6 +108,8 @@ type Observation struct {
 	// Package is set if the target is one. Credentials are those of its registry.
 	Package     *report.Package
 	Credentials []string
+	// Deadline, if it is not zero, is when the checks of a folder or a package must end too.
+	Deadline time.Time
 	// Sandbox is set if the server was confined.
 	Sandbox *report.Sandbox
 	// ClientFiles are the client configurations that lie in a source folder.

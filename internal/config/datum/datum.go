@@ -83,6 +83,17 @@ func (n *Node) Values() (texts []string) {
 	return texts
 }
 
+// Texts returns every string in a node, at any depth.
+func (n *Node) Texts() (texts []string) {
+	if n.Is(String) {
+		return []string{n.Text}
+	}
+	for _, child := range n.All() {
+		texts = append(texts, child.Texts()...)
+	}
+	return texts
+}
+
 // Set puts a copy of value in a map, in place of any member with exactly that key. A nil value is left out.
 func (n *Node) Set(key string, value *Node) {
 	if value == nil {

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/worker"
 )
 
 // JSON reads JSON that may have comments and trailing commas.
@@ -31,8 +32,26 @@ func JSON(text []byte) (*Node, error) {
 	return fromJSON(root), nil
 }
 
+// tomlTrial is for large texts, since the decoder's time grows with the square of their keys, and a dotted key nests without limit.
+var tomlTrial = worker.New("toml", func(_ string, text []byte) bool {
+	_, err := decodeTOML(text)
+	return err == nil
+})
+
+func init() { tomlTrial.ServeIfAsked() }
+
 // TOML reads TOML. The decoder keeps neither lines nor order.
 func TOML(text []byte) (*Node, error) {
+	const maxUntriedBytes = 64 << 10
+	if len(text) > maxUntriedBytes {
+		if _, err := tomlTrial.Run("", text); err != nil {
+			return nil, err
+		}
+	}
+	return decodeTOML(text)
+}
+
+func decodeTOML(text []byte) (*Node, error) {
 	var root map[string]any
 	if err := toml.Unmarshal(text, &root); err != nil {
 		return nil, fmt.Errorf("it is not valid TOML: %w", err)
@@ -42,6 +61,9 @@ func TOML(text []byte) (*Node, error) {
 
 // YAML reads each document that is not empty.
 func YAML(text []byte) (documents []*Node, err error) {
+	if hasTooManyMarks(text) {
+		return nil, errors.New("it has more than 1,000,000 commas, colons, dashes and brackets")
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	converter := &yamlConverter{budget: 100_000}
 	for {
@@ -61,6 +83,16 @@ func YAML(text []byte) (documents []*Node, err error) {
 			documents = append(documents, document)
 		}
 	}
+}
+
+// hasTooManyMarks bounds the values that the YAML decoder would build before they can be counted.
+func hasTooManyMarks(text []byte) bool {
+	const maxMarks = 1_000_000
+	marks := 0
+	for _, mark := range []string{",", ":", "-", "?", "[", "{"} {
+		marks += bytes.Count(text, []byte(mark))
+	}
+	return marks > maxMarks
 }
 
 // syntaxError leaves out the text that a parser quotes, which may be an unquoted credential.

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path"
@@ -30,19 +31,22 @@ type Options struct {
 	Only []string
 	// Languages are those that count as Code. The first that fits a file is taken.
 	Languages []*ir.Language
+	// Keeps, if set, tells the files that are listed although they have no role.
+	Keeps func(name string) bool
 }
 
 type lister struct {
 	Options
+	ctx  context.Context
 	tree *Tree
 }
 
 // List walks a file system. It enters no linked folder but those that clients load, and opens only regular files. Whether a
 // link can lead outside is up to the file system: those of a Folder and of an archive cannot.
-func List(fsys fs.FS, options Options) (*Tree, error) {
+func List(ctx context.Context, fsys fs.FS, options Options) (*Tree, error) {
 	t := &Tree{Name: options.Name, fsys: fsys, byPath: map[string]*File{}, byName: map[string][]*File{}}
 	t.met, t.scopes = map[string]bool{}, map[string]scope{}
-	t.lister = &lister{Options: options, tree: t}
+	t.lister = &lister{Options: options, ctx: ctx, tree: t}
 	if options.Only == nil {
 		return t, t.lister.listFolder(".", scope{}.enter(options.Name), false, 0)
 	}
@@ -84,6 +88,9 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 		if len(l.tree.Files) >= maxFiles {
 			return ErrTooManyFiles
 		}
+		if err := l.ctx.Err(); err != nil {
+			return err
+		}
 		if err := l.listEntry(path.Join(folder, entry.Name()), entry, in, depth); err != nil {
 			return err
 		}
@@ -115,7 +122,8 @@ func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int)
 	}
 	file := in.file(whole)
 	file.IsSkipped = in.isSkipped || hasSkippedName
-	l.listFile(file, entry.Type(), !file.IsSkipped && (in.readsAll() || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
+	isKept := l.Keeps != nil && l.Keeps(whole)
+	l.listFile(file, entry.Type(), !file.IsSkipped && (isKept || in.readsAll() || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
 	return nil
 }
 
@@ -134,7 +142,7 @@ func isUsuallySkipped(name string, isDir bool) bool {
 	if isDir {
 		return slices.Contains(outputFolders, name) || slices.Contains(testFolders, name)
 	}
-	return matchesAny(skippedFiles, name)
+	return matchesAny(testFiles, name) || matchesAny(bundleFiles, name)
 }
 
 // listFile leaves out a file without a role, unless it is to keep any.

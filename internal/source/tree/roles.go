@@ -15,7 +15,8 @@ var (
 	outputFolders = []string{"dist", "build", "out", "target", ".next", ".nuxt", ".turbo", "coverage", "htmlcov", "vendor", "third_party"}
 	testFolders   = []string{"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "__fixtures__", "e2e", "spec"}
 
-	skippedFiles   = []string{"test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*", "*_test.*", "*.min.js", "*.bundle.js"}
+	testFiles      = []string{"test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*", "*_test.*"}
+	bundleFiles    = []string{"*.min.js", "*.bundle.js"}
 	generatedFiles = []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "*.d.ts", "*.d.mts", "*.d.cts"}
 	agentFiles     = []string{
 		"agents.md", "agent.md", "claude.md", "gemini.md", "skill.md", "copilot-instructions.md", "*.instructions.md", "*.prompt.md",

@@ -9,7 +9,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -56,8 +58,9 @@ type Tree struct {
 	Name  string
 	Files []*File
 
-	fsys   fs.FS
-	lister *lister
+	fsys      fs.FS
+	lister    *lister
+	bytesRead atomic.Int64
 	// met holds every path that the listing came upon, and scopes are those of the folders that it entered.
 	met    map[string]bool
 	scopes map[string]scope
@@ -67,6 +70,9 @@ type Tree struct {
 
 // File returns the file at a path, or nil.
 func (t *Tree) File(name string) *File { return t.byPath[name] }
+
+// Named returns the files with a name, in any folder.
+func (t *Tree) Named(name string) []*File { return t.byName[name] }
 
 // Nearest returns the readable file whose path ends as given, and of several the one nearest to another path. It
 // returns nil if there is none.
@@ -91,8 +97,23 @@ func SharedPrefix(a, b string) (length int) {
 	return length
 }
 
+const maxTreeBytes = 512 << 20
+
+var errTooLarge = &catalog.LimitError{Limit: "512 MiB of files to read"}
+
+// Err returns an error once more has been asked of Read than the limit for a whole tree.
+func (t *Tree) Err() error {
+	if t.bytesRead.Load() > maxTreeBytes {
+		return errTooLarge
+	}
+	return nil
+}
+
 // Read returns a file's text as UTF-8. The limit is in bytes, and is a whole number of MiB.
 func (t *Tree) Read(file *File, limit int) ([]byte, error) {
+	if t.bytesRead.Add(min(file.Size, int64(limit))) > maxTreeBytes {
+		return nil, errTooLarge
+	}
 	handle, err := t.fsys.Open(file.Path)
 	if err != nil {
 		return nil, textfile.Cause(err)

@@ -4,12 +4,15 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/toolfence/toolfence/internal/app"
 	"github.com/toolfence/toolfence/internal/host/process"
+	"github.com/toolfence/toolfence/internal/target"
 	"github.com/toolfence/toolfence/internal/ui/progress"
+	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/render"
 	"github.com/toolfence/toolfence/report"
 )
@@ -25,17 +28,19 @@ func Supervise(ctx context.Context, job *app.Job, useCase UseCase) (*app.Result,
 		killOrphans := process.AdoptOrphans()
 		defer killOrphans()
 		onSignal(interrupt, killOrphans)
-	} else if job.HasLive() {
+	} else if job.HasLive() || slices.ContainsFunc(job.Targets, isSource) {
 		onSignal(interrupt, func() {})
 	}
 	if TakesEscapes(os.Stderr) {
 		line := progress.New(len(job.Targets))
-		job.OnProgress(func(target, step string) { line.Step(render.Visible(target), step) })
+		job.OnProgress(func(name, step string) { line.Step(render.Visible(name), step) })
 		hide := line.Show(os.Stderr, Width(os.Stderr))
 		defer hide()
 	}
 	return useCase(ctx)
 }
+
+func isSource(t target.Target) bool { return t.Transport() == vocab.TransportSource }
 
 // onSignal lets a signal end the listing, so that the report follows. Work that does not heed it is not waited for.
 func onSignal(interrupt, cleanUp func()) {

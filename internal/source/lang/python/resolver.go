@@ -24,7 +24,7 @@ func newResolver(files *tree.Tree, _ []lang.Document) lang.Resolver {
 		if file.Language != Language {
 			continue
 		}
-		for stem := strings.TrimSuffix(file.Path, ".py"); !known[stem]; stem = path.Dir(stem) {
+		for stem := strings.TrimSuffix(strings.TrimSuffix(file.Path, ".pyw"), ".py"); !known[stem]; stem = path.Dir(stem) {
 			known[stem] = true
 			r.stems[path.Base(stem)] = append(r.stems[path.Base(stem)], stem)
 		}
@@ -32,7 +32,7 @@ func newResolver(files *tree.Tree, _ []lang.Document) lang.Resolver {
 	return r
 }
 
-func (r *resolver) has(name string) bool { return r.files.File(name) != nil }
+func (r *resolver) has(name string) bool { return r.files.Find(name) != nil }
 
 // Resolve does not know the import path, so it takes the nearest file that some folder on that path would give.
 func (r *resolver) Resolve(folder, name string) string {
@@ -54,6 +54,12 @@ func (r *resolver) Resolve(folder, name string) string {
 	}
 	if best != "" {
 		return r.moduleAt(best)
+	}
+	// A folder that is named like dependencies has not been listed.
+	for _, root := range []string{folder, "."} {
+		if found := r.moduleAt(path.Join(root, tail)); found != "" && !isLibraryName && r.has(found) && !r.has(path.Join(root, packageFile)) {
+			return found
+		}
 	}
 	// The tree may be the package itself.
 	if top, inner, _ := strings.Cut(tail, "/"); top == r.files.Name && r.has(packageFile) {
@@ -82,6 +88,8 @@ func (r *resolver) moduleAt(stem string) string {
 		return initial
 	case r.has(stem + ".py"):
 		return stem + ".py"
+	case r.has(stem + ".pyw"):
+		return stem + ".pyw"
 	case stem == "." || slices.Contains(r.stems[path.Base(stem)], stem):
 		return initial
 	}

@@ -2,59 +2,37 @@ package script
 
 import (
 	"bytes"
-	"fmt"
-	"path"
+	"errors"
 	"reflect"
 	"sort"
 	"strconv"
-	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang"
 )
 
-const compilerOptions = `{"compilerOptions": {"experimentalDecorators": true, "useDefineForClassFields": false}}`
-
 type parser struct{}
 
 // Lower returns the module for a file's text.
 func (parser) Lower(file string, text []byte) (*ir.Module, error) {
-	if lang.HasDeepBrackets(text) || hasLongChain(text) {
-		return nil, ir.ErrTooDeep
-	}
-	plain := stripTypes(file, text)
-	if len(plain.Errors) > 0 {
-		line := 1
-		if location := plain.Errors[0].Location; location != nil {
-			line = location.Line
-		}
-		return nil, fmt.Errorf("it is not valid JavaScript or TypeScript at line %d", line)
-	}
-	input := parse.NewInputBytes(plain.Code)
-	program, err := js.Parse(input, js.Options{})
+	plain, err := stripping.Run(file, text)
 	if err != nil {
-		// CommonJS is the body of a function, so it may return. A module cannot be parsed that way, since it imports.
-		if bytes.HasPrefix(plain.Code, []byte("#!")) {
-			copy(plain.Code, "//") // a body has no shebang
-		}
-		input = parse.NewInputBytes(plain.Code)
-		if body, bodyErr := js.Parse(input, js.Options{Inline: true}); bodyErr == nil {
-			program, err = body, nil
-		}
+		return nil, err
 	}
+	if plain.Fault != "" {
+		return nil, errors.New(plain.Fault)
+	}
+	program, code, err := parsePlain(plain.Code)
 	if err != nil {
-		reason, _, _ := strings.Cut(err.Error(), " on line") // that line is not the one that was written
-		return nil, fmt.Errorf("it uses syntax that cannot be read: %.80s", reason)
+		return nil, err
 	}
 	l := &lowerer{
 		Builder:    ir.NewBuilder(file, Language),
-		code:       input.Bytes(),
-		lineStarts: lang.LineStarts(input.Bytes()),
+		code:       code,
+		lineStarts: lang.LineStarts(code),
 		names:      map[*js.Var]string{},
 		taken:      map[string]bool{},
 	}
@@ -63,44 +41,6 @@ func (parser) Lower(file string, text []byte) (*ir.Module, error) {
 		l.nameOf(declared) // imports and exports name these as they are spelled
 	}
 	return l.Finish(func() *ir.Node { return l.block(program.List) })
-}
-
-func stripTypes(file string, text []byte) api.TransformResult {
-	loader := api.LoaderTSX
-	if extension := path.Ext(file); extension == ".ts" || extension == ".mts" || extension == ".cts" {
-		loader = api.LoaderTS
-	}
-	return api.Transform(string(text), api.TransformOptions{
-		Loader:         loader,
-		Target:         api.ES2022,
-		TsconfigRaw:    compilerOptions,
-		LegalComments:  api.LegalCommentsNone,
-		LogLevel:       api.LogLevelSilent,
-		Sourcemap:      api.SourceMapExternal,
-		SourcesContent: api.SourcesContentExclude,
-	})
-}
-
-// hasLongChain reports whether a text has a run of operators that could exhaust the parsers' stacks, as brackets can.
-func hasLongChain(text []byte) bool {
-	const maxChain = 20 * ir.MaxDepth
-	chain := 0
-	for i, c := range text {
-		switch c {
-		case ';', ',':
-			chain = 0
-		case '!', '~', '?', '=', '.', '(', '[', '`', '+', '-', '*', ':':
-			chain++
-		case ' ':
-			if i > 0 && text[i-1] >= 'a' {
-				chain++ // after a word such as typeof
-			}
-		}
-		if chain > maxChain {
-			return true
-		}
-	}
-	return false
 }
 
 type lowerer struct {

@@ -105,7 +105,7 @@ func (r *resolver) moduleAt(name string) string {
 	}
 	for _, candidate := range []string{stem, path.Join(name, "index")} {
 		for _, extension := range []string{".ts", ".tsx", ".mts", ".cts", written, ".js", ".mjs", ".cjs", ".jsx"} {
-			if file := r.files.File(candidate + extension); file != nil && file.Language == Language {
+			if file := r.files.Find(candidate + extension); file != nil && file.Language == Language {
 				return file.Path
 			}
 		}

@@ -5,11 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
+	"runtime"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
-	"github.com/toolfence/toolfence/internal/source/lang"
 )
 
 // Language describes shell scripts to the analysis.
@@ -42,9 +43,6 @@ type Parser struct{}
 // document goes on after it. So a line that cannot be parsed is left out, and the rest is returned with the error.
 func (Parser) Lower(path string, text []byte) (*ir.Module, error) {
 	const maxRestarts = 64
-	if lang.HasDeepBrackets(text) {
-		return nil, ir.ErrTooDeep
-	}
 	l := &lowerer{Builder: ir.NewBuilder(path, Language)}
 	body := l.Node(ir.Sequence)
 	for restarts := 0; len(text) > 0 && restarts < maxRestarts; restarts++ {
@@ -87,12 +85,24 @@ func (l *lowerer) untilError(text []byte, body *ir.Node) (rest []byte) {
 
 func parse(text []byte, dialect syntax.LangVariant) (statements []*syntax.Stmt, isWhole bool) {
 	isWhole = true
-	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(bytes.NewReader(text)) {
+	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(shallowReader{bytes.NewReader(text)}) {
 		if isWhole = isWhole && err == nil; isWhole {
 			statements = append(statements, statement)
 		}
 	}
 	return statements, isWhole
+}
+
+// shallowReader ends the input of a parser that has recursed too far. The parser asks for a kilobyte at a time.
+type shallowReader struct{ io.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	const maxFrames = 20 * ir.MaxDepth
+	var beyond [1]uintptr
+	if runtime.Callers(maxFrames, beyond[:]) > 0 {
+		return 0, ir.ErrTooDeep
+	}
+	return r.Reader.Read(p)
 }
 
 func (l *lowerer) at(n syntax.Node) { l.Line = l.linesBefore + int(n.Pos().Line()) }

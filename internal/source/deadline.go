@@ -1,0 +1,116 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"strings"
+	"time"
+
+	"github.com/toolfence/toolfence/catalog"
+)
+
+// TimeError reports a scan that its deadline or a signal ended.
+type TimeError struct {
+	// Undone says what each stage left.
+	Undone        []string
+	IsInterrupted bool
+}
+
+func (e *TimeError) Error() string { return strings.Join(e.Undone, "; ") }
+
+// clock shares one deadline among the stages of a scan.
+type clock struct {
+	scan     context.Context
+	deadline time.Time
+	// stage ends when the present stage must.
+	stage         context.Context
+	undone        []string
+	isOutOfMemory bool
+}
+
+// during runs a stage. One that begins late still gets a moment, so that something is said of what was read.
+func (c *clock) during(work func()) {
+	const moment = 300 * time.Millisecond
+	stage, stop := context.WithCancelCause(c.scan)
+	defer stop(nil)
+	if !c.deadline.IsZero() {
+		defer time.AfterFunc(max(time.Until(c.deadline), moment), func() { stop(nil) }).Stop()
+	}
+	go watchMemory(stage, stop)
+	c.stage = stage
+	work()
+	c.isOutOfMemory = c.isOutOfMemory || errors.Is(context.Cause(stage), errTooMuchMemory)
+}
+
+var errTooMuchMemory = &catalog.LimitError{Limit: "2 GiB of memory"}
+
+// watchMemory is the last resort for code that stays within every other limit. It ends with the stage.
+func watchMemory(stage context.Context, stop context.CancelCauseFunc) {
+	const maxBytes, interval = 2 << 30, 50 * time.Millisecond
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	isTooMuch := func() bool {
+		metrics.Read(live)
+		return live[0].Value.Uint64() > maxBytes
+	}
+	for {
+		select {
+		case <-stage.Done():
+			return
+		case <-time.After(interval):
+		}
+		if !isTooMuch() {
+			continue
+		}
+		runtime.GC() // the figure may be that of an earlier scan
+		if isTooMuch() {
+			stop(errTooMuchMemory)
+		}
+	}
+}
+
+func (c *clock) isOutOfTime() bool { return c.stage.Err() != nil }
+
+// noteIfOutOfTime records what the present stage left undone, if it was stopped.
+func (c *clock) noteIfOutOfTime(undone string) {
+	if c.isOutOfTime() {
+		c.undone = append(c.undone, undone)
+	}
+}
+
+func (c *clock) timeError() error {
+	if c.isOutOfMemory {
+		return errTooMuchMemory
+	}
+	if c.undone == nil {
+		return nil
+	}
+	return &TimeError{Undone: c.undone, IsInterrupted: c.scan.Err() != nil}
+}
+
+// unreadFiles names the first few of the files that are still to be loaded.
+func (p *project) unreadFiles() string {
+	const mostNamed = 3
+	wanted := p.wanted()
+	var names []string
+	for _, f := range wanted[:min(len(wanted), mostNamed)] {
+		names = append(names, p.shown(f.Path))
+	}
+	switch {
+	case len(wanted) == 0:
+		return "not all files were read"
+	case len(wanted) > mostNamed:
+		return fmt.Sprintf("%s and %d more files were not read", strings.Join(names, ", "), len(wanted)-mostNamed)
+	}
+	return "it did not read " + strings.Join(names, ", ")
+}
+
+// firstStop keeps one of the places where an analysis stopped, if it ran out of time and so stopped at all that were left.
+func (c *clock) firstStop(gaps []catalog.Gap) []catalog.Gap {
+	if c.isOutOfTime() {
+		return gaps[:min(len(gaps), 1)]
+	}
+	return gaps
+}

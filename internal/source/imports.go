@@ -1,0 +1,131 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang/python"
+	"github.com/toolfence/toolfence/internal/source/lang/script"
+	"github.com/toolfence/toolfence/internal/source/launch"
+	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/substr"
+)
+
+// importsOf returns every file that a module may load. That is more than its names resolve to.
+func (p *project) importsOf(f *file) []*file {
+	if f.module == nil || f.imported != nil {
+		return f.imported
+	}
+	f.imported = []*file{}
+	folder := path.Dir(f.Path)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(f.module.Imports))) {
+		if f.Language == script.Language && f.Skill == "" && strings.HasPrefix(name, ".") {
+			f.imported = append(f.imported, p.requiredAt(path.Join(folder, name))...)
+		}
+		if resolved := p.importedFile(f.module, name); resolved != nil {
+			f.imported = append(append(f.imported, resolved), p.packagesAround(resolved)...)
+		} else if f.Language == python.Language && f.Skill == "" {
+			f.imported = append(f.imported, p.faultAbove(path.Join(folder, strings.ReplaceAll(name, ".", "/"))+"/")...)
+		}
+	}
+	if f.Skill == "" && substr.HasAny(f.text, loaders) {
+		f.imported = append(f.imported, p.filesOf(computedImports(f.module), folder)...)
+	}
+	return f.imported
+}
+
+// requiredAt returns what Node loads for a path, which takes a file of any other extension for JavaScript.
+func (p *project) requiredAt(name string) []*file {
+	f := p.find(name)
+	switch {
+	case f == nil:
+		found := slices.Concat(p.existing(name+".js", path.Join(name, "index.js")), p.faultAbove(name+"/"))
+		if manifest := p.find(path.Join(name, "package.json")); manifest != nil {
+			text, root := p.parseManifest(manifest)
+			found = append(found, p.filesOf(launch.Read(manifest.Path, text, root), name)...)
+		}
+		return found
+	case f.Role == tree.Code, p.readsAsScript(f) && p.takeForCode(f, launch.Node):
+		return []*file{f}
+	}
+	return nil
+}
+
+// readsAsScript tells code from the styles, pictures and texts that a bundler lets a module import.
+func (p *project) readsAsScript(f *file) bool {
+	if f.isAsset || f.Fault != "" || path.Ext(f.Path) == ".json" {
+		return false
+	}
+	text, err := p.tree.Read(f.File, maxOwnBytes)
+	if err == nil {
+		_, err = script.Frontend.NewParser().Lower(f.Path, text)
+	}
+	f.isAsset = err != nil && (f.Role != tree.Other || !mayRegisterTools(string(text)) || slices.Contains(textAssets, f.Extension()))
+	return !f.isAsset
+}
+
+var textAssets = []string{".html", ".vue", ".svelte", ".astro", ".txt"}
+
+// packagesAround returns the __init__.py files that Python runs before a module.
+func (p *project) packagesAround(f *file) (found []*file) {
+	if f.module != nil && f.module.Language != python.Language || f.module == nil && f.Language != python.Language {
+		return nil
+	}
+	for folder := path.Dir(f.Path); folder != "."; folder = path.Dir(folder) {
+		found = append(found, p.existing(path.Join(folder, python.Language.PackageFile))...)
+	}
+	return found
+}
+
+// loaders are the functions that load or start code which their argument names.
+var loaders = []string{"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker"}
+
+// computedImports returns what a module hands to a loader, as far as that is made of constants.
+func computedImports(module *ir.Module) (starts launch.Starts) {
+	walk(module.Body.Body, func(n *ir.Node) {
+		if n.Op != ir.Call && n.Op != ir.New || len(n.Args) < 2 || !slices.Contains(loaders, strings.TrimRight(n.Args[0].Text, "0123456789")) {
+			return
+		}
+		argument := n.Args[1]
+		if n.Args[0].Text == "spec_from_file_location" {
+			argument = n.Args[len(n.Args)-1]
+		}
+		var parts []string
+		walk(argument, func(part *ir.Node) {
+			if part.Op == ir.Text {
+				parts = append(parts, part.Text)
+			}
+		})
+		if parts == nil {
+			return
+		}
+		for _, name := range slices.Compact([]string{path.Join(parts...), strings.Join(parts, "")}) {
+			starts.Programs = append(starts.Programs, launch.Program{Path: name})
+			if module.Language == python.Language {
+				starts.Modules = append(starts.Modules, name)
+			} else {
+				starts.Programs = append(starts.Programs, launch.Program{Path: name + ".js"})
+			}
+		}
+	})
+	return starts
+}
+
+// walk visits a node and all within it, the bodies of functions included.
+func walk(n *ir.Node, visit func(*ir.Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, arg := range n.Args {
+		walk(arg, visit)
+	}
+	if n.Func != nil {
+		for _, param := range n.Func.Params {
+			walk(param.Default, visit)
+		}
+		walk(n.Func.Body, visit)
+	}
+}
