@@ -49,6 +49,7 @@ func (a *analysis) runEntries() {
 	a.engine.ForgetSummaries()
 	for done, e := range a.entries {
 		a.onProgress(done, len(a.entries))
+		a.engine.Expect(2*len(a.entries) - done) // each may have to run twice
 		if !a.isCovered(e) {
 			ran = append(ran, e)
 			a.engine.Bounded(e.At, func() { a.run(e) })
@@ -57,7 +58,8 @@ func (a *analysis) runEntries() {
 	// What one tool has stored, one that ran before it may use.
 	if a.engine.HasStoredInput() {
 		a.engine.ForgetSummaries()
-		for _, e := range ran {
+		for done, e := range ran {
+			a.engine.Expect(len(ran) - done)
 			a.engine.Bounded(e.At, func() { a.run(e) })
 		}
 	}

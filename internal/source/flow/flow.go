@@ -73,7 +73,7 @@ func Analyse(ctx context.Context, project interp.Project, modules []*ir.Module, 
 
 	result := Result{Server: a.server, Flows: a.sortedFlows(), Effects: a.sortedEffects()}
 	for _, cutoff := range a.engine.Cutoffs() {
-		result.CutShort = append(result.CutShort, catalog.Gap{Place: placeOf(cutoff.At), Kind: catalog.CutShort, Reason: cutoff.Reason})
+		result.CutShort = append(result.CutShort, catalog.Gap{Place: placeOf(cutoff.At), Kind: catalog.CutShort, Reason: cutoff.Fault})
 	}
 	return result
 }

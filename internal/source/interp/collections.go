@@ -7,12 +7,13 @@ import (
 )
 
 // JoinAll joins many values, and charges for the work.
-func (e *Engine) JoinAll(values []value.Value) (joined value.Value) {
+func (e *Engine) JoinAll(values []value.Value) value.Value {
+	var joined value.Union
 	for _, v := range values {
-		e.steps -= 1 + len(joined)/16
-		joined = value.Join(joined, v)
+		e.steps -= 1 + len(v)/optionsPerStep
+		joined.Add(v)
 	}
-	return joined
+	return joined.Value()
 }
 
 // Elements returns what a loop over the value would see.

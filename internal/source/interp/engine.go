@@ -54,6 +54,8 @@ type Engine struct {
 	guesses int
 	// sinksReached counts how often input has reached a sink.
 	sinksReached int
+	// searches numbers the searches through the heap.
+	searches int32
 
 	isSettingUp bool
 	// defined holds the functions and classes whose definitions have run, and visited the functions that have.
@@ -89,10 +91,12 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 
 // SetUp runs every module, and then every function that nothing has called.
 func (e *Engine) SetUp(modules []*ir.Module) {
-	for _, module := range modules {
+	for i, module := range modules {
+		e.Expect(len(modules) - i + len(e.unvisited))
 		e.Bounded(module.Body.At, func() { e.load(module) })
 	}
 	for len(e.unvisited) > 0 || len(e.classes) > 0 {
+		e.Expect(len(e.unvisited) + len(e.classes))
 		if len(e.unvisited) == 0 {
 			class := e.classes[0]
 			e.classes = e.classes[1:]
@@ -123,6 +127,7 @@ func (f *Frame) visitClass(class *value.Object) {
 func (e *Engine) FinishSetUp() {
 	e.isSettingUp = false
 	e.left = e.total
+	e.waiting = 0
 }
 
 // IsSettingUp reports whether the engine is in its first phase.

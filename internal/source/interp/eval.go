@@ -13,6 +13,19 @@ func (f *Frame) Eval(n *ir.Node) value.Value {
 	if f.IsExhausted() || f.isDead {
 		return value.Anything
 	}
+	if f.nesting == maxNesting {
+		f.abandon(TooDeep)
+		return value.Anything
+	}
+	f.nesting++
+	v := f.evalNode(n)
+	f.nesting--
+	f.steps -= len(v) / optionsPerStep
+	f.chargeForFacts()
+	return v
+}
+
+func (f *Frame) evalNode(n *ir.Node) value.Value {
 	switch n.Op {
 	case ir.Text:
 		return value.TextAt(n.Text, n)

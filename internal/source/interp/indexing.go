@@ -52,7 +52,7 @@ func (f *Frame) itemAt(list *value.Option, index string) value.Value {
 }
 
 // anyMember looks up a key that is not known. To find one is to prove that the key was among those listed.
-func (f *Frame) anyMember(o *value.Option, key value.Value) (found value.Value) {
+func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 	switch o.Kind {
 	case value.List:
 		return f.Elements(o.Value())
@@ -64,15 +64,17 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) (found value.Value) 
 	if template := key.First(value.Text); template != nil && template.IsPartial {
 		prefix, _, _ = strings.Cut(template.Text, hazard.Hole)
 	}
+	var found value.Union
 	for _, name := range f.namesOf(o) {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			f.steps -= 1 + len(found)/16
+		if rest, ok := strings.CutPrefix(name, prefix); ok && !f.IsExhausted() {
 			member := f.MemberOf(o, name, o.Object.Site)
-			found = value.Join(found, member.Under(f.listed(key, rest)))
+			f.steps -= 1 + (len(member)+len(key))/optionsPerStep
+			found.Add(member.Under(f.listed(key, rest)))
 		}
 	}
-	found = value.Join(found, o.Object.Rest)
-	return value.Join(found, value.None)
+	found.Add(o.Object.Rest)
+	found.Add(value.None)
+	return found.Value()
 }
 
 func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {

@@ -105,28 +105,39 @@ func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
 
 // factsVisibleTo leaves out the guards on input that a call cannot see, so that more calls look the same.
 func (f *Frame) factsVisibleTo(callee *value.Option, args *value.Object) *taint.Facts {
-	if f.facts == nil || callee.Object.CarriesTaint() || holdsTaintedClosure(args, 2) {
+	if f.facts == nil || callee.Object.CarriesTaint() || f.holdsTaintedClosure(args, 2) {
 		return f.facts
+	}
+	if len(f.facts.Guards()) == 0 {
+		return f.facts.Restricted(nil)
 	}
 	seen := f.TaintsWithin(args.Value(), 3)
 	if callee.Self.CarriesTaint() {
 		seen = value.Join(seen, f.TaintsWithin(callee.Self.Value(), 2))
 	}
+	f.steps -= len(f.facts.Guards()) * len(seen) / 64
 	return f.facts.Restricted(func(in *taint.Input) bool {
 		return slices.ContainsFunc(seen, func(o value.Option) bool { return in.IsWithin(o.Taint.Input) || o.Taint.Input.IsWithin(in) })
 	})
 }
 
-func holdsTaintedClosure(holder *value.Object, depth int) bool {
-	return slices.ContainsFunc(slices.Concat(holder.Contents()...), func(held value.Option) bool {
-		switch held.Kind {
-		case value.Function:
-			return held.Object.CarriesTaint() || held.Self.CarriesTaint()
-		case value.Record, value.List:
-			return depth > 1 && held.Object.IsTainted && holdsTaintedClosure(held.Object, depth-1)
+func (e *Engine) holdsTaintedClosure(holder *value.Object, depth int) bool {
+	for _, v := range holder.Contents() {
+		e.steps -= len(v) / optionsPerStep
+		for i := range v {
+			switch held := &v[i]; held.Kind {
+			case value.Function:
+				if held.Object.CarriesTaint() || held.Self.CarriesTaint() {
+					return true
+				}
+			case value.Record, value.List:
+				if depth > 1 && held.Object.IsTainted && e.holdsTaintedClosure(held.Object, depth-1) {
+					return true
+				}
+			}
 		}
-		return false
-	})
+	}
+	return false
 }
 
 func hasContainerNewerThan(v value.Value, id int) bool {
@@ -221,9 +232,7 @@ func (f *Frame) signature(callee *value.Option, args *value.Object, known *taint
 	maphash.WriteComparable(&h, [2]int{versionOf(callee.Object.Outer), versionOf(callee.Self)})
 	maphash.WriteComparable(&h, f.IsGuessing())
 	_, _ = h.WriteString(known.Tool())
-	for _, guard := range known.Guards() {
-		maphash.WriteComparable(&h, guard)
-	}
+	maphash.WriteComparable(&h, known.Hash())
 	return h.Sum64()
 }
 

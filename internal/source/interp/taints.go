@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -23,17 +25,27 @@ func mayBeEmpty(v value.Value) value.Value {
 
 // TaintsWithin returns the taints of a value and of what it holds, down to a depth.
 func (e *Engine) TaintsWithin(v value.Value, depth int) value.Value {
-	found := v.Taints()
-	if depth == 0 {
-		return found
+	if depth == 0 || !slices.ContainsFunc(v, holdsTaint) {
+		return v.Taints()
 	}
+	e.searches++
+	var found value.Union
+	e.gatherTaints(&found, v, depth)
+	return found.Value()
+}
+
+func holdsTaint(o value.Option) bool { return o.Kind.IsContainer() && o.Object.IsTainted }
+
+// gatherTaints looks into an object again only if it may now look deeper, however many others refer to it.
+func (e *Engine) gatherTaints(found *value.Union, v value.Value, depth int) {
+	found.Add(v.Taints())
 	for i := range v {
-		if o := &v[i]; o.Kind.IsContainer() && o.Object.IsTainted {
-			for _, held := range o.Object.Contents() {
-				e.steps--
-				found = value.Join(found, e.TaintsWithin(held, depth-1))
-			}
+		if depth == 0 || !holdsTaint(v[i]) || !v[i].Object.Visit(e.searches, depth) || e.IsExhausted() {
+			continue
+		}
+		for _, held := range v[i].Object.Contents() {
+			e.steps -= 1 + len(held)/optionsPerStep
+			e.gatherTaints(found, held, depth-1)
 		}
 	}
-	return found
 }

@@ -2,23 +2,15 @@ package taint
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
 )
 
 // Facts is what is known on one path through the program. It is never changed in place, and nil knows nothing.
 type Facts struct {
-	// guards are sorted by input.
-	guards   []Guard
+	guards   *guardSet
 	tool     string
 	settings int
-}
-
-// Guard says what has been ruled out for one input.
-type Guard struct {
-	Input    *Input
-	RuledOut hazard.Set
 }
 
 // Guarding records hazards as ruled out. A test of an address speaks for the whole URL that it was taken from.
@@ -26,7 +18,7 @@ func Guarding(in *Input, ruledOut hazard.Set) *Facts {
 	if ruledOut == 0 {
 		return nil
 	}
-	facts := &Facts{guards: []Guard{{Input: in, RuledOut: ruledOut}}}
+	facts := &Facts{guards: setOf([]Guard{{Input: in, RuledOut: ruledOut, id: in.id}})}
 	ofHost := ruledOut & (hazard.Addresses | hazard.OtherHost)
 	if ofHost != 0 && in.IsPiece && ruledOut != hazard.All {
 		return Both(facts, Guarding(in.Whole(), ofHost))
@@ -39,6 +31,16 @@ func Serving(tool string) *Facts { return &Facts{tool: tool} }
 
 // Guards returns the guards. The caller must not change them.
 func (f *Facts) Guards() []Guard {
+	if f == nil {
+		return nil
+	}
+	return f.guards.list()
+}
+
+// Hash is equal for facts with the same guards.
+func (f *Facts) Hash() uint64 { return f.set().hashed() }
+
+func (f *Facts) set() *guardSet {
 	if f == nil {
 		return nil
 	}
@@ -66,47 +68,33 @@ func (f *Facts) WithSettings(count int) *Facts {
 	if f.Settings() == count {
 		return f
 	}
-	return &Facts{guards: f.Guards(), tool: f.Tool(), settings: count}
+	return &Facts{guards: f.set(), tool: f.Tool(), settings: count}
 }
 
 // OnlyGuards returns the facts without the tool and the settings.
 func (f *Facts) OnlyGuards() *Facts {
-	if f == nil {
-		return nil
+	if f == nil || f.tool == "" && f.settings == 0 {
+		return f
 	}
 	return &Facts{guards: f.guards}
 }
 
 // Restricted returns the tool, and the guards on the inputs that matter.
 func (f *Facts) Restricted(matters func(*Input) bool) *Facts {
-	var kept []Guard
+	kept := make([]Guard, 0, MaxGuards)
 	for _, guard := range f.Guards() {
 		if matters(guard.Input) {
 			kept = append(kept, guard)
 		}
 	}
-	if kept == nil && f.Tool() == "" {
+	if len(kept) == 0 && f.Tool() == "" {
 		return nil
 	}
-	return &Facts{guards: kept, tool: f.Tool()}
-}
-
-func (f *Facts) find(in *Input) (int, bool) {
-	return slices.BinarySearchFunc(f.guards, in.id, func(guard Guard, id int) int { return guard.Input.id - id })
+	return &Facts{guards: setOf(kept), tool: f.Tool()}
 }
 
 // About returns what is ruled out for an input, by guards on it or on what it is part of.
-func (f *Facts) About(in *Input) (ruledOut hazard.Set) {
-	for ; f != nil && in != nil; in = in.Parent {
-		if at, ok := f.find(in); ok {
-			ruledOut |= f.guards[at].RuledOut
-		}
-		if in.IsDecoded && ruledOut != hazard.All {
-			break
-		}
-	}
-	return ruledOut
-}
+func (f *Facts) About(in *Input) hazard.Set { return f.set().about(in) }
 
 // Both returns what is known where a and b hold. It returns a itself if b adds nothing.
 func Both(a, b *Facts) *Facts {
@@ -116,27 +104,8 @@ func Both(a, b *Facts) *Facts {
 	if b == nil {
 		return a
 	}
-	sum := Facts{guards: a.guards, tool: cmp.Or(b.tool, a.tool), settings: max(a.settings, b.settings)}
-	isCopy := false
-	for _, guard := range b.guards {
-		at, isKnown := sum.find(guard.Input)
-		if isKnown && sum.guards[at].RuledOut.Has(guard.RuledOut) {
-			continue
-		}
-		if !isCopy {
-			sum.guards = slices.Clone(sum.guards)
-			isCopy = true
-		}
-		if isKnown {
-			sum.guards[at].RuledOut |= guard.RuledOut
-		} else {
-			sum.guards = slices.Insert(sum.guards, at, guard)
-		}
-	}
-	if !isCopy && sum.tool == a.tool && sum.settings == a.settings {
-		return a
-	}
-	return &sum
+	sum := Facts{guards: combine(a.guards, b.guards, union), tool: cmp.Or(b.tool, a.tool), settings: max(a.settings, b.settings)}
+	return sum.shared(a, b)
 }
 
 // Either returns what is known where a or b holds, for a server that runs with its defaults.
@@ -156,51 +125,26 @@ func Common(a, b *Facts, trustsAddressTests bool) *Facts {
 	if a == b {
 		return a
 	}
-	shared := Facts{guards: commonGuards(a, b, trustsAddressTests), settings: min(a.Settings(), b.Settings())}
-	if a.Tool() == b.Tool() {
-		shared.tool = a.Tool()
+	op := intersection
+	if trustsAddressTests {
+		op = intersectionOfAddressTests
 	}
+	common := Facts{guards: combine(a.set(), b.set(), op), settings: min(a.Settings(), b.Settings())}
+	if a.Tool() == b.Tool() {
+		common.tool = a.Tool()
+	}
+	return common.shared(a, b)
+}
+
+// shared returns a or b if it is equal to the facts, and otherwise a copy of them.
+func (f *Facts) shared(a, b *Facts) *Facts {
 	switch {
-	case shared.equals(a):
+	case a != nil && *f == *a:
 		return a
-	case shared.equals(b):
+	case b != nil && *f == *b:
 		return b
-	case shared.guards == nil && shared.tool == "" && shared.settings == 0:
+	case *f == Facts{}:
 		return nil
 	}
-	return &shared
-}
-
-func (f *Facts) equals(other *Facts) bool {
-	return other != nil && f.tool == other.tool && f.settings == other.settings && slices.Equal(f.guards, other.guards)
-}
-
-// commonGuards merges two sorted lists of guards.
-func commonGuards(a, b *Facts, trustsAddressTests bool) (shared []Guard) {
-	left, right := a.Guards(), b.Guards()
-	for len(left)+len(right) > 0 {
-		var guard Guard
-		isSame := false
-		switch {
-		case len(left) > 0 && len(right) > 0 && left[0].Input == right[0].Input:
-			guard = left[0]
-			isSame = left[0] == right[0]
-			left, right = left[1:], right[1:]
-		case len(right) == 0 || len(left) > 0 && left[0].Input.id < right[0].Input.id:
-			guard, left = left[0], left[1:]
-		default:
-			guard, right = right[0], right[1:]
-		}
-		if !isSame {
-			inA, inB := a.About(guard.Input), b.About(guard.Input)
-			guard.RuledOut = inA & inB
-			if trustsAddressTests && inA != hazard.All && inB != hazard.All {
-				guard.RuledOut |= (inA | inB) & hazard.Addresses
-			}
-		}
-		if guard.RuledOut != 0 {
-			shared = append(shared, guard)
-		}
-	}
-	return shared
+	return new(*f)
 }

@@ -27,20 +27,44 @@ type Input struct {
 	// IsDecoded is set for what may hold characters that its parent's guards never saw.
 	IsDecoded bool
 
+	all      *Inputs
 	id       int
 	depth    int
-	children map[string]*Input
+	children map[childKey]*Input
+}
+
+type childKey struct {
+	name    string
+	isPiece bool
 }
 
 const maxInputDepth = 8
 
 // Inputs makes the inputs of one analysis.
-type Inputs struct{ count int }
+type Inputs struct {
+	count int
+	// work counts the guards that have been gone through.
+	work  int
+	cache *guardCache
+}
+
+// Work returns a count that grows with the work done on facts about these inputs.
+func (all *Inputs) Work() int { return all.work }
+
+func (all *Inputs) guardCache() *guardCache {
+	if all.cache == nil {
+		all.cache = &guardCache{}
+	}
+	return all.cache
+}
+
+// ID is unique among the inputs of one analysis.
+func (in *Input) ID() int { return in.id }
 
 // New returns the root of a tree of inputs.
 func (all *Inputs) New(origin *Origin) *Input {
 	all.count++
-	return &Input{id: all.count, Origin: origin}
+	return &Input{all: all, id: all.count, Origin: origin}
 }
 
 // Field returns the input that another holds under a name.
@@ -55,10 +79,7 @@ func (all *Inputs) child(parent *Input, name string, isPiece bool) *Input {
 	if parent.depth == maxInputDepth {
 		return parent
 	}
-	key := name
-	if isPiece {
-		key += "()"
-	}
+	key := childKey{name: name, isPiece: isPiece}
 	if known := parent.children[key]; known != nil {
 		return known
 	}
@@ -68,7 +89,7 @@ func (all *Inputs) child(parent *Input, name string, isPiece bool) *Input {
 	child.IsPiece = isPiece || parent.IsPiece
 	child.depth = parent.depth + 1
 	if parent.children == nil {
-		parent.children = map[string]*Input{}
+		parent.children = map[childKey]*Input{}
 	}
 	parent.children[key] = child
 	return child
@@ -84,10 +105,13 @@ func (in *Input) Whole() *Input {
 
 // IsWithin reports whether the input is outer itself, or a part of it.
 func (in *Input) IsWithin(outer *Input) bool {
-	for in != nil && in != outer {
+	if in == nil || outer == nil || in.Origin != outer.Origin {
+		return false
+	}
+	for in.depth > outer.depth {
 		in = in.Parent
 	}
-	return in != nil
+	return in == outer
 }
 
 // FieldName returns the name that the caller knows the input by.

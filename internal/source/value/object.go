@@ -41,6 +41,18 @@ type Object struct {
 	Specimen Value
 	// Validators are the methods that check the fields of a class, by field.
 	Validators map[string]Value
+
+	// lastSearch is the last search that came by, and searchedDepth how deep it looked.
+	lastSearch, searchedDepth int32
+}
+
+// Visit reports whether a numbered search has yet to look this deep into the object, and notes that it now does.
+func (o *Object) Visit(search int32, depth int) bool {
+	if o.lastSearch == search && int(o.searchedDepth) >= depth {
+		return false
+	}
+	o.lastSearch, o.searchedDepth = search, int32(depth)
+	return true
 }
 
 // MaxItems is how many items a list keeps in their places. Any more go into its Rest.
@@ -135,9 +147,12 @@ func (o *Object) Push(v Value) {
 	o.noteChange(v)
 }
 
-// Contents returns each item or field, and then the rest.
+// Contents returns each item or field, and then the rest. The caller must not change them.
 func (o *Object) Contents() []Value {
-	all := slices.Clone(o.Items)
+	if len(o.Order) == 0 && o.Rest == nil {
+		return slices.Clip(o.Items)
+	}
+	all := append(make([]Value, 0, len(o.Items)+len(o.Order)+1), o.Items...)
 	for _, name := range o.Order {
 		all = append(all, o.Fields[name])
 	}

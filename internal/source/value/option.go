@@ -100,9 +100,9 @@ func (o *Option) IsLiteral() bool { return (o.Kind == Text || o.Kind == Number) 
 // IsMarked reports whether the option is a taint with any of the marks.
 func (o *Option) IsMarked(marks taint.Marks) bool { return o.Kind == Tainted && o.Taint.Is(marks) }
 
-// same compares two options of one kind, leaving aside their facts and where they were written.
+// same compares two options, leaving aside their facts and where they were written.
 func (o *Option) same(other *Option) bool {
-	return o.Object == other.Object && o.Self == other.Self &&
+	return o.Object == other.Object && o.Kind == other.Kind && o.Self == other.Self &&
 		o.Truth == other.Truth && o.IsDefault == other.IsDefault && o.IsPartial == other.IsPartial &&
 		o.Text == other.Text &&
 		(o.Taint == other.Taint || o.Taint.State == other.Taint.State)

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"slices"
+
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/taint"
 )
@@ -47,6 +49,9 @@ func (v Value) Marked(marks taint.Marks) Value {
 
 // Unmarked takes marks from each taint.
 func (v Value) Unmarked(marks taint.Marks) Value {
+	if !slices.ContainsFunc(v, func(o Option) bool { return o.IsMarked(marks) }) {
+		return v
+	}
 	return v.Retaint(func(t *taint.Taint) { t.Marks &^= marks })
 }
 
@@ -60,12 +65,27 @@ func (v Value) Under(facts *taint.Facts) Value {
 	if facts == nil {
 		return v
 	}
-	return v.Changed(func(o *Option) {
-		o.Facts = taint.Both(o.Facts, facts)
-		if o.Kind == Tainted {
-			o.Taint = o.Taint.Under(facts)
+	var before *taint.Facts
+	after, isCopy := facts, false
+	for i := range v {
+		// Neighbours mostly have the same facts, and then keep one copy.
+		if v[i].Facts != before {
+			before = v[i].Facts
+			after = taint.Both(before, facts)
 		}
-	})
+		t := v[i].Taint
+		if v[i].Kind == Tainted {
+			t = t.Under(facts)
+		}
+		if after == before && t == v[i].Taint {
+			continue
+		}
+		if !isCopy {
+			v, isCopy = slices.Clone(v), true
+		}
+		v[i].Facts, v[i].Taint = after, t
+	}
+	return v
 }
 
 // Proves returns the facts that a test gives about the input of each taint.

@@ -26,6 +26,8 @@ var (
 	None = Value{{Kind: Nothing, Truth: No}}
 	// Unset is a setting that has not been given.
 	Unset = Value{{Kind: Nothing, Truth: No, IsDefault: true}}
+
+	eitherAnswer = Value{Bool(true), Bool(false)}
 )
 
 // TextAt returns a string that is written at a node.
@@ -38,53 +40,13 @@ func Position(index int) Value { return Value{{Kind: Number, Text: strconv.Itoa(
 
 // Verdict returns the result of a test, with what each answer proves.
 func Verdict(ifTrue, ifFalse *taint.Facts) Value {
-	v := Value{Bool(true), Bool(false)}
+	if ifTrue == nil && ifFalse == nil {
+		return eitherAnswer
+	}
+	v := slices.Clone(eitherAnswer)
 	v[0].Facts = ifTrue
 	v[1].Facts = ifFalse
 	return v
-}
-
-// Join returns the options of both values. It returns a itself if b adds nothing to it.
-func Join(a, b Value) Value {
-	if len(a) == 0 {
-		return b
-	}
-	joined, isCopy := a, false
-	for i := range b {
-		next := &b[i]
-		at, ofKind := joined.find(next)
-		if at >= 0 && (joined[at].Facts == next.Facts || joined[at].Facts == nil) {
-			continue
-		}
-		isLimited := next.Kind <= Number || next.Kind == External
-		if at < 0 && (len(joined) == maxOptions || isLimited && ofKind >= MaxOfKind) {
-			continue
-		}
-		if !isCopy {
-			joined = append(make(Value, 0, len(a)+len(b)-i), a...)
-			isCopy = true
-		}
-		if at >= 0 {
-			joined[at].Facts = taint.Either(joined[at].Facts, next.Facts, true)
-		} else {
-			joined = append(joined, *next)
-		}
-	}
-	return joined
-}
-
-// find returns the index of an option. If it is not there, find returns -1 and how many are of its kind.
-func (v Value) find(o *Option) (at, ofKind int) {
-	for i := range v {
-		if v[i].Kind != o.Kind {
-			continue
-		}
-		if v[i].same(o) {
-			return i, 0
-		}
-		ofKind++
-	}
-	return -1, ofKind
 }
 
 // Widen joins, but takes in only a few objects from one site, so that running code again soon changes nothing.
@@ -101,8 +63,21 @@ func (v Value) OrAnything() Value {
 }
 
 // Where returns the options that pass a test, or nil.
-func (v Value) Where(keep func(*Option) bool) (kept Value) {
-	for i := range v {
+func (v Value) Where(keep func(*Option) bool) Value {
+	// While the options that pass stand side by side, they need no copy.
+	start := 0
+	for start < len(v) && !keep(&v[start]) {
+		start++
+	}
+	if start == len(v) {
+		return nil
+	}
+	end := start + 1
+	for end < len(v) && keep(&v[end]) {
+		end++
+	}
+	kept := v[start:end:end]
+	for i := end + 1; i < len(v); i++ {
 		if keep(&v[i]) {
 			kept = append(kept, v[i])
 		}
@@ -185,9 +160,13 @@ func (v Value) AsDefaults() Value {
 }
 
 // Each joins what a function makes of each option, under that option's facts.
-func (v Value) Each(do func(*Option) Value) (result Value) {
-	for i := range v {
-		result = Join(result, do(&v[i]).Under(v[i].Facts))
+func (v Value) Each(do func(*Option) Value) Value {
+	if len(v) == 1 {
+		return do(&v[0]).Under(v[0].Facts)
 	}
-	return result
+	var result Union
+	for i := range v {
+		result.Add(do(&v[i]).Under(v[i].Facts))
+	}
+	return result.Value()
 }
