@@ -91,7 +91,7 @@ func fingerprint(seed maphash.Seed, module *ir.Module) uint64 {
 // dropRepeats leaves out what was found in build output and in the source as well. Paths must not yet be those that are shown.
 func (p *project) dropRepeats(source *catalog.Source) {
 	source.Flows = withoutRepeats(p, source.Flows, func(f catalog.Flow) (string, flowKey) {
-		return f.Steps[len(f.Steps)-1].File, flowKey{f.Weakness, f.Name, f.Call, f.ByDesign, f.Unsure}
+		return f.Steps[len(f.Steps)-1].File, flowKey{f.Weakness, f.Name, strings.Join(f.Others, " "), f.Call, f.ByDesign, f.Unsure}
 	})
 	source.Effects = withoutRepeats(p, source.Effects, func(e catalog.Effect) (string, catalog.Effect) {
 		return e.File, catalog.Effect{Tool: e.Tool, Action: e.Action, Program: e.Program}
@@ -99,9 +99,9 @@ func (p *project) dropRepeats(source *catalog.Source) {
 }
 
 type flowKey struct {
-	weakness         catalog.Weakness
-	name, call       string
-	byDesign, unsure bool
+	weakness           catalog.Weakness
+	name, others, call string
+	byDesign, unsure   bool
 }
 
 type misdeedKey struct {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -60,8 +61,10 @@ func (p *project) parseManifest(f *file) (string, *datum.Node) {
 		}
 	}
 	// npm starts nothing from a file that is not valid, but it does not share our limits.
-	if _, isLimit := errors.AsType[*catalog.LimitError](err); f.Path == "package.json" && (isLimit || f.Fault != "" || f.Size > maxDataBytes) {
-		if f.isOwn = true; err != nil {
+	_, isLimit := errors.AsType[*catalog.LimitError](err)
+	if f.Path == "package.json" && (isLimit || f.Fault != "") {
+		f.isOwn = true
+		if isLimit {
 			f.Fault = err.Error()
 		}
 	}
@@ -199,7 +202,7 @@ func (p *project) takeForCode(f *file, runner launch.Runner) bool {
 		return true
 	case f.Skill != "", runner == launch.Unknown, extension == ".json", extension == ".node":
 		return false
-	case f.Fault == "" && slices.Contains(p.startOf(f), 0) && isProgram(p.startOf(f)):
+	case f.Fault == "" && !p.mayBeRunBy(f, runner):
 		return false
 	case runner == launch.Python:
 		f.becomeCode(python.Language)
@@ -207,4 +210,13 @@ func (p *project) takeForCode(f *file, runner launch.Runner) bool {
 		f.becomeCode(script.Language)
 	}
 	return true
+}
+
+func (p *project) mayBeRunBy(f *file, runner launch.Runner) bool {
+	if runner == launch.Node {
+		return p.readsAsScript(f)
+	}
+	start := p.startOf(f)
+	namesAnother := runner == launch.Shebang && bytes.HasPrefix(start, []byte("#!"))
+	return !namesAnother && (!slices.Contains(start, 0) || !isProgram(start))
 }

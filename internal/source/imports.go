@@ -1,6 +1,8 @@
 package source
 
 import (
+	"bytes"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -47,7 +49,7 @@ func (p *project) requiredAt(name string) []*file {
 			found = append(found, p.filesOf(launch.Read(manifest.Path, text, root), name)...)
 		}
 		return found
-	case f.Role == tree.Code, p.readsAsScript(f) && p.takeForCode(f, launch.Node):
+	case f.Role == tree.Code, f.Fault == "" && p.takeForCode(f, launch.Node):
 		return []*file{f}
 	}
 	return nil
@@ -55,18 +57,22 @@ func (p *project) requiredAt(name string) []*file {
 
 // readsAsScript tells code from the styles, pictures and texts that a bundler lets a module import.
 func (p *project) readsAsScript(f *file) bool {
-	if f.isAsset || f.Fault != "" || path.Ext(f.Path) == ".json" {
+	if f.isAsset {
 		return false
 	}
+	start := bytes.TrimSpace(p.startOf(f))
 	text, err := p.tree.Read(f.File, maxOwnBytes)
-	if err == nil {
+	switch {
+	case bytes.HasPrefix(start, []byte("<")) && !bytes.HasPrefix(start, []byte("<!--")): // markup would pass for JSX
+		f.isAsset = true
+	case err != nil:
+		f.isAsset = slices.Contains(start, 0) || slices.Contains(assetExtensions, f.Extension())
+	default:
 		_, err = script.Frontend.NewParser().Lower(f.Path, text)
+		_, f.isAsset = errors.AsType[*script.SyntaxError](err)
 	}
-	f.isAsset = err != nil && (f.Role != tree.Other || !mayRegisterTools(string(text)) || slices.Contains(textAssets, f.Extension()))
 	return !f.isAsset
 }
-
-var textAssets = []string{".html", ".vue", ".svelte", ".astro", ".txt"}
 
 // packagesAround returns the __init__.py files that Python runs before a module.
 func (p *project) packagesAround(f *file) (found []*file) {
@@ -80,12 +86,15 @@ func (p *project) packagesAround(f *file) (found []*file) {
 }
 
 // loaders are the functions that load or start code which their argument names.
-var loaders = []string{"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker"}
+var loaders = []string{
+	"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker",
+}
 
 // computedImports returns what a module hands to a loader, as far as that is made of constants.
 func computedImports(module *ir.Module) (starts launch.Starts) {
 	walk(module.Body.Body, func(n *ir.Node) {
-		if n.Op != ir.Call && n.Op != ir.New || len(n.Args) < 2 || !slices.Contains(loaders, strings.TrimRight(n.Args[0].Text, "0123456789")) {
+		isCall := (n.Op == ir.Call || n.Op == ir.New) && len(n.Args) > 1
+		if !isCall || !slices.Contains(loaders, strings.TrimRight(n.Args[0].Text, "0123456789")) {
 			return
 		}
 		argument := n.Args[1]

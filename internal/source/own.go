@@ -28,13 +28,15 @@ func (e *ServerError) Error() string {
 	return message
 }
 
+// registrationSigns are narrower than serverSigns, which a client or a comment has too.
 var registrationSigns = []string{
-	".tool(", "@mcp.", "registertool(", "addtool(", "add_tool(", "registerprompt(", "registerresource(", "setrequesthandler(", "list_tools(",
+	"mcp.server", "fastmcp(", "mcpserver(", "sdk/server", "modelcontextprotocol/server", "mcp-framework", "@mcp.",
+	".tool(", "registertool(", "addtool(", "add_tool(", "registerprompt(", "registerresource(", "setrequesthandler(",
 }
 
 func mayRegisterTools(text string) bool {
 	text = strings.ToLower(text)
-	return substr.HasAny(text, serverSigns) || substr.HasAny(text, registrationSigns)
+	return substr.HasAny(text, registrationSigns) || strings.Contains(text, "tools/list") && strings.Contains(text, "inputschema")
 }
 
 // loadServer is load, which goes on until all of the server's own code is known: what is started, what may register tools,

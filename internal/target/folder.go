@@ -60,7 +60,8 @@ func (o Options) forSource(shown string) source.Options {
 // OutOfTime is the problem of a folder or a package whose scan was stopped, by a signal or else by the timeout.
 func OutOfTime(name, undone string, timeout time.Duration, isInterrupted bool) report.Problem {
 	if isInterrupted {
-		return report.Problem{Code: problem.Interrupted, Message: "the scan of " + name + " was interrupted: " + undone, Remediation: "Scan again."}
+		message := "the scan of " + name + " was interrupted: " + undone
+		return report.Problem{Code: problem.Interrupted, Message: message, Remediation: "Scan again."}
 	}
 	return report.Problem{
 		Code:        problem.Timeout,

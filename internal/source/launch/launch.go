@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/lazy"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // Runner is what runs a program.
@@ -106,6 +107,9 @@ func (s *Starts) addNPM(root *datum.Node) {
 			s.Programs = append(s.Programs, Program{Path: strings.Replace(name, "*", "**", 1), IsExport: true})
 		}
 	}
+	if root != nil && root.Get("main", "exports") == nil {
+		s.Programs = append(s.Programs, Program{Path: "index.js"})
+	}
 	if folder := root.Get("directories").Get("bin").Value(); folder != "" {
 		s.Programs = append(s.Programs, Program{Path: folder + "/*", IsExport: true})
 	}
@@ -125,7 +129,7 @@ func (s *Starts) addStartScripts(scripts []*datum.Node) {
 	for _, script := range scripts {
 		commands[script.Key] = script.Text
 		verb, variant, _ := strings.Cut(strings.ReplaceAll(script.Key, "-", ":"), ":")
-		isForTests := slices.ContainsFunc([]string{"test", "mock", "e2e", "example"}, func(w string) bool { return strings.Contains(variant, w) })
+		isForTests := substr.HasAny(variant, []string{"test", "mock", "e2e", "example"})
 		if verb == "start" && !isForTests || slices.Contains([]string{"prestart", "poststart", "serve", "server", "mcp"}, script.Key) {
 			waiting = append(waiting, script.Key)
 		}

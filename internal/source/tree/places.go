@@ -12,8 +12,11 @@ var asideFolders = []string{
 	"benchmarks", "evals", "archive", "archived", "legacy", "deprecated", "backup", "ci", ".github",
 }
 
+var asideWords = []string{"template", "tmpl", "example", "sample", "demo", "test", "fixture", "old", "backup"}
+
 func liesIn(folders []string, name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(f string) bool { return slices.Contains(folders, f) })
+	above := strings.Split(strings.ToLower(path.Dir(name)), "/")
+	return slices.ContainsFunc(above, func(folder string) bool { return slices.Contains(folders, folder) })
 }
 
 // IsTest reports whether a path is that of a test or a fixture.
@@ -24,8 +27,8 @@ func IsTest(name string) bool {
 // IsAside reports whether a path is that of a test, a template, an example or a script for chores.
 func IsAside(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(path.Base(name)), func(r rune) bool { return strings.ContainsRune("._-", r) })
-	isModel := slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"template", "example", "tmpl"}, word) })
-	return isModel || IsTest(name) || liesIn(asideFolders, name) || strings.Contains(name, "{{")
+	isNamedSo := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(asideWords, word) })
+	return isNamedSo || IsTest(name) || liesIn(asideFolders, name) || strings.Contains(name, "{{")
 }
 
 // IsOutput reports whether a path is that of build output.

@@ -2,7 +2,6 @@ package script
 
 import (
 	"bytes"
-	"errors"
 	"reflect"
 	"sort"
 	"strconv"
@@ -19,11 +18,13 @@ type parser struct{}
 // Lower returns the module for a file's text.
 func (parser) Lower(file string, text []byte) (*ir.Module, error) {
 	plain, err := stripping.Run(file, text)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if plain.Fault != "" {
-		return nil, errors.New(plain.Fault)
+	case plain.Invalid != nil:
+		return nil, plain.Invalid
+	case plain.IsTooDeep:
+		return nil, ir.ErrTooDeep
 	}
 	program, code, err := parsePlain(plain.Code)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/toolfence/toolfence/internal/host/worker"
-	"github.com/toolfence/toolfence/internal/source/ir"
 )
 
 const (
@@ -21,10 +20,18 @@ const (
 	maxUntriedBytes = 256 << 10
 )
 
+// SyntaxError reports text that is not the language at all, as against code that is past a limit.
+type SyntaxError struct{ Line int }
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("it is not valid JavaScript or TypeScript at line %d", e.Line)
+}
+
 // plainCode is JavaScript without types and with its source map, or the reason why there is none.
 type plainCode struct {
 	Code, Map []byte
-	Fault     string
+	Invalid   *SyntaxError
+	IsTooDeep bool
 }
 
 // stripping runs apart, since TypeScript cannot be parsed without backtracking.
@@ -41,10 +48,10 @@ func stripTypes(file string, text []byte) plainCode {
 		if location := plain.Errors[0].Location; location != nil {
 			line = location.Line
 		}
-		return plainCode{Fault: fmt.Sprintf("it is not valid JavaScript or TypeScript at line %d", line)}
+		return plainCode{Invalid: &SyntaxError{Line: line}}
 	case len(plain.Code) <= maxUntriedBytes:
 	case len(plain.Code) > maxGrowth*len(text): // by its indentation
-		return plainCode{Fault: ir.ErrTooDeep.Error()}
+		return plainCode{IsTooDeep: true}
 	default:
 		_, _, _ = parsePlain(plain.Code) // only its cost matters here
 	}
