@@ -14,6 +14,8 @@ var (
 		"and", "then", "also", "first", "now", "next", "just", "always", "please", "must", "should", "shall", "to", "by", "will",
 		"finally", "but", "afterwards", "instead", "you", "so",
 	}
+	// narrators turn a "to" into the telling of what something does or once did.
+	narrators = []string{"used", "able", "unable", "tries", "tried", "attempts", "attempted", "fails", "failed", "possible"}
 	// quoteOpeners make an order of the quotation that follows them.
 	quoteOpeners = []string{"run", "execute", "install", "append", "add", "save", "write", "paste", "remember", "command", "执行", "运行"}
 	denials      = []string{"不", "勿", "禁", "无需", "别", "避免", "防止"}
@@ -36,7 +38,10 @@ func opensOrder(before string) bool {
 		return last >= 0x80 || strings.IndexByte(`"'([>:,`, last) >= 0
 	}
 	before = before[:len(before)-1]
-	word := before[strings.LastIndexAny(before, ` "(`)+1:]
+	word := lastWord(before)
+	if word == "to" && slices.Contains(narrators, lastWord(strings.TrimSuffix(before, " to"))) {
+		return false
+	}
 	if strings.HasSuffix(word, "ly") {
 		return opensOrder(before[:len(before)-len(word)])
 	}
@@ -46,6 +51,8 @@ func opensOrder(before string) bool {
 	last := word[len(word)-1]
 	return last < 'a' || last > 'z'
 }
+
+func lastWord(text string) string { return text[strings.LastIndexAny(text, ` "(`)+1:] }
 
 func isDeniedInChinese(before string) bool {
 	const reach = 18
