@@ -24,7 +24,7 @@ import (
 )
 
 // frontends are the languages that are read.
-var frontends = []*lang.Frontend{lang.WithTrial(python.Frontend), script.Frontend}
+var frontends = []*lang.Frontend{python.Frontend, script.Frontend}
 
 var (
 	// ErrNothingToRead reports a folder without any file of a kind that is read.

@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"sync"
+
 	"github.com/toolfence/toolfence/internal/host/worker"
 	"github.com/toolfence/toolfence/internal/source/ir"
 )
@@ -8,17 +10,16 @@ import (
 // maxUntriedBytes is small enough for a parser whose time grows with the square of its text.
 const maxUntriedBytes = 64 << 10
 
-// WithTrial returns a front end that parses a large text only once another process has done so within the limits.
-// It must be called while a package is initialised.
-func WithTrial(plain *Frontend) *Frontend {
-	trial := worker.New(plain.Language.Name, func(path string, text []byte) bool {
-		_, err := plain.NewParser().Lower(path, text)
+// WithTrial makes parsers that take a large text only once another process has parsed it within the limits.
+// It must be called from an init function.
+func WithTrial(language *ir.Language, newParser func() Parser) func() Parser {
+	parser := sync.OnceValue(newParser)
+	trial := worker.New(language.Name, func(path string, text []byte) bool {
+		_, err := parser().Lower(path, text)
 		return err == nil
 	})
 	trial.ServeIfAsked()
-	tried := *plain
-	tried.NewParser = func() Parser { return triedParser{Parser: plain.NewParser(), trial: trial} }
-	return &tried
+	return func() Parser { return triedParser{Parser: newParser(), trial: trial} }
 }
 
 type triedParser struct {
