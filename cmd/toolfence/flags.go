@@ -37,7 +37,7 @@ func (inv *invocation) sharedFlags() []cli.Flag {
 		connecting.text("targets", "scan the targets in `FILE`, one a line", &request.List),
 		connecting.parsed("jobs", "scan `N` targets at once (default 32)", (*flagvalue.Jobs)(&settings.Jobs)),
 		connecting.parsed("shard", "scan only part `I/N` of the targets", (*flagvalue.Shard)(&settings.Shard)),
-		connecting.parsed("timeout", "the `TIME` that each server has (default 30s)", configurable["timeout"]),
+		connecting.parsed("timeout", "the `TIME` that each target has (default 30s)", configurable["timeout"]),
 		connecting.parsed("settle", "wait this `TIME` for tools that are registered late", configurable["settle"]),
 
 		judging.parsed("fail-on", "exit 1 from this `LEVEL` up (default high), or off", configurable["fail-on"]),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,10 +108,10 @@ func (p *project) unreadFiles() string {
 	return "it did not read " + strings.Join(names, ", ")
 }
 
-// firstStop keeps one of the places where an analysis stopped, if it ran out of time and so stopped at all that were left.
-func (c *clock) firstStop(gaps []catalog.Gap) []catalog.Gap {
+// unlessOutOfTime drops the places where an analysis stopped if it was the clock that stopped it, and so at all that were left.
+func (c *clock) unlessOutOfTime(stops []catalog.Gap) []catalog.Gap {
 	if c.isOutOfTime() {
-		return gaps[:min(len(gaps), 1)]
+		return slices.DeleteFunc(stops, func(gap catalog.Gap) bool { return gap.Kind == catalog.CutShort && gap.Reason == "" })
 	}
-	return gaps
+	return stops
 }

@@ -34,7 +34,6 @@ func (p *project) addMisdeeds(source *catalog.Source) {
 	p.during(func() {
 		p.onStep("looking for malicious code")
 		result = conduct.Analyse(p, code)
-		result.Gaps = p.firstStop(result.Gaps)
 		p.noteIfOutOfTime("the search for malicious code did not end")
 	})
 	result.Misdeeds = withoutRepeats(p, result.Misdeeds, func(m catalog.Misdeed) (string, misdeedKey) {

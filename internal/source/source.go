@@ -133,7 +133,7 @@ func (p *project) analyse(modules []*ir.Module) (result flow.Result) {
 				p.onStep(fmt.Sprintf("followed %d of %d handlers", done, all))
 			}
 		})
-		result.CutShort = p.firstStop(result.CutShort)
+		result.CutShort = p.unlessOutOfTime(result.CutShort)
 		p.noteIfOutOfTime(undone)
 	})
 	p.cutShort = result.CutShort
