@@ -3,40 +3,35 @@ package python
 import (
 	"strings"
 
-	syntax "github.com/msuozzo/bonsai/bonsai-python"
-
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang/python/syntax"
 )
 
-func (l *lowerer) definition(n *syntax.Node) *ir.Node {
-	var decorators []*syntax.Node
-	if n.Kind == "decorated_definition" {
-		all := parts(n)
-		decorators, n = all[:len(all)-1], all[len(all)-1]
-	}
+func (l *lowerer) definition(n *syntax.Node, decorators []*syntax.Node) *ir.Node {
 	l.at(n)
-	name := n.ChildByField("name")
-	defined := l.function(l.text(name), n, func(f *ir.Function) {
-		body := n.ChildByField("body")
-		if n.Kind == "class_definition" {
+	name, header, returns, body := n.Children[0], n.Children[1], n.Children[2], n.Children[3]
+	defined := l.function(name.Text, header, func(f *ir.Function) {
+		if n.Kind == syntax.Class {
 			l.class = f
 		}
-		f.Returns = l.optional(n, "return_type")
+		f.Returns = l.optional(returns)
 		f.Body = l.block(body)
 		f.Doc = docstring(f.Body)
-		f.IsAbstract = l.isAbstract(body)
+		f.IsAbstract = isAbstract(body)
 		if f.IsAbstract {
 			f.Body = l.Node(ir.Return, l.Node(ir.Unknown))
 		}
 	})
-	if n.Kind == "class_definition" {
+	if n.Kind == syntax.Class {
 		defined.Op = ir.Class
-		defined.Text = l.text(name)
-		defined.Args = l.each(parts(n.ChildByField("superclasses")))
+		defined.Text = name.Text
+		if header != nil {
+			defined.Args = l.each(header.Children)
+		}
 	}
 	decorated := l.Node(ir.Decorate, defined)
 	for _, decorator := range decorators {
-		switch written := l.text(first(decorator)); {
+		switch written := decorator.Text; {
 		case written == "staticmethod":
 			defined.Func.Binding = ir.Static
 		case written == "classmethod":
@@ -46,20 +41,20 @@ func (l *lowerer) definition(n *syntax.Node) *ir.Node {
 		case strings.HasSuffix(written, ".setter"):
 			return defined // it must not take the getter's name
 		default:
-			decorated.Args = append(decorated.Args, l.lower(first(decorator)))
+			decorated.Args = append(decorated.Args, l.lower(decorator))
 		}
 	}
 	return l.bind(name, decorated)
 }
 
-func (l *lowerer) function(name string, n *syntax.Node, body func(*ir.Function)) *ir.Node {
+func (l *lowerer) function(name string, header *syntax.Node, body func(*ir.Function)) *ir.Node {
 	outer, class := l.outer, l.class
 	defer func() { l.outer, l.class = outer, class }()
 	l.outer = map[string]bool{}
 	l.class = nil
 	return l.Function(name, func(f *ir.Function) {
-		for _, parameter := range parts(n.ChildByField("parameters")) {
-			if !strings.HasSuffix(parameter.Kind, "_separator") {
+		if header.Is(syntax.Parameters) {
+			for _, parameter := range header.Children {
 				f.Params = append(f.Params, l.parameter(parameter))
 			}
 		}
@@ -69,16 +64,11 @@ func (l *lowerer) function(name string, n *syntax.Node, body func(*ir.Function))
 
 func (l *lowerer) parameter(n *syntax.Node) ir.Param {
 	l.at(n)
-	p := ir.Param{At: l.Node(ir.Nothing), Default: l.optional(n, "value"), Type: l.optional(n, "type")}
-	name := n
-	if strings.HasSuffix(n.Kind, "_parameter") {
-		name = first(n)
-	}
-	p.Name = strings.TrimLeft(l.text(name), "* ")
-	switch name.Kind {
-	case "list_splat_pattern":
+	p := ir.Param{Name: n.Children[0].Text, At: l.Node(ir.Nothing), Default: l.optional(n.Children[2]), Type: l.optional(n.Children[1])}
+	switch n.Op {
+	case "*":
 		p.Kind = ir.Rest
-	case "dictionary_splat_pattern":
+	case "**":
 		p.Kind = ir.Keywords
 	}
 	return p
@@ -95,13 +85,12 @@ func docstring(body *ir.Node) *ir.Node {
 }
 
 // isAbstract reports whether a function's body holds nothing but a docstring and a placeholder.
-func (l *lowerer) isAbstract(body *syntax.Node) bool {
-	for _, statement := range parts(body) {
-		inner := first(statement)
-		switch {
-		case statement.Kind == "pass_statement":
-		case statement.Kind == "raise_statement" && strings.HasPrefix(l.text(inner), "NotImplemented"):
-		case statement.Kind == "expression_statement" && (inner.Kind == "ellipsis" || inner.Kind == "string"):
+func isAbstract(body *syntax.Node) bool {
+	for _, statement := range body.Children {
+		switch parts := statement.Children; {
+		case statement.Kind == syntax.Pass:
+		case statement.Kind == syntax.Raise && parts[0] != nil && strings.HasPrefix(parts[0].Text, "NotImplemented"):
+		case statement.Kind == syntax.Block && (parts[0].Is(syntax.Ellipsis) || parts[0].Is(syntax.String)):
 		default:
 			return false
 		}

@@ -1,75 +1,66 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
-	syntax "github.com/msuozzo/bonsai/bonsai-python"
-
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang/python/syntax"
 )
 
-var plainOps = map[string]ir.Op{
-	"true": ir.True, "false": ir.False, "none": ir.Nothing, "not_operator": ir.Not, "union_type": ir.Union,
-	"list": ir.List, "tuple": ir.List, "set": ir.List, "expression_list": ir.List, "pattern_list": ir.List, "dictionary": ir.Record,
-	"pair": ir.Field, "list_splat": ir.Spread, "dictionary_splat": ir.SpreadFields,
+var plainOps = map[syntax.Kind]ir.Op{
+	syntax.True: ir.True, syntax.False: ir.False, syntax.None: ir.Nothing, syntax.Not: ir.Not,
+	syntax.List: ir.List, syntax.Dict: ir.Record, syntax.Pair: ir.Field, syntax.Star: ir.Spread, syntax.StarStar: ir.SpreadFields,
 }
 
 func (l *lowerer) expression(n *syntax.Node) *ir.Node {
+	parts := n.Children
 	switch n.Kind {
-	case "identifier":
-		return l.Named(ir.Name, l.text(n))
-	case "integer", "float":
-		return l.Named(ir.Number, l.text(n))
-	case "string", "concatenated_string":
+	case syntax.Name:
+		return l.Named(ir.Name, n.Text)
+	case syntax.Number:
+		return l.Named(ir.Number, n.Text)
+	case syntax.String:
 		return l.string(n)
-	case "parenthesized_expression", "await", "type", "parenthesized_list_splat":
-		return l.lower(first(n))
-	case "attribute", "dotted_name", "member_type":
-		steps := parts(n)
-		node := l.lower(steps[0])
-		for _, step := range steps[1:] {
-			l.at(step)
-			node = l.Named(ir.Member, l.text(step), node)
+	case syntax.Interpolation:
+		return l.interpolation(n)
+	case syntax.Attribute:
+		object := l.lower(parts[0])
+		l.at(parts[1])
+		return l.Named(ir.Member, parts[1].Text, object)
+	case syntax.Subscript:
+		return l.subscript(parts[0], parts[1:])
+	case syntax.Call:
+		return l.call(parts[0], parts[1])
+	case syntax.Keyword:
+		return l.Node(ir.Field, l.Named(ir.Text, parts[0].Text), l.lower(parts[1]))
+	case syntax.Binary:
+		return l.binary(n.Op, l.lower(parts[0]), l.lower(parts[1]))
+	case syntax.Unary:
+		if isInteger := parts[0].Kind == syntax.Number && !strings.Contains(n.Text, "."); isInteger {
+			return l.Named(ir.Number, n.Text)
 		}
-		return node
-	case "subscript":
-		return l.subscript(first(n), parts(n)[1:])
-	case "generic_type":
-		return l.subscript(first(n), parts(parts(n)[1]))
-	case "call":
-		return l.call(n)
-	case "keyword_argument":
-		return l.Node(ir.Field, l.Named(ir.Text, l.text(n.ChildByField("name"))), l.field(n, "value"))
-	case "binary_operator", "boolean_operator":
-		return l.binary(l.text(n.ChildByField("operator")), l.field(n, "left"), l.field(n, "right"))
-	case "unary_operator":
-		if first(n).Kind == "integer" {
-			return l.Named(ir.Number, l.text(n))
-		}
-	case "comparison_operator":
+	case syntax.Comparison:
 		return l.comparison(n)
-	case "conditional_expression":
-		operands := l.each(parts(n))
+	case syntax.Conditional:
+		operands := l.each(parts)
 		return l.Node(ir.If, operands[1], operands[0], operands[2])
-	case "named_expression":
-		return l.bind(n.ChildByField("name"), l.field(n, "value"))
-	case "as_pattern":
-		return l.bind(n.ChildByField("alias"), l.lower(first(n)))
-	case "lambda":
-		return l.function("", n, func(f *ir.Function) {
+	case syntax.Binding:
+		return l.bind(parts[1], l.lower(parts[0]))
+	case syntax.Lambda:
+		return l.function("", parts[0], func(f *ir.Function) {
 			f.Binding = ir.Static
-			f.Body = l.Node(ir.Return, l.field(n, "body"))
+			f.Body = l.Node(ir.Return, l.lower(parts[1]))
 		})
-	case "yield":
-		return l.Node(ir.Yield, l.lower(first(n)))
-	case "list_comprehension", "set_comprehension", "generator_expression":
-		return l.comprehension(first(n), parts(n)[1:])
-	case "dictionary_comprehension":
-		return l.Node(ir.Call, l.Named(ir.Global, "dict"), l.comprehension(first(n), parts(n)[1:]))
+	case syntax.Yield:
+		return l.Node(ir.Yield, l.lower(parts[0]))
+	case syntax.Comprehension:
+		if parts[0].Kind == syntax.Pair {
+			return l.Node(ir.Call, l.Named(ir.Global, "dict"), l.comprehension(parts[0], parts[1:]))
+		}
+		return l.comprehension(parts[0], parts[1:])
 	}
 	node := l.Node(plainOps[n.Kind])
-	node.Args = l.each(parts(n))
+	node.Args = l.each(parts)
 	return node
 }
 
@@ -77,20 +68,19 @@ func (l *lowerer) subscript(object *syntax.Node, keys []*syntax.Node) *ir.Node {
 	switch {
 	case len(keys) != 1:
 		return l.Node(ir.Index, l.lower(object), l.Node(ir.List, l.each(keys)...))
-	case keys[0].Kind == "slice":
-		return l.Named(ir.Slice, l.text(keys[0]), l.lower(object))
+	case keys[0].Kind == syntax.Slice:
+		return l.Named(ir.Slice, keys[0].Text, l.lower(object))
 	}
 	return l.Node(ir.Index, l.lower(object), l.lower(keys[0]))
 }
 
-func (l *lowerer) call(n *syntax.Node) *ir.Node {
-	callee, arguments := l.field(n, "function"), n.ChildByField("arguments")
+func (l *lowerer) call(function, arguments *syntax.Node) *ir.Node {
+	callee := l.lower(function)
 	l.at(arguments)
-	call := l.Node(ir.Call, callee)
-	if arguments.Kind == "generator_expression" {
-		call.Args = append(call.Args, l.lower(arguments))
-	} else {
-		call.Args = append(call.Args, l.each(parts(arguments))...)
+	call := l.Node(ir.Call)
+	call.Args = append(make([]*ir.Node, 0, 1+len(arguments.Children)), callee)
+	for _, argument := range arguments.Children {
+		call.Args = append(call.Args, l.lower(argument))
 	}
 	return call
 }
@@ -110,11 +100,11 @@ func (l *lowerer) binary(operator string, left, right *ir.Node) *ir.Node {
 }
 
 func (l *lowerer) comparison(n *syntax.Node) *ir.Node {
-	operands := l.each(parts(n))
+	operands := l.each(n.Children)
 	if len(operands) != 2 {
 		return l.Node(ir.Unknown, operands...)
 	}
-	switch operator := strings.Join(strings.Fields(l.text(n.ChildByField("operators"))), " "); operator {
+	switch operator := n.Op; operator {
 	case "in":
 		return l.Node(ir.In, operands...)
 	case "not in":
@@ -142,19 +132,19 @@ func (l *lowerer) comprehension(body *syntax.Node, clauses []*syntax.Node) *ir.N
 			element := l.Temporary()
 			f.Binding = ir.Static
 			f.Params = []ir.Param{{Name: element.Text, At: element}}
-			f.Body = l.Node(ir.Sequence, l.bind(loop.ChildByField("left"), element), l.Node(ir.Return, result()))
+			f.Body = l.Node(ir.Sequence, l.bind(loop.Children[0], element), l.Node(ir.Return, result()))
 		})
 	}
-	list := l.Node(ir.Call, l.Named(ir.Global, "list"), l.field(loop, "right"))
-	for ; len(rest) > 0 && rest[0].Kind == "if_clause"; rest = rest[1:] {
-		list = l.Method(list, "filter", onElement(func() *ir.Node { return l.lower(first(rest[0])) }))
+	list := l.Node(ir.Call, l.Named(ir.Global, "list"), l.lower(loop.Children[1]))
+	for ; len(rest) > 0 && rest[0].Kind == syntax.IfClause; rest = rest[1:] {
+		list = l.Method(list, "filter", onElement(func() *ir.Node { return l.lower(rest[0].Children[0]) }))
 	}
-	if slices.ContainsFunc(rest, func(clause *syntax.Node) bool { return clause.Kind == "for_in_clause" }) {
+	if len(rest) > 0 {
 		return l.Method(list, "flatMap", onElement(func() *ir.Node { return l.comprehension(body, rest) }))
 	}
 	return l.Method(list, "map", onElement(func() *ir.Node {
-		if body.Kind == "pair" {
-			return l.Node(ir.List, l.each(parts(body))...)
+		if body.Kind == syntax.Pair {
+			return l.Node(ir.List, l.each(body.Children)...)
 		}
 		return l.lower(body)
 	}))

@@ -4,78 +4,76 @@ import (
 	"slices"
 	"strings"
 
-	syntax "github.com/msuozzo/bonsai/bonsai-python"
-
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang/python/syntax"
 )
 
 // statement returns nil for an expression.
 func (l *lowerer) statement(n *syntax.Node) *ir.Node {
+	parts := n.Children
 	switch n.Kind {
-	case "block", "else_clause", "finally_clause", "expression_statement", "with_statement", "with_clause", "with_item":
+	case syntax.Block:
 		return l.block(n)
-	case "assignment":
+	case syntax.Assign:
 		return l.assignment(n)
-	case "augmented_assignment":
-		target := n.ChildByField("left")
-		operator := strings.TrimSuffix(l.text(n.ChildByField("operator")), "=")
-		return l.bind(target, l.binary(operator, l.lower(target), l.field(n, "right")))
-	case "if_statement":
-		return l.branches(n, parts(n)[2:])
-	case "for_statement":
+	case syntax.AugAssign:
+		return l.bind(parts[0], l.binary(n.Op, l.lower(parts[0]), l.lower(parts[1])))
+	case syntax.If:
+		return l.branches(parts)
+	case syntax.For:
 		element := l.Temporary()
-		collection := l.field(n, "right")
-		body := l.Node(ir.Sequence, l.bind(n.ChildByField("left"), element), l.field(n, "body"))
-		return l.withElse(l.Named(ir.Loop, element.Text, collection, body), n)
-	case "while_statement":
-		return l.withElse(l.While(l.field(n, "condition"), l.field(n, "body")), n)
-	case "try_statement":
-		return l.try(n)
-	case "match_statement":
-		return l.match(n)
-	case "return_statement":
-		return l.Node(ir.Return, l.lower(first(n)))
-	case "raise_statement":
-		return l.Node(ir.Throw, l.lower(first(n)))
-	case "assert_statement":
-		return l.Node(ir.If, l.lower(first(n)), l.Node(ir.Nothing), l.Node(ir.Throw, l.Node(ir.Nothing)))
-	case "break_statement":
+		collection := l.lower(parts[1])
+		body := l.Node(ir.Sequence, l.bind(parts[0], element), l.lower(parts[2]))
+		return l.withElse(l.Named(ir.Loop, element.Text, collection, body), parts[3])
+	case syntax.While:
+		return l.withElse(l.While(l.lower(parts[0]), l.lower(parts[1])), parts[2])
+	case syntax.Try:
+		return l.try(parts[0], parts[1], parts[2], parts[3:])
+	case syntax.Match:
+		return l.match(parts[0], parts[1:])
+	case syntax.Return:
+		return l.Node(ir.Return, l.lower(parts[0]))
+	case syntax.Raise:
+		return l.Node(ir.Throw, l.lower(parts[0]))
+	case syntax.Assert:
+		return l.Node(ir.If, l.lower(parts[0]), l.Node(ir.Nothing), l.Node(ir.Throw, l.Node(ir.Nothing)))
+	case syntax.Break:
 		return l.Node(ir.Break)
-	case "continue_statement":
+	case syntax.Continue:
 		return l.Node(ir.Continue)
-	case "global_statement", "nonlocal_statement":
-		for _, name := range parts(n) {
+	case syntax.Global:
+		for _, name := range parts {
 			if l.outer != nil {
-				l.outer[l.text(name)] = true
+				l.outer[name.Text] = true
 			}
 		}
 		return l.Node(ir.Nothing)
-	case "import_statement", "import_from_statement":
+	case syntax.Import:
 		return l.imports(n)
-	case "function_definition", "class_definition", "decorated_definition":
-		return l.definition(n)
-	case "type_alias_statement":
-		return l.bind(first(first(n)), l.lower(parts(n)[1]))
+	case syntax.Function, syntax.Class:
+		return l.definition(n, nil)
+	case syntax.Decorated:
+		return l.definition(parts[len(parts)-1], parts[:len(parts)-1])
 	}
 	return nil
 }
 
 // withElse adds a loop's else clause, which may or may not run.
-func (l *lowerer) withElse(loop *ir.Node, n *syntax.Node) *ir.Node {
-	clause := l.field(n, "alternative")
+func (l *lowerer) withElse(loop *ir.Node, otherwise *syntax.Node) *ir.Node {
+	clause := l.lower(otherwise)
 	return l.Node(ir.Sequence, loop, l.Node(ir.If, l.Node(ir.Unknown), clause, l.Node(ir.Nothing)))
 }
 
 func (l *lowerer) assignment(n *syntax.Node) *ir.Node {
-	target := n.ChildByField("left")
-	value := l.optional(n, "right")
-	annotation := l.optional(n, "type")
+	target := n.Children[0]
+	value := l.optional(n.Children[1])
+	annotation := l.optional(n.Children[2])
 	if annotation == nil {
 		return l.bind(target, value)
 	}
 	if l.class != nil {
 		l.at(n)
-		l.class.Params = append(l.class.Params, ir.Param{Name: l.text(target), At: l.Node(ir.Nothing), Default: value, Type: annotation})
+		l.class.Params = append(l.class.Params, ir.Param{Name: target.Text, At: l.Node(ir.Nothing), Default: value, Type: annotation})
 	}
 	if value == nil {
 		value = l.Node(ir.Unknown)
@@ -89,125 +87,108 @@ func (l *lowerer) bind(target *syntax.Node, value *ir.Node) *ir.Node {
 	}
 	defer l.Leave()
 	switch target.Kind {
-	case "as_pattern_target", "list_splat_pattern", "list_splat", "parenthesized_expression":
-		return l.bind(first(target), value)
-	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list":
+	case syntax.Star:
+		return l.bind(target.Children[0], value)
+	case syntax.List:
 		whole := l.Temporary()
 		steps := []*ir.Node{l.Node(ir.Declare, whole, value)}
-		for i, part := range parts(target) {
+		for i, part := range target.Children {
 			element := l.Element(whole, i)
-			if strings.HasPrefix(part.Kind, "list_splat") {
+			if part.Kind == syntax.Star {
 				element = l.Node(ir.Slice, whole)
 			}
 			steps = append(steps, l.bind(part, element))
 		}
 		return l.Node(ir.Sequence, append(steps, whole)...)
 	}
-	if target.Kind == "identifier" && l.outer[l.text(target)] {
+	if target.Kind == syntax.Name && l.outer[target.Text] {
 		return l.Node(ir.Assign, l.lower(target), value)
 	}
 	return l.Node(ir.Declare, l.lower(target), value)
 }
 
-// branches lowers an if or elif, and the clauses after it.
-func (l *lowerer) branches(n *syntax.Node, rest []*syntax.Node) *ir.Node {
-	node := l.Node(ir.If, l.field(n, "condition"), l.field(n, "consequence"), l.Node(ir.Nothing))
-	for last := node; len(rest) > 0; rest = rest[1:] {
-		if clause := rest[0]; clause.Kind == "elif_clause" {
-			last.Args[2] = l.Node(ir.If, l.field(clause, "condition"), l.field(clause, "consequence"), l.Node(ir.Nothing))
-			last = last.Args[2]
-		} else {
-			last.Args[2] = l.lower(clause)
-		}
+// branches lowers an if, and the clauses after it.
+func (l *lowerer) branches(parts []*syntax.Node) (first *ir.Node) {
+	next := &first
+	for ; len(parts) > 1; parts = parts[2:] {
+		*next = l.Node(ir.If, l.lower(parts[0]), l.lower(parts[1]), nil)
+		next = &(*next).Args[2]
 	}
-	return node
+	*next = l.lower(parts[0])
+	return first
 }
 
-func (l *lowerer) try(n *syntax.Node) *ir.Node {
-	body := l.field(n, "body")
+func (l *lowerer) try(tried, otherwise, finally *syntax.Node, handlers []*syntax.Node) *ir.Node {
+	body := l.lower(tried)
 	handler := l.Node(ir.Throw, l.Node(ir.Nothing))
-	final := l.Node(ir.Nothing)
-	for _, clause := range parts(n)[1:] {
-		switch clause.Kind {
-		case "else_clause":
-			body = l.Node(ir.Sequence, body, l.lower(clause))
-		case "finally_clause":
-			final = l.lower(clause)
-		default:
-			handler = l.Node(ir.If, l.Node(ir.Unknown), l.block(clause), handler)
-		}
+	for _, clause := range handlers {
+		handler = l.Node(ir.If, l.Node(ir.Unknown), l.block(clause), handler)
 	}
-	return l.Node(ir.Try, body, handler, final)
+	if otherwise != nil {
+		body = l.Node(ir.Sequence, body, l.lower(otherwise))
+	}
+	return l.Node(ir.Try, body, handler, l.lower(finally))
 }
 
-func (l *lowerer) match(n *syntax.Node) *ir.Node {
+func (l *lowerer) match(matched *syntax.Node, cases []*syntax.Node) *ir.Node {
 	subject := l.Temporary()
 	chain := l.Node(ir.Nothing)
-	for _, clause := range slices.Backward(parts(n.ChildByField("body"))) {
-		test := l.matches(subject, first(clause))
-		if guard := clause.ChildByField("guard"); guard != nil {
-			test = l.Node(ir.And, test, l.lower(first(guard)))
+	for _, clause := range slices.Backward(cases) {
+		test := l.matches(subject, clause.Children[0])
+		if guard := clause.Children[1]; guard != nil {
+			test = l.Node(ir.And, test, l.lower(guard))
 		}
-		chain = l.Node(ir.If, test, l.field(clause, "consequence"), chain)
+		chain = l.Node(ir.If, test, l.lower(clause.Children[2]), chain)
 	}
-	return l.Node(ir.Sequence, l.Node(ir.Declare, subject, l.field(n, "subject")), chain)
+	return l.Node(ir.Sequence, l.Node(ir.Declare, subject, l.lower(matched)), chain)
 }
 
 // matches returns the test for a case's pattern. What a nested pattern captures stands for the whole subject.
 func (l *lowerer) matches(subject *ir.Node, pattern *syntax.Node) *ir.Node {
-	if pattern == nil || !l.Enter() {
+	if pattern.Kind == syntax.Wildcard || !l.Enter() {
 		return l.Node(ir.True)
 	}
 	defer l.Leave()
-	inner := parts(pattern)
 	switch pattern.Kind {
-	case "case_pattern":
-		return l.matches(subject, first(pattern))
-	case "string", "concatenated_string", "integer", "none", "true", "false":
-		return l.Node(ir.Equal, subject, l.lower(pattern))
-	case "dotted_name":
-		if len(inner) > 1 {
-			return l.Node(ir.Equal, subject, l.lower(pattern))
-		}
-		return l.Node(ir.Sequence, l.bind(inner[0], subject), l.Node(ir.True))
-	case "union_pattern":
+	case syntax.Name:
+		return l.Node(ir.Sequence, l.bind(pattern, subject), l.Node(ir.True))
+	case syntax.Binding:
+		return l.Node(ir.Sequence, l.bind(pattern.Children[1], subject), l.matches(subject, pattern.Children[0]))
+	case syntax.OrPattern:
 		test := l.Node(ir.False)
-		for _, choice := range inner {
+		for _, choice := range pattern.Children {
 			test = l.Node(ir.Or, test, l.matches(subject, choice))
 		}
 		return test
-	case "class_pattern":
-		inner = inner[1:]
+	case syntax.GroupPattern:
+		test := l.Node(ir.Unknown)
+		for _, part := range pattern.Children {
+			test.Args = append(test.Args, l.matches(subject, part))
+		}
+		return test
 	}
-	test := l.Node(ir.Unknown)
-	for _, part := range inner {
-		test.Args = append(test.Args, l.matches(subject, part))
-	}
-	return test
+	return l.Node(ir.Equal, subject, l.lower(pattern))
 }
 
 func (l *lowerer) imports(n *syntax.Node) *ir.Node {
-	from := l.text(n.ChildByField("module_name"))
+	from := n.Op
 	steps := l.Node(ir.Sequence)
-	for _, item := range parts(n) {
-		name, alias := l.text(item), ""
-		if item.Kind == "aliased_import" {
-			name, alias = l.text(item.ChildByField("name")), l.text(item.ChildByField("alias"))
-		}
+	for _, item := range n.Children {
+		name, alias := item.Op, item.Children[0]
 		declare := func(plain string, value *ir.Node) {
-			if alias != "" {
-				plain = alias
+			if alias != nil {
+				plain = alias.Text
 			}
 			steps.Args = append(steps.Args, l.Node(ir.Declare, l.Named(ir.Name, plain), value))
 		}
 		switch top, _, _ := strings.Cut(name, "."); {
-		case item.Field == "module_name":
-		case item.Kind == "wildcard_import":
+		case from == "__future__":
+		case name == "*":
 			steps.Args = append(steps.Args, l.Node(ir.ImportAll, l.Import(from)))
 		case from != "":
 			l.Import(strings.TrimSuffix(from, ".") + "." + name) // the name may be a module of its own
 			declare(name, l.Import(from, l.Named(ir.Text, name)))
-		case alias != "":
+		case alias != nil:
 			declare(name, l.Import(name))
 		default:
 			steps.Args = append(steps.Args, l.Import(name))
