@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/flow"
+	"github.com/toolfence/toolfence/internal/source/ir"
 )
 
 // TimeError reports a scan that its deadline or a signal ended.
@@ -90,6 +92,17 @@ func (c *clock) timeError() error {
 	}
 	return &TimeError{Undone: c.undone, IsInterrupted: c.scan.Err() != nil}
 }
+
+// glance finds the tools that need no other module, for a scan that had no time to find any.
+func (p *project) glance(modules []*ir.Module) (result flow.Result) {
+	modules = slices.DeleteFunc(slices.Clone(modules), func(m *ir.Module) bool { return !mayRegisterTools(p.byPath[m.Path].text) })
+	p.during(func() { result = flow.Analyse(p.stage, withoutImports{p}, modules, func(int, int) {}) })
+	return flow.Result{Server: result.Server} // without the imports, their guards would be missed
+}
+
+type withoutImports struct{ *project }
+
+func (withoutImports) Resolve(*ir.Module, string) *ir.Module { return nil }
 
 // unreadFiles names the first few of the files that are still to be loaded.
 func (p *project) unreadFiles() string {

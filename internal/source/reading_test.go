@@ -190,7 +190,7 @@ func TestTextThatExhaustsAParserIsNamed(t *testing.T) {
 	hostile := files{
 		"arrows.ts": "let x=" + strings.Repeat("a?(b):c=>", 40) + "1",
 		"tags.jsx":  "x=" + strings.Repeat("<a>", 330_000),
-		"errors.py": strings.Repeat("a b $ ", 30_000),
+		"nots.py":   "x=" + strings.Repeat("not ", 200_000) + "a",
 		"ifs.sh":    strings.Repeat("if ", 330_000),
 		"wide.yaml": "description: tools\nx: [" + strings.Repeat("a,", 2_000_000) + "]",
 		"deep.toml": "description = 'tools'\n" + strings.Repeat("a.", 500_000) + "a = 1",

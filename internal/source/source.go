@@ -137,6 +137,9 @@ func (p *project) analyse(modules []*ir.Module) (result flow.Result) {
 		p.noteIfOutOfTime(undone)
 	})
 	p.cutShort = result.CutShort
+	if p.undone != nil && len(result.Server.Items) == 0 {
+		return p.glance(modules)
+	}
 	return result
 }
 
