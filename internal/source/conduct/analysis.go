@@ -79,6 +79,7 @@ type analysis struct {
 	// disk holds what has been written, by the last part of each path.
 	disk        map[string]*value
 	temporaries int
+	secrets     map[string]*secretKind
 	// introduced holds the answers of isIntroduced for the current file.
 	introduced map[host]bool
 	// reported holds the place of each misdeed in the result, and reports counts the sure ones with their repeats.
@@ -162,6 +163,7 @@ func newAnalysis(project Project) *analysis {
 		required:   map[start]*scope{},
 		runs:       map[*ir.Function]*runs{},
 		disk:       map[string]*value{},
+		secrets:    map[string]*secretKind{},
 		introduced: map[host]bool{},
 		reported:   map[misdeedKey]int{},
 	}

@@ -168,7 +168,17 @@ func (k *knowledge) actOf(name string) string {
 	return k.acts[method]
 }
 
-func (k *knowledge) secretAt(name string) *secretKind {
+// secretAt remembers its answers, since a function that reads a file is run with the same paths many times.
+func (a *analysis) secretAt(name string) *secretKind {
+	secret, isKnown := a.secrets[name]
+	if !isKnown {
+		secret = a.findSecret(name)
+		a.secrets[name] = secret
+	}
+	return secret
+}
+
+func (k *knowledge) findSecret(name string) *secretKind {
 	for _, secret := range k.Secrets {
 		if secret.Paths.matches(name) && !k.NoSecrets.matches(name) {
 			return secret

@@ -204,9 +204,10 @@ func eitherAt(a, b *value, depth int) *value {
 	}
 	joined := *a
 	joined.absorb(b.marks...)
+	joined.texts = slices.Clip(joined.texts)
 	for _, s := range b.texts {
 		if len(joined.texts) < maxTexts && !slices.Contains(joined.texts, s) {
-			joined.texts = append(slices.Clip(joined.texts), s)
+			joined.texts = append(joined.texts, s)
 		}
 	}
 	if depth == maxDepth {
@@ -220,10 +221,10 @@ func eitherAt(a, b *value, depth int) *value {
 	} else if len(b.items) > len(a.items) {
 		joined.items = b.items
 	}
-	if keys := b.keys(); keys != nil && len(a.fields) <= maxTexts && len(keys) <= maxTexts {
+	if len(b.fields) > 0 && len(a.fields) <= maxTexts && len(b.fields) <= maxTexts {
 		joined.fields = maps.Clone(a.fields)
-		for _, key := range keys {
-			joined.set(key, eitherAt(a.fields[key], b.fields[key], depth+1))
+		for key, field := range b.fields {
+			joined.set(key, eitherAt(a.fields[key], field, depth+1))
 		}
 	}
 	return &joined

@@ -45,23 +45,25 @@ func (a *analysis) runEntries() {
 		e.id = taint.EntryID(i + 1)
 	}
 
-	var ran []*entry
+	var ran, stale []*entry
 	a.engine.ForgetSummaries()
 	for done, e := range a.entries {
 		a.onProgress(done, len(a.entries))
 		a.engine.Expect(2*len(a.entries) - done) // each may have to run twice
 		if !a.isCovered(e) {
 			ran = append(ran, e)
+			stored := a.engine.StoredInputs()
 			a.engine.Bounded(e.At, func() { a.run(e) })
+			if a.engine.StoredInputs() > stored {
+				stale = ran
+			}
 		}
 	}
 	// What one tool has stored, one that ran before it may use.
-	if a.engine.HasStoredInput() {
-		a.engine.ForgetSummaries()
-		for done, e := range ran {
-			a.engine.Expect(len(ran) - done)
-			a.engine.Bounded(e.At, func() { a.run(e) })
-		}
+	a.engine.ForgetSummaries()
+	for done, e := range stale {
+		a.engine.Expect(len(stale) - done)
+		a.engine.Bounded(e.At, func() { a.run(e) })
 	}
 }
 

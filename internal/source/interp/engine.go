@@ -39,14 +39,17 @@ type Engine struct {
 	scopes        map[*ir.Module]*value.Object
 	guessedModels map[string][]*models.Model
 	patterns      map[string]*hazard.Pattern
+	// queries says which texts are SQL, by their hashes.
+	queries map[uint64]bool
 	// definers are the classes that have a method, by its name.
 	definers map[string][]*value.Object
 	// listeners are the callbacks of each event, whichever emitter they were given to.
 	listeners map[string]value.Value
 
-	seed      maphash.Seed
-	summaries map[summaryKey]*summary
-	usage     map[usageKey]usage
+	seed maphash.Seed
+	// ofEntry is for the calls that only one entry point can make, and is dropped when the next one begins.
+	lasting, ofEntry memo
+	entry            taint.EntryID
 	// active counts the calls of each closure that are on the stack.
 	active map[*value.Object]int
 	depth  int
@@ -64,8 +67,8 @@ type Engine struct {
 	classes          []*value.Object
 
 	// lastSharedID tells the objects that outlive the current entry point from those that it made.
-	lastSharedID   int
-	hasStoredInput bool
+	lastSharedID int
+	storedInputs int
 }
 
 // New returns an engine whose work is bounded by a multiple of the size of the modules.
@@ -77,11 +80,12 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 		scopes:        map[*ir.Module]*value.Object{},
 		guessedModels: map[string][]*models.Model{},
 		patterns:      map[string]*hazard.Pattern{},
+		queries:       map[uint64]bool{},
 		definers:      map[string][]*value.Object{},
 		listeners:     map[string]value.Value{},
 		seed:          maphash.MakeSeed(),
-		summaries:     map[summaryKey]*summary{},
-		usage:         map[usageKey]usage{},
+		lasting:       newMemo(),
+		ofEntry:       newMemo(),
 		active:        map[*value.Object]int{},
 		isSettingUp:   true,
 		defined:       map[*ir.Function]bool{},
@@ -134,15 +138,19 @@ func (e *Engine) FinishSetUp() {
 func (e *Engine) IsSettingUp() bool { return e.isSettingUp }
 
 // BeginEntry marks the start of an entry point's run. The objects that exist by now are shared with other entry points.
-func (e *Engine) BeginEntry() { e.lastSharedID = e.LastID() }
+func (e *Engine) BeginEntry() {
+	e.lastSharedID = e.LastID()
+	if entry := e.hooks.Analysis.Entry(); entry != e.entry {
+		e.entry, e.ofEntry = entry, newMemo()
+	}
+}
 
-// HasStoredInput reports whether an entry point has left input in a shared object.
-func (e *Engine) HasStoredInput() bool { return e.hasStoredInput }
+// StoredInputs returns a count that grows whenever an entry point leaves input in a shared object, where none as dangerous lay.
+func (e *Engine) StoredInputs() int { return e.storedInputs }
 
 // ForgetSummaries makes every function run afresh when it is next called.
 func (e *Engine) ForgetSummaries() {
-	clear(e.summaries)
-	clear(e.usage)
+	e.lasting, e.ofEntry = newMemo(), newMemo()
 }
 
 // CallDepth returns the number of calls on the stack.

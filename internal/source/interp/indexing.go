@@ -17,7 +17,7 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 		return f.Member(v, names[0], at)
 	}
 	hasGenerics := f.language.HasGenericSubscripts
-	return v.Each(func(o *value.Option) (found value.Value) {
+	return v.Each(func(o *value.Option) value.Value {
 		switch {
 		case hasGenerics && o.Kind == value.External && !strings.Contains(o.Text, "()") && !f.isEnvironment(o):
 			return genericType(o.Text, f.AsList(key, at))
@@ -30,25 +30,31 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 		case !isKnown:
 			return f.anyMember(o, key)
 		}
-		for _, name := range names {
-			if o.Kind == value.List {
-				found = value.Join(found, f.itemAt(o, name))
-			} else {
-				found = value.Join(found, f.MemberOf(o, name, at))
-			}
+		if o.Kind == value.List {
+			return f.itemsAt(o, names)
 		}
-		return found
+		f.steps -= len(names) / optionsPerStep
+		var found value.Union
+		for _, name := range names {
+			found.Add(f.MemberOf(o, name, at))
+		}
+		return found.Value()
 	}).OrAnything()
 }
 
-// itemAt returns one item of a list whose items are still where they were written, and otherwise any of them.
-func (f *Frame) itemAt(list *value.Option, index string) value.Value {
+// itemsAt returns some items of a list whose items are still where they were written, and otherwise any of them.
+func (f *Frame) itemsAt(list *value.Option, indexes []string) (found value.Value) {
 	items := list.Object.Items
-	position, err := strconv.Atoi(index)
-	if err == nil && position >= 0 && position < len(items) && list.Object.Version == 0 && !list.Object.HasSpread() {
-		return items[position]
+	f.steps -= len(items) / 32
+	isInPlace := list.Object.Version == 0 && !list.Object.HasSpread()
+	for _, index := range indexes {
+		position, err := strconv.Atoi(index)
+		if err != nil || position < 0 || position >= len(items) || !isInPlace {
+			return value.Join(found, f.Elements(list.Value()))
+		}
+		found = value.Join(found, items[position])
 	}
-	return f.Elements(list.Value())
+	return found
 }
 
 // anyMember looks up a key that is not known. To find one is to prove that the key was among those listed.
@@ -85,6 +91,7 @@ func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
 		case o.Kind == value.Tainted:
 			return f.pieces(o.Value(), "slice")
 		case o.Kind == value.List:
+			f.steps -= len(o.Object.Items) / optionsPerStep
 			copied := f.NewList(at, o.Object.Contents()...)
 			copied.Version++ // its items are no longer where they were
 			return copied.Value()

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -15,16 +17,15 @@ func (f *Frame) bindParameters(callee *value.Option, c *Call) {
 			items = append([]value.Value{callee.Self.Value()}, items...)
 		}
 	}
-	named := map[string]bool{}
+	f.steps -= (len(code.Params) + len(items)) / 4
 	for i, p := range code.Params {
-		named[p.Name] = true
 		var given value.Value
 		switch {
 		case p.Kind == ir.Rest:
 			given = f.NewList(p.At, items[min(i, len(items)):]...).Value()
 			items = nil
 		case p.Kind == ir.Keywords:
-			given = f.otherKeywords(args, named, p.At)
+			given = f.otherKeywords(args, code.Params[:i], p.At)
 		case i < len(items):
 			given = items[i]
 		case args.Fields[p.Name] != nil:
@@ -36,10 +37,18 @@ func (f *Frame) bindParameters(callee *value.Option, c *Call) {
 		}
 		v := f.typed(f.withDefault(p, given).OrAnything(), p.Type)
 		if code.Name != "" && c.At != code.At {
-			v = v.Retaint(func(t *taint.Taint) { t.AddStep(c.At, "is passed to "+code.Name) })
+			v = passedTo(code, v, c.At)
 		}
 		f.Scope.Set(p.Name, v)
 	}
+}
+
+func passedTo(code *ir.Function, v value.Value, at *ir.Node) value.Value {
+	if !v.IsTainted() {
+		return v
+	}
+	text := "is passed to " + code.Name
+	return v.Retaint(func(t *taint.Taint) { t.AddStep(at, text) })
 }
 
 // withDefault fills in for an argument that is, or may be, omitted.
@@ -54,10 +63,11 @@ func (f *Frame) withDefault(p ir.Param, given value.Value) value.Value {
 	return given
 }
 
-func (f *Frame) otherKeywords(args *value.Object, named map[string]bool, at *ir.Node) value.Value {
+func (f *Frame) otherKeywords(args *value.Object, named []ir.Param, at *ir.Node) value.Value {
 	others := f.NewRecord(at)
+	f.steps -= len(args.Order) * (1 + len(named)/16)
 	for _, name := range args.Order {
-		if !named[name] {
+		if !slices.ContainsFunc(named, func(p ir.Param) bool { return p.Name == name }) {
 			others.Set(name, args.Fields[name])
 		}
 	}

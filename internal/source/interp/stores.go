@@ -61,10 +61,11 @@ func (f *Frame) assignField(holder *ir.Node, key, v value.Value) {
 func (f *Frame) put(holder *value.Object, key, v value.Value) {
 	names := key.Literals()
 	if len(names) != len(key) {
-		f.noteStore(holder, v)
+		f.noteStore(holder, holder.Rest, v)
 		holder.AddRest(key, v.Under(f.facts))
 		return
 	}
+	f.steps -= len(names) * (1 + len(v)/optionsPerStep)
 	for _, name := range names {
 		// Code that copies arguments key by key keeps each under its own name.
 		f.store(holder, name, v.Retaint(func(t *taint.Taint) {
@@ -78,7 +79,7 @@ func (f *Frame) put(holder *value.Object, key, v value.Value) {
 
 // store widens a field. Only x.f = clean(x.f) takes the old taint away.
 func (f *Frame) store(holder *value.Object, name string, v value.Value) {
-	f.noteStore(holder, v)
+	f.noteStore(holder, holder.Fields[name], v)
 	if v.IsTainted() {
 		v = v.Under(f.facts)
 		isOwnData := !f.isShared(holder) && holder.Kind != value.Module && holder.Code == nil
@@ -95,21 +96,30 @@ func (f *Frame) store(holder *value.Object, name string, v value.Value) {
 // isShared reports whether an object is older than the current entry point's run.
 func (e *Engine) isShared(o *value.Object) bool { return o.ID <= e.lastSharedID }
 
-// noteStore records that input now lies where another entry point can find it.
-func (e *Engine) noteStore(holder *value.Object, v value.Value) {
-	if e.isShared(holder) && v.IsTainted() {
-		e.hasStoredInput = true
+// noteStore counts a store that puts input where another entry point can find it, unless as dangerous input lay there before.
+func (e *Engine) noteStore(holder *value.Object, old, v value.Value) {
+	if !e.isShared(holder) {
+		return
+	}
+	for _, added := range v.Taints() {
+		isCovered := func(o value.Option) bool {
+			return o.Kind == value.Tainted && added.Taint.RuledOut.Has(o.Taint.RuledOut)
+		}
+		if !slices.ContainsFunc(old, isCovered) {
+			e.storedInputs++
+			return
+		}
 	}
 }
 
 // addItem keeps the order of a list that is being built. One that only collects gets no longer than it must.
 func (f *Frame) addItem(list *value.Object, item value.Value) {
 	const recentItems = 8
-	f.noteStore(list, item)
+	f.noteStore(list, list.Rest, item)
 	item = item.Under(f.factsFor(item))
-	recent := slices.Concat(list.Items[max(len(list.Items)-recentItems, 0):]...)
+	recent := list.Items[max(len(list.Items)-recentItems, 0):]
 	isLong := len(list.Items) > value.MaxOfKind && item[0].Object == nil
-	if f.isShared(list) || item[0].Repeats(recent) || isLong {
+	if f.isShared(list) || isLong || item[0].Object != nil && item[0].Repeats(slices.Concat(recent...)) {
 		list.AddRest(nil, item)
 	} else {
 		list.Push(item)
@@ -139,7 +149,11 @@ func (f *Frame) copyFields(into *value.Object, from *value.Option, isCertain boo
 	switch from.Kind {
 	case value.Record, value.Instance, value.Module:
 		for _, name := range f.namesOf(from) {
+			if f.IsExhausted() {
+				return
+			}
 			held := f.MemberOf(from, name, into.Site)
+			f.steps -= 1 + (len(held)+len(into.Fields[name]))/optionsPerStep
 			if isCertain {
 				into.Set(name, held)
 			} else {
@@ -148,6 +162,7 @@ func (f *Frame) copyFields(into *value.Object, from *value.Option, isCertain boo
 		}
 		into.AddRest(from.Object.Keys, from.Object.Rest)
 	case value.Tainted:
+		f.steps -= 2 * len(into.Order)
 		for _, name := range into.Order {
 			into.Add(name, f.memberOfTaint(from, name, into.Site))
 		}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/source/ir"
@@ -43,13 +42,25 @@ type usageKey struct {
 	isGivenInput bool
 }
 
+// memo is what is remembered of calls.
+type memo struct {
+	summaries map[summaryKey]*summary
+	usage     map[usageKey]usage
+}
+
+func newMemo() memo {
+	return memo{summaries: map[summaryKey]*summary{}, usage: map[usageKey]usage{}}
+}
+
 // isSpent keeps the work in step with the program's size: past a few summaries, only a cheap function gets more.
 func (u usage) isSpent(isGivenInput, isSettingUp bool) bool {
 	switch {
 	case isGivenInput:
 		return u.runs >= 4 && u.steps > 8000
 	case isSettingUp:
-		return u.runs >= 2 && u.steps > 8000
+		// A small helper that each definition calls, such as one that translates a text, must not run out before the last.
+		isSmall := u.steps < 250*u.runs && u.steps < 400_000
+		return u.runs >= 2 && u.steps > 10_000 && !isSmall
 	}
 	return u.runs >= 2 && u.steps > 500
 }
@@ -78,27 +89,35 @@ func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
 		user.tool = known.Tool()
 		user.isGivenInput = c.Args.IsTainted || closure.CarriesTaint()
 	}
-	key := summaryKey{closure: closure, self: callee.Self, signature: f.signature(callee, c.Args, known)}
-	if s := f.summaries[key]; s != nil {
+	signature, isOfEntry := f.signature(callee, c.Args, known)
+	key := summaryKey{closure: closure, self: callee.Self, signature: signature}
+	summaries, usages := f.lasting.summaries, f.lasting.usage
+	if isOfEntry && !f.isSettingUp {
+		summaries = f.ofEntry.summaries
+	}
+	if user.entry != 0 {
+		usages = f.ofEntry.usage
+	}
+	if s := summaries[key]; s != nil {
 		f.sinksReached += s.sinksReached
 		return f.apply(s, known.Tool())
 	}
-	if used := f.usage[user]; used.isSpent(user.isGivenInput, f.isSettingUp) {
+	if used := usages[user]; used.isSpent(user.isGivenInput, f.isSettingUp) {
 		return f.approximate(used.last, c, user.isGivenInput)
 	}
 
 	lastID, steps, found := f.LastID(), f.steps, f.hooks.Observer.Found()
 	s := f.summarise(callee, c, known)
-	used := f.usage[user]
+	used := usages[user]
 	used.last = s
 	if f.hooks.Observer.Found() == found {
 		used.runs++
 		used.steps += steps - f.steps
 	}
-	f.usage[user] = used
+	usages[user] = used
 	// Each caller needs an object of its own, so a call that makes one is run again.
 	if !hasContainerNewerThan(s.result, lastID) {
-		f.summaries[key] = s
+		summaries[key] = s
 	}
 	return f.apply(s, known.Tool())
 }
@@ -180,7 +199,9 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 	run.inheritsTool = known.Tool() != ""
 
 	sinksReached := f.sinksReached
-	f.visited[closure.Code] = true
+	if f.isSettingUp {
+		f.visited[closure.Code] = true
+	}
 	f.hooks.Analysis.BeginEffects()
 	f.active[closure]++
 	f.depth++
@@ -192,7 +213,9 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 		run.leaveWith(value.None)
 	}
 	f.depth--
-	f.active[closure]--
+	if f.active[closure]--; f.active[closure] == 0 {
+		delete(f.active, closure) // or it would keep every closure alive
+	}
 
 	s := &summary{
 		result:       run.result,
@@ -208,37 +231,4 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 		s.facts = taint.Either(s.facts, exit, s.throws)
 	}
 	return s
-}
-
-// signature hashes all that a call's outcome depends on.
-func (f *Frame) signature(callee *value.Option, args *value.Object, known *taint.Facts) uint64 {
-	var h maphash.Hash
-	h.SetSeed(f.seed)
-	for _, v := range args.Contents() {
-		for i := range v {
-			o := &v[i]
-			maphash.WriteComparable(&h, [4]int{int(o.Kind), int(o.Truth), versionOf(o.Object), versionOf(o.Self)})
-			maphash.WriteComparable(&h, o.Object)
-			_, _ = h.WriteString(o.Text)
-			if o.Taint != nil {
-				maphash.WriteComparable(&h, o.Taint.State)
-			}
-		}
-		_ = h.WriteByte(0)
-	}
-	for _, name := range args.Order {
-		_, _ = h.WriteString(name)
-	}
-	maphash.WriteComparable(&h, [2]int{versionOf(callee.Object.Outer), versionOf(callee.Self)})
-	maphash.WriteComparable(&h, f.IsGuessing())
-	_, _ = h.WriteString(known.Tool())
-	maphash.WriteComparable(&h, known.Hash())
-	return h.Sum64()
-}
-
-func versionOf(o *value.Object) int {
-	if o == nil {
-		return -1
-	}
-	return o.Version
 }

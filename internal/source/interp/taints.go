@@ -20,6 +20,9 @@ func (e *Engine) pieces(v value.Value, operation string) value.Value {
 }
 
 func mayBeEmpty(v value.Value) value.Value {
+	if !slices.ContainsFunc(v, func(o value.Option) bool { return o.Truth != value.Maybe }) {
+		return v
+	}
 	return v.Changed(func(o *value.Option) { o.Truth = value.Maybe })
 }
 

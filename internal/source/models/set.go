@@ -25,7 +25,9 @@ type Set struct {
 	Conventions
 	Files []*File
 
-	byCall   map[string][]*Model
+	byCall map[string][]*Model
+	// byEnd holds the models of "root.*.last" and "*.last", by last and then by root.
+	byEnd    map[string]map[string][]*Model
 	guesses  []*Model
 	aliases  map[string]string
 	packages map[string]bool
@@ -50,6 +52,7 @@ func Of(language *ir.Language) *Set { return loaders()[language.Name]() }
 func load(folder string) *Set {
 	set := &Set{
 		byCall:   map[string][]*Model{},
+		byEnd:    map[string]map[string][]*Model{},
 		aliases:  map[string]string{},
 		packages: map[string]bool{},
 		programs: map[string]*Program{},
@@ -99,8 +102,23 @@ func (s *Set) addModel(model *Model) {
 		for _, call := range Expand(pattern) {
 			s.byCall[call] = append(s.byCall[call], model)
 			s.packages[rootOf(call)] = true
+			s.addByEnd(call, model)
 		}
 	}
+}
+
+// anyRoot stands for every package.
+const anyRoot = "*"
+
+func (s *Set) addByEnd(call string, model *Model) {
+	root, last := rootOf(call), LastOf(call)
+	if call != root+".*."+last && call != anyRoot+"."+last {
+		return
+	}
+	if s.byEnd[last] == nil {
+		s.byEnd[last] = map[string][]*Model{}
+	}
+	s.byEnd[last][root] = append(s.byEnd[last][root], model)
 }
 
 // Expand spells out each choice of each {a,b}.
@@ -147,10 +165,11 @@ func (s *Set) Lookup(name string) []*Model {
 		return found
 	}
 	last := LastOf(name)
-	if found := s.byCall[rootOf(name)+".*."+last]; found != nil || last == name {
+	byRoot := s.byEnd[last]
+	if found := byRoot[rootOf(name)]; found != nil || last == name {
 		return found
 	}
-	return s.byCall["*."+last]
+	return byRoot[anyRoot]
 }
 
 // Guess returns the models that a call resembles.

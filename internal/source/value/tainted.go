@@ -31,15 +31,25 @@ func (v Value) CarriesTaint() bool {
 
 // Retaint changes a copy of each taint, and leaves the other options as they are.
 func (v Value) Retaint(change func(*taint.Taint)) Value {
-	if !v.IsTainted() {
-		return v
-	}
-	return v.Changed(func(o *Option) {
-		if o.Kind == Tainted {
-			o.Taint = new(*o.Taint)
-			change(o.Taint)
+	var copied *taint.Taint
+	isCopy := false
+	for i := range v {
+		if v[i].Kind != Tainted {
+			continue
 		}
-	})
+		if copied == nil {
+			copied = &taint.Taint{}
+		}
+		*copied = *v[i].Taint
+		if change(copied); *copied == *v[i].Taint {
+			continue
+		}
+		if !isCopy {
+			v, isCopy = slices.Clone(v), true
+		}
+		v[i].Taint, copied = copied, nil
+	}
+	return v
 }
 
 // Marked adds marks to each taint.

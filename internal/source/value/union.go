@@ -11,9 +11,12 @@ func Join(a, b Value) Value {
 	if len(a) == 0 {
 		return b
 	}
+	if len(b) == 0 || len(b) <= len(a) && &a[0] == &b[0] {
+		return a
+	}
 	joined := Union{options: a}
 	joined.Add(b)
-	return joined.options
+	return joined.Value()
 }
 
 // Union joins many values, in time that grows only with their sizes. Its zero value is empty.
@@ -57,9 +60,9 @@ func (u *Union) Add(v Value) {
 		isLimited := next.Kind <= Number || next.Kind == External
 		switch {
 		case at >= 0:
-			u.mergeFacts(at, next.Facts, len(v)-i-1)
+			u.mergeFacts(at, next.Facts)
 		case len(u.options) < maxOptions && (!isLimited || ofKind < MaxOfKind):
-			u.own(len(v) - i)
+			u.own(min(len(v)-i, MaxOfKind))
 			u.options = append(u.options, *next)
 			if u.index != nil {
 				u.index.add(next, len(u.options)-1)
@@ -69,14 +72,13 @@ func (u *Union) Add(v Value) {
 }
 
 func (u *Union) own(room int) {
-	const maxRoom = 8
 	if !u.isOwn {
-		u.options = append(make(Value, 0, len(u.options)+min(room, maxRoom)), u.options...)
+		u.options = append(make(Value, 0, len(u.options)+room), u.options...)
 		u.isOwn = true
 	}
 }
 
-func (u *Union) mergeFacts(at int, added *taint.Facts, room int) {
+func (u *Union) mergeFacts(at int, added *taint.Facts) {
 	old := u.options[at].Facts
 	if old == added || old == nil {
 		return
@@ -86,7 +88,7 @@ func (u *Union) mergeFacts(at int, added *taint.Facts, room int) {
 		last.old, last.added, last.merged = old, added, taint.Either(old, added, true)
 	}
 	if last.merged != old {
-		u.own(min(room, 1))
+		u.own(0)
 		u.options[at].Facts = last.merged
 	}
 }

@@ -37,7 +37,10 @@ func (p *parser) suite() *Node {
 		return p.collect(Block, start, mark)
 	}
 	p.take()
-	p.expectKind(indent)
+	if p.kind != indent {
+		return p.node(Block, p.at) // Python refuses an empty block, but the rest of the file is worth reading
+	}
+	p.take()
 	return p.nested(func(p *parser) *Node { return p.statements(dedent) })
 }
 
