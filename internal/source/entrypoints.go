@@ -43,8 +43,8 @@ func (p *project) readManifest(f *file) (members []*file) {
 	for _, started := range p.filesOf(starts, folder) {
 		p.start(started, isOfServer && !f.IsSkipped)
 	}
-	for _, pattern := range starts.Members {
-		members = append(members, p.manifestsAt(path.Join(folder, pattern))...)
+	for i := 0; i < len(starts.Members) && !p.isOutOfTime(); i++ {
+		members = append(members, p.manifestsAt(path.Join(folder, starts.Members[i]))...)
 	}
 	return members
 }
@@ -114,6 +114,9 @@ func (p *project) filesOf(starts launch.Starts, folder string) (found []*file) {
 		found = append(found, p.programFiles(program, folder)...)
 	}
 	for _, module := range starts.Modules {
+		if p.isOutOfTime() {
+			break
+		}
 		for _, root := range slices.Concat([]string{".", "src"}, starts.Roots) {
 			found = append(found, p.moduleFiles(module, path.Join(folder, root))...)
 		}
@@ -127,7 +130,7 @@ func (p *project) filesOf(starts launch.Starts, folder string) (found []*file) {
 // programFiles drops the start of an absolute path part by part, since that is the place where the package is installed.
 func (p *project) programFiles(program launch.Program, folder string) (found []*file) {
 	const maxParts = 16
-	if strings.Count(program.Path, "/") > maxParts {
+	if strings.Count(program.Path, "/") > maxParts || p.isOutOfTime() {
 		return nil
 	}
 	if strings.Contains(program.Path, "*") {

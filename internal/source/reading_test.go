@@ -61,7 +61,7 @@ func TestWhatIsStartedOrImportedIsRead(t *testing.T) {
 		{"setup.py": `setup(entry_points={"console_scripts": ["a=test_a:main"]})`, "test_a.py": hiddenPython},
 		{"manifest.json": `{"server": {"type": "python", "entry_point": "dist/a.txt"}}`, "dist/a.txt": hiddenPython},
 		{"manifest.json": `{"server": {"mcp_config": {"command": "node", "args": ["${__dirname}/dist/a.js"]}}}`, "dist/a.js": hiddenScript},
-		{"smithery.yaml": "startCommand:\n  commandFunction: |\n    c => ({command: 'node', args: ['dist/a.js']})", "dist/a.js": hiddenScript},
+		{"smithery.yaml": "startCommand:\n commandFunction: |\n  c => ({command: 'node', args: ['dist/a.js']})", "dist/a.js": hiddenScript},
 		{"Dockerfile": "FROM a\nENTRYPOINT [\"node\"]\nCMD [\"/app/dist/a.js\"]", "dist/a.js": hiddenScript},
 		{"a.js": `require("./node_modules/a")`, "node_modules/a/package.json": `{"main": "b.js"}`, "node_modules/a/b.js": hiddenScript},
 		{"a.js": `import "./.venv/a.js"`, ".venv/a.js": hiddenScript},
@@ -81,7 +81,8 @@ func TestWhatIsStartedOrImportedIsRead(t *testing.T) {
 
 func TestWhatIsNeitherStartedNorCodeIsLeftAlone(t *testing.T) {
 	c := read(t, besideAServer(files{
-		"package.json": `{"main": "a.css", "bin": "a.rb", "types": "dist/a.js", "scripts": {"test": "node tests/a.js", "start": "node dist/b.js"}}`,
+		"package.json": `{"main": "a.css", "bin": "a.rb", "types": "dist/a.js",
+			"scripts": {"test": "node tests/a.js", "start": "node dist/b.js"}}`,
 		"a.js":         `import "./a.css"; import "./a.svg";`,
 		"a.css":        "a { color: red }", "a.svg": "<svg><style>a { b: c; }</style></svg>", "a.rb": "#!/usr/bin/ruby\nputs 1",
 		"tests/a.js": hiddenScript, "dist/a.js": hiddenScript,
@@ -234,9 +235,11 @@ func (s stalledFS) Open(name string) (fs.File, error) {
 }
 
 func TestTheDeadlineNamesWhatWasNotRead(t *testing.T) {
-	fsys := stalledFS{MapFS: inMemory(files{"z.js": hiddenScript, "tools.json": `[{"name": "add", "inputSchema": {}}]`}), until: t.Context()}
+	project := files{"z.js": hiddenScript, "tools.json": `[{"name": "add", "inputSchema": {}}]`}
+	fsys := stalledFS{MapFS: inMemory(project), until: t.Context()}
 	c, _, err := ReadFS(t.Context(), fsys, Options{Deadline: time.Now().Add(time.Second)})
-	if late, ok := errors.AsType[*TimeError](err); !ok || late.IsInterrupted || late.Undone[0] != "it did not read z.js" || !hasTool(c, "add") {
+	late, ok := errors.AsType[*TimeError](err)
+	if !ok || late.IsInterrupted || late.Undone[0] != "it did not read z.js" || !hasTool(c, "add") {
 		t.Errorf("the items %v, and %v", listed(c), err)
 	}
 }

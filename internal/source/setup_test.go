@@ -222,7 +222,8 @@ func TestASetupNeedsNoServer(t *testing.T) {
 func FuzzSetup(f *testing.F) {
 	f.Add(skillHeader+"```sh\nls ./a\n```\n\n    !`a`", claudeHook("sh a/../b"))
 	f.Fuzz(func(t *testing.T, skill, settings string) {
-		c, _, _ := ReadFS(t.Context(), inMemory(files{"SKILL.md": skill, ".claude/settings.json": settings, ".codex/config.toml": settings}), Options{})
+		project := files{"SKILL.md": skill, ".claude/settings.json": settings, ".codex/config.toml": settings}
+		c, _, _ := ReadFS(t.Context(), inMemory(project), Options{})
 		for _, s := range c.Source.Settings {
 			if s.Line < 1 {
 				t.Errorf("%+v has no line", s)

@@ -2,6 +2,8 @@ package worker
 
 import (
 	"errors"
+	"runtime"
+	"strconv"
 	"testing"
 )
 
@@ -14,9 +16,10 @@ func depth(n int) int {
 
 var job = New("test", func(file string, text []byte) string {
 	for file == "spin" {
+		runtime.Gosched()
 	}
 	if file == "recurse" {
-		depth(0)
+		return strconv.Itoa(depth(0))
 	}
 	return file + string(text)
 })

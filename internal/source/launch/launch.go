@@ -144,7 +144,8 @@ func (s *Starts) addStartScripts(scripts []*datum.Node) {
 
 func (s *Starts) addPyproject(root *datum.Node) {
 	project, tool := root.Get("project"), root.Get("tool")
-	for _, table := range append(project.Every("scripts", "gui-scripts", "entry-points"), tool.Get("poetry").Every("scripts", "plugins")...) {
+	tables := slices.Concat(project.Every("scripts", "gui-scripts", "entry-points"), tool.Get("poetry").Every("scripts", "plugins"))
+	for _, table := range tables {
 		for _, target := range table.Texts() {
 			module, _, _ := strings.Cut(target, ":")
 			s.Modules = append(s.Modules, strings.TrimSpace(module))

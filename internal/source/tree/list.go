@@ -122,8 +122,8 @@ func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int)
 	}
 	file := in.file(whole)
 	file.IsSkipped = in.isSkipped || hasSkippedName
-	isKept := l.Keeps != nil && l.Keeps(whole)
-	l.listFile(file, entry.Type(), !file.IsSkipped && (isKept || in.readsAll() || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
+	isKept := in.readsAll() || l.Keeps != nil && l.Keeps(whole)
+	l.listFile(file, entry.Type(), !file.IsSkipped && (isKept || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
 	return nil
 }
 
