@@ -83,8 +83,8 @@ func TestWhatIsNeitherStartedNorCodeIsLeftAlone(t *testing.T) {
 	c := read(t, besideAServer(files{
 		"package.json": `{"main": "a.css", "bin": "a.rb", "types": "dist/a.js",
 			"scripts": {"test": "node tests/a.js", "start": "node dist/b.js"}}`,
-		"a.js":         `import "./a.css"; import "./a.svg";`,
-		"a.css":        "a { color: red }", "a.svg": "<svg><style>a { b: c; }</style></svg>", "a.rb": "#!/usr/bin/ruby\nputs 1",
+		"a.js":  `import "./a.css"; import "./a.svg";`,
+		"a.css": "a { color: red }", "a.svg": "<svg><style>a { b: c; }</style></svg>", "a.rb": "#!/usr/bin/ruby\nputs 1",
 		"tests/a.js": hiddenScript, "dist/a.js": hiddenScript,
 	}))
 	if hasTool(c, "hidden") || len(c.Source.Gaps) > 0 {
