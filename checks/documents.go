@@ -24,6 +24,9 @@ func (p *pass) reportDocuments() {
 	}
 	detector := p.newDetector()
 	for _, document := range p.Catalog.Source.Documents {
+		if p.isOutOfTime() {
+			break
+		}
 		texts := []detect.Text{
 			{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose},
 		}

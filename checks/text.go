@@ -76,9 +76,17 @@ func (e *examination) startReading() {
 	}()
 }
 
+func (in Input) isOutOfTime() bool {
+	source := in.Catalog.Source
+	return source != nil && source.IsOutOfTime != nil && source.IsOutOfTime()
+}
+
 func (in Input) readText() (hits []fieldHit) {
 	detector := in.newDetector()
 	for _, item := range in.Catalog.Items {
+		if in.isOutOfTime() {
+			break
+		}
 		for value, hit := range detector.JudgeItem(item) {
 			// An app's libraries bring hundreds of messages for programmers, and some always look a little like orders.
 			if hit.Severity >= report.High || !mcpapp.IsContent(item) {

@@ -33,7 +33,7 @@ func (p *project) addMisdeeds(source *catalog.Source) {
 	var result conduct.Result
 	p.during(func() {
 		p.onStep("looking for malicious code")
-		result = conduct.Analyse(p, code)
+		result = conduct.Analyse(p.stage, p, code)
 		p.noteIfOutOfTime("the search for malicious code did not end")
 	})
 	result.Misdeeds = withoutRepeats(p, result.Misdeeds, func(m catalog.Misdeed) (string, misdeedKey) {

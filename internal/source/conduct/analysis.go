@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -119,7 +120,8 @@ type start struct {
 }
 
 // Analyse reads code without running it. What runs unasked is read first, so that a file counts as started by it.
-func Analyse(project Project, files []File) Result {
+// Once the context has ended, the files that are left are not read.
+func Analyse(ctx context.Context, project Project, files []File) Result {
 	a := newAnalysis(project)
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(x, y File) int { return cmp.Compare(y.Trigger, x.Trigger) })
@@ -129,6 +131,9 @@ func Analyse(project Project, files []File) Result {
 		}
 	}
 	for _, file := range files {
+		if ctx.Err() != nil {
+			break
+		}
 		a.bounded(file.Script, func() { a.runEntry(file) })
 	}
 	a.result.Misdeeds = withoutRepeatedReads(a.result.Misdeeds)

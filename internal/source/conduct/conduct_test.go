@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"regexp"
 	"slices"
@@ -27,7 +28,7 @@ func verdicts(script Script) []string {
 }
 
 func verdictsIn(project Project, script Script) (found []string) {
-	result := Analyse(project, []File{{Script: script}})
+	result := Analyse(context.Background(), project, []File{{Script: script}})
 	for _, m := range result.Misdeeds {
 		if m.Unsure {
 			found = append(found, "unsure "+string(m.Harm))

@@ -70,8 +70,11 @@ func (r *Reader) Prose(v value.Value) *datum.Node {
 		if strings.Contains(o.Text, ir.Unread) {
 			r.SawUnread = true
 		}
-		shown := strings.ReplaceAll(o.Text, ir.Unread, "")
-		shown = strings.ReplaceAll(shown, hazard.Hole, "…")
+		shown, isKnown := r.shown[o.Text]
+		if !isKnown {
+			shown = strings.ReplaceAll(strings.ReplaceAll(o.Text, ir.Unread, ""), hazard.Hole, "…")
+			r.shown[o.Text] = shown
+		}
 		if n == nil {
 			n = String(shown, o.At)
 		} else if !strings.Contains(n.Text, shown) && len(n.Text) < value.MaxTextBytes {

@@ -21,10 +21,12 @@ type Reader struct {
 	SawUnread bool
 	// open holds the classes that are being read, since one may refer to itself.
 	open map[*value.Object]bool
+	// shown holds each text as it is listed, since thousands of tools may share one.
+	shown map[string]string
 }
 
 // NewReader returns a reader for one interpretation.
-func NewReader() *Reader { return &Reader{open: map[*value.Object]bool{}} }
+func NewReader() *Reader { return &Reader{open: map[*value.Object]bool{}, shown: map[string]string{}} }
 
 // Read reads whatever a program gives as a schema.
 func (r *Reader) Read(f *interp.Frame, v value.Value) *Shape { return r.read(f, v, 0) }
