@@ -63,7 +63,7 @@ func (a *analysis) runEntries() {
 	a.engine.ForgetSummaries()
 	for done, e := range stale {
 		a.engine.Expect(len(stale) - done)
-		a.engine.Bounded(e.At, func() { a.run(e) })
+		a.engine.Bounded(e.At, func() { a.runWithoutInput(e) })
 	}
 }
 
@@ -84,11 +84,26 @@ func (a *analysis) run(e *entry) {
 	}
 }
 
-func (a *analysis) callHandler(e *entry, handler *value.Option) {
+// runWithoutInput follows only the input that has been stored, which costs far less than to follow the entry's own again.
+func (a *analysis) runWithoutInput(e *entry) {
+	for _, handler := range e.Handler.Only(value.Function) {
+		functions := value.Join(handler.Value(), handler.Unwrapped().Value())
+		for i := range functions {
+			f := a.begin(e, &functions[i])
+			f.Call(functions[i].Value(), f.CallWithUnknownArguments(functions[i].Object.Code.At))
+		}
+	}
+}
+
+func (a *analysis) begin(e *entry, handler *value.Option) *interp.Frame {
 	a.current = e
 	a.effects = nearestEffects{}
 	a.engine.BeginEntry()
-	f := a.engine.NewFrame(handler.Object.Outer)
+	return a.engine.NewFrame(handler.Object.Outer)
+}
+
+func (a *analysis) callHandler(e *entry, handler *value.Option) {
+	f := a.begin(e, handler)
 	args := a.argumentsFor(f, e, handler)
 	if e.Schema != nil {
 		e.Schema.Enforce(f, value.OfInput(e.arguments), e.At)

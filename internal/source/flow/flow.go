@@ -21,8 +21,12 @@ type Result struct {
 	Server  *discovery.Server
 	Flows   []catalog.Flow
 	Effects []catalog.Effect
-	// CutShort holds the places whose analysis ran out of steps, or failed for the reason given.
+	// CutShort holds each place whose analysis was not finished. Only a fault in the analysis has a reason.
 	CutShort []catalog.Gap
+	// LeftAtDeadline counts the modules, functions and handlers that the end of the context stopped. CutShort holds the first.
+	LeftAtDeadline int
+	// Steps measures the work that was done. It is the same on every run that meets no deadline.
+	Steps int
 }
 
 // analysis implements interp.Analysis.
@@ -71,9 +75,16 @@ func Analyse(ctx context.Context, project interp.Project, modules []*ir.Module, 
 	a.engine.FinishSetUp()
 	a.runEntries()
 
-	result := Result{Server: a.server, Flows: a.sortedFlows(), Effects: a.sortedEffects()}
+	result := Result{Server: a.server, Flows: a.sortedFlows(), Effects: a.sortedEffects(), Steps: a.engine.Spent()}
+	isListed := map[catalog.Gap]bool{}
 	for _, cutoff := range a.engine.Cutoffs() {
-		result.CutShort = append(result.CutShort, catalog.Gap{Place: placeOf(cutoff.At), Kind: catalog.CutShort, Reason: cutoff.Fault})
+		if cutoff.Cause == interp.Deadline {
+			result.LeftAtDeadline += 1 + cutoff.Others
+		}
+		if gap := (catalog.Gap{Place: placeOf(cutoff.At), Kind: catalog.CutShort, Reason: cutoff.Fault}); !isListed[gap] {
+			isListed[gap] = true
+			result.CutShort = append(result.CutShort, gap)
+		}
 	}
 	return result
 }

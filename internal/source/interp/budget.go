@@ -16,6 +16,7 @@ const (
 // A step is the evaluation of one node, or other work that takes about as long.
 const (
 	optionsPerStep = 4
+	stepsPerObject = 1
 	guardsPerStep  = 16
 	// stepsPerPoll is how often the deadline is looked at.
 	stepsPerPoll = 2048
@@ -56,11 +57,10 @@ type budget struct {
 	// nextPoll is the value of steps below which the deadline is next looked at.
 	nextPoll int
 	// unspent is what the current piece had left when it was abandoned, and cause says why.
-	unspent int
-	cause   Cause
-	nesting int
-	// chargedGuards is the work on facts that has been paid for.
-	chargedGuards int
+	unspent       int
+	cause         Cause
+	nesting       int
+	chargedUpkeep int
 	spent         int
 	cutoffs       []Cutoff
 	// timeUp is closed when no more work may be done.
@@ -81,10 +81,11 @@ func (b *budget) Spend(steps int) { b.steps -= steps }
 // Spent returns the steps of all the pieces of work that have ended.
 func (b *budget) Spent() int { return b.spent }
 
-func (e *Engine) chargeForFacts() {
-	steps := (e.Inputs.Work() - e.chargedGuards) / guardsPerStep
-	e.steps -= steps
-	e.chargedGuards += steps * guardsPerStep
+// chargeForUpkeep charges for the objects that have been made, and for the work on facts, since it was last called.
+func (e *Engine) chargeForUpkeep() {
+	upkeep := e.LastID()*stepsPerObject + e.Inputs.Work()/guardsPerStep
+	e.steps -= upkeep - e.chargedUpkeep
+	e.chargedUpkeep = upkeep
 }
 
 // IsExhausted reports whether the current piece of work has run out of steps or time.
@@ -142,7 +143,7 @@ func (e *Engine) Bounded(at *ir.Node, work func()) {
 	e.steps, e.nextPoll = allowed, max(allowed-stepsPerPoll, 0)
 	e.unspent, e.cause = 0, OutOfSteps
 	defer func() {
-		used := allowed - e.steps - e.unspent
+		used := allowed - max(e.steps, 0) - e.unspent
 		e.left -= used
 		e.spent += used
 		if fault := recover(); fault != nil {

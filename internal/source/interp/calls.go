@@ -19,7 +19,8 @@ type Call struct {
 // with returns a plain call at the same place.
 func (c *Call) with(args *value.Object) *Call { return &Call{At: c.At, Args: args} }
 
-func (f *Frame) callWithUnknownArguments(at *ir.Node) *Call {
+// CallWithUnknownArguments returns a call of which nothing is known but its place.
+func (f *Frame) CallWithUnknownArguments(at *ir.Node) *Call {
 	args := f.NewList(at)
 	args.Rest = value.Anything
 	return &Call{At: at, Args: args}

@@ -51,7 +51,7 @@ func (f *Frame) collectionMethod(name string, c *Call) value.Value {
 }
 
 func (f *Frame) copyOf(v value.Value, at *ir.Node) value.Value {
-	return v.Each(func(o *value.Option) value.Value {
+	return f.each(v, func(o *value.Option) value.Value {
 		switch o.Kind {
 		case value.List:
 			return f.slice(o.Value(), at)
@@ -118,5 +118,6 @@ func (f *Frame) addItems(list *value.Object, items []value.Value) {
 func (f *Frame) prependItems(list *value.Object, items []value.Value) {
 	before := len(list.Items)
 	f.addItems(list, items)
+	f.steps -= len(list.Items) / optionsPerStep
 	list.Items = slices.Concat(list.Items[before:], list.Items[:before])
 }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -16,12 +18,28 @@ func (e *Engine) JoinAll(values []value.Value) value.Value {
 	return joined.Value()
 }
 
+// each is Value.Each, but charges for the work and stops with the budget.
+func (e *Engine) each(v value.Value, do func(*value.Option) value.Value) value.Value {
+	return v.Each(func(o *value.Option) value.Value {
+		if e.IsExhausted() {
+			return value.Anything
+		}
+		result := do(o)
+		if len(v) > 1 {
+			e.steps -= 1 + len(result)/optionsPerStep
+		}
+		return result
+	})
+}
+
 // Elements returns what a loop over the value would see.
 func (f *Frame) Elements(v value.Value) value.Value {
-	return v.Each(func(o *value.Option) value.Value {
+	return f.each(v, func(o *value.Option) value.Value {
 		switch o.Kind {
 		case value.List:
-			return f.JoinAll(o.Object.Contents()).Unmarked(taint.Spread)
+			joined, work := o.Object.Joined()
+			f.steps -= (work + len(joined)) / optionsPerStep
+			return joined.Unmarked(taint.Spread)
 		case value.Record, value.Module:
 			if f.language.LoopsOverKeys {
 				return f.anyKey(o)
@@ -75,14 +93,25 @@ func (f *Frame) AsList(v value.Value, at *ir.Node) *value.Object {
 	return list
 }
 
+// itemsToCopy returns the contents of a list. Once the program is set up, the end of a long one is joined into one item,
+// so that lists which are made of lists stop growing.
+func (f *Frame) itemsToCopy(list *value.Object) []value.Value {
+	const maxItems = 32
+	items := list.Contents()
+	if f.isSettingUp || len(items) <= maxItems {
+		return items
+	}
+	return append(slices.Clone(items[:maxItems-1]), f.JoinAll(items[maxItems-1:]))
+}
+
 // extend adds the elements of a value to a list.
 func (f *Frame) extend(list *value.Object, v value.Value) {
 	var unordered value.Value
-	for i := range v {
+	for i := 0; i < len(v) && !f.IsExhausted(); i++ {
 		switch from := &v[i]; from.Kind {
 		case value.List:
-			for _, item := range from.Object.Contents() {
-				f.steps--
+			for _, item := range f.itemsToCopy(from.Object) {
+				f.steps -= 1 + len(item)/optionsPerStep
 				list.Push(item.Under(taint.Both(f.factsFor(item), from.Facts)))
 			}
 		case value.Record:
@@ -108,7 +137,7 @@ func (f *Frame) joinLists(at *ir.Node, lists ...value.Value) value.Value {
 // listFields makes a list with an item for each field of an object.
 func (f *Frame) listFields(v value.Value, at *ir.Node, item func(key, held value.Value) value.Value) value.Value {
 	list := f.NewList(at)
-	for i := range v {
+	for i := 0; i < len(v) && !f.IsExhausted(); i++ {
 		switch o := &v[i]; o.Kind {
 		case value.Record, value.Instance, value.Class, value.Module:
 			for _, name := range f.namesOf(o) {
@@ -118,7 +147,8 @@ func (f *Frame) listFields(v value.Value, at *ir.Node, item func(key, held value
 				list.Push(item(o.Object.Keys.OrAnything(), o.Object.Rest))
 			}
 		case value.List:
-			for _, held := range o.Object.Contents() {
+			for _, held := range f.itemsToCopy(o.Object) {
+				f.steps--
 				list.Push(item(value.Anything, held))
 			}
 		case value.Tainted:
@@ -151,7 +181,7 @@ func (f *Frame) makeList(v value.Value, c *Call) value.Value {
 	if callback := c.Args.Argument(1); callback.Has(value.Function) {
 		return f.mapList(v, callback, c.At)
 	}
-	return v.Each(func(o *value.Option) value.Value {
+	return f.each(v, func(o *value.Option) value.Value {
 		switch {
 		case o.Kind == value.Record && f.language.LoopsOverKeys:
 			return f.listKeys(o.Value(), c.At)
@@ -169,6 +199,9 @@ func (f *Frame) makeRecord(args *value.Object) value.Value {
 	for _, source := range args.Items {
 		f.MergeRecords(record, source.Only(value.Record, value.Instance, value.Tainted, value.Unknown, value.External))
 		for _, pair := range f.AsList(source.Only(value.List), at).Contents() {
+			if f.steps--; f.IsExhausted() {
+				break
+			}
 			f.put(record, f.index(pair, value.Position(0), at), f.index(pair, value.Position(1), at))
 		}
 	}
@@ -192,6 +225,7 @@ func (f *Frame) testItems(v value.Value, at *ir.Node, isEvery bool) value.Value 
 	nonEmpty := v.Where(func(o *value.Option) bool { return o.Truth != value.No })
 	var answers value.Value
 	for _, item := range f.AsList(nonEmpty, at).Contents() {
+		f.steps -= 2 + len(item)/optionsPerStep
 		answers = f.accumulate(answers, item, isEvery)
 	}
 	if len(answers) == 1 {

@@ -169,7 +169,7 @@ func (f *Frame) repeat(elements []value.Value, round func(value.Value)) {
 	before := f.rounds
 	f.rounds *= len(elements)
 	for _, element := range elements {
-		if !f.isDead && f.steps > 0 {
+		if !f.isDead && !f.IsExhausted() {
 			round(element)
 		}
 	}

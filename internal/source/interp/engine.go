@@ -113,10 +113,11 @@ func (e *Engine) SetUp(modules []*ir.Module) {
 			e.Bounded(closure.Site, func() { e.FrameAt(closure.Site).visitFunction(closure) })
 		}
 	}
+	e.left = max(e.left, e.total/4) // what has been found must still be read
 }
 
 func (f *Frame) visitFunction(closure *value.Object) {
-	call := f.callWithUnknownArguments(closure.Site)
+	call := f.CallWithUnknownArguments(closure.Site)
 	f.Call(f.WithOwner(closure.Value()), call)
 }
 

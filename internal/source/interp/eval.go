@@ -21,7 +21,10 @@ func (f *Frame) Eval(n *ir.Node) value.Value {
 	v := f.evalNode(n)
 	f.nesting--
 	f.steps -= len(v) / optionsPerStep
-	f.chargeForFacts()
+	if len(v) > maxStrainedObjects && f.steps < f.strainedAt {
+		v = f.narrowed(v)
+	}
+	f.chargeForUpkeep()
 	return v
 }
 

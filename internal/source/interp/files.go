@@ -36,7 +36,9 @@ func (f *Frame) parsed(v value.Value, at *ir.Node) value.Value {
 		return v.Where(func(o *value.Option) bool { return o.Kind != value.Text || strings.Contains(o.Text, ir.Unread) }).OrAnything()
 	}
 	text := []byte(v[0].Text)
-	f.steps -= len(text) / 4
+	if f.steps -= len(text) / 4; f.IsExhausted() {
+		return value.Anything
+	}
 	root, err := datum.JSON(text)
 	if err != nil {
 		documents, _ := datum.YAML(text) // what is neither is not known
@@ -50,7 +52,8 @@ func (f *Frame) parsed(v value.Value, at *ir.Node) value.Value {
 
 // fromData gives each scalar as a default, since a file of settings is there to be changed.
 func (f *Frame) fromData(n *datum.Node, file *ir.Module, at *ir.Node) value.Value {
-	switch {
+	switch f.steps--; {
+	case f.IsExhausted():
 	case n.Is(datum.String):
 		return value.TextAt(n.Text, &ir.Node{Line: int32(n.Line), Module: file}).AsDefaults()
 	case n.Is(datum.Literal) && (n.Text == "true" || n.Text == "false"):

@@ -31,6 +31,8 @@ type Frame struct {
 	blocks []*block
 	// rounds is how often the loops around the current statement repeat it.
 	rounds int
+	// strainedAt is the value of steps below which the run has cost far more than its size explains, its calls aside.
+	strainedAt int
 }
 
 type binding struct {
@@ -67,7 +69,11 @@ func (f *Frame) Assume(v value.Value) { f.Learn(f.sideOf(v, value.Yes).facts) }
 
 // Lookup returns the value of a name. One that no scope has is taken for the runtime's.
 func (f *Frame) Lookup(name string) value.Value {
-	for scope := f.Scope; scope != nil; scope = scope.Outer {
+	const scopesPerStep = 8
+	for scope, depth := f.Scope, 1; scope != nil; scope, depth = scope.Outer, depth+1 {
+		if depth%scopesPerStep == 0 {
+			f.steps--
+		}
 		if v := scope.Fields[name]; v != nil {
 			return f.Settle(v)
 		}

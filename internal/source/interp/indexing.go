@@ -17,7 +17,7 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 		return f.Member(v, names[0], at)
 	}
 	hasGenerics := f.language.HasGenericSubscripts
-	return v.Each(func(o *value.Option) value.Value {
+	return f.each(v, func(o *value.Option) value.Value {
 		switch {
 		case hasGenerics && o.Kind == value.External && !strings.Contains(o.Text, "()") && !f.isEnvironment(o):
 			return genericType(o.Text, f.AsList(key, at))
@@ -84,15 +84,15 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 }
 
 func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
-	return v.Each(func(o *value.Option) value.Value {
+	return f.each(v, func(o *value.Option) value.Value {
 		switch {
 		case o.IsMarked(taint.InPieces | taint.InWords):
 			return o.Value()
 		case o.Kind == value.Tainted:
 			return f.pieces(o.Value(), "slice")
 		case o.Kind == value.List:
-			f.steps -= len(o.Object.Items) / optionsPerStep
-			copied := f.NewList(at, o.Object.Contents()...)
+			f.steps -= len(o.Object.Items)
+			copied := f.NewList(at, f.itemsToCopy(o.Object)...)
 			copied.Version++ // its items are no longer where they were
 			return copied.Value()
 		case o.Kind == value.Text:

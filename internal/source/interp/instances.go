@@ -66,7 +66,7 @@ func (f *Frame) specimen(class *value.Object) value.Value {
 	if class.Specimen == nil {
 		class.Specimen = value.Anything // while it is being made
 		fresh := f.newFrameIn(f.Scope, class.Site.Module.Language)
-		class.Specimen = fresh.instantiate(class, f.callWithUnknownArguments(class.Site))
+		class.Specimen = fresh.instantiate(class, f.CallWithUnknownArguments(class.Site))
 	}
 	return class.Specimen
 }

@@ -18,7 +18,7 @@ func (f *Frame) Member(v value.Value, name string, at *ir.Node) value.Value {
 	if v.Is(value.Nothing) && !v[0].IsDefault {
 		return value.Anything // it is set somewhere that was not seen
 	}
-	return v.Each(func(o *value.Option) value.Value { return f.MemberOf(o, name, at) }).OrAnything()
+	return f.each(v, func(o *value.Option) value.Value { return f.MemberOf(o, name, at) }).OrAnything()
 }
 
 // MemberOf returns a member of one option.
@@ -65,7 +65,7 @@ func (f *Frame) field(holder *value.Object, name string, at *ir.Node) value.Valu
 	if v := holder.Fields[name]; v != nil {
 		return f.bind(f.Settle(v), holder)
 	}
-	return holder.Rest.Each(func(held *value.Option) value.Value {
+	return f.each(holder.Rest, func(held *value.Option) value.Value {
 		if held.Kind == value.Tainted {
 			return f.memberOfTaint(held, name, at)
 		}
@@ -141,6 +141,7 @@ func (f *Frame) namesOf(o *value.Option) (names []string) {
 	holders := []*value.Object{o.Object}
 	switch o.Kind {
 	case value.Record:
+		f.steps -= len(o.Object.Order) / optionsPerStep
 		return o.Object.Order
 	case value.Module:
 		holders = exportsOf(o.Object)

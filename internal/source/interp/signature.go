@@ -19,6 +19,7 @@ type signer struct {
 func (f *Frame) signature(callee *value.Option, args *value.Object, known *taint.Facts) (hash uint64, isOfEntry bool) {
 	s := signer{Engine: f.Engine}
 	for _, v := range args.Contents() {
+		s.steps -= len(v) / optionsPerStep
 		s.number(len(v))
 		for i := range v {
 			s.option(&v[i])

@@ -67,6 +67,9 @@ func (u usage) isSpent(isGivenInput, isSettingUp bool) bool {
 
 // invoke calls one of the project's functions, by a summary if there is one.
 func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
+	if f.steps--; f.IsExhausted() {
+		return value.Anything
+	}
 	closure := callee.Object
 	if closure.Items != nil || closure.Keys != nil {
 		c = c.with(f.withFixedArguments(closure, c.Args))
@@ -108,6 +111,7 @@ func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
 
 	lastID, steps, found := f.LastID(), f.steps, f.hooks.Observer.Found()
 	s := f.summarise(callee, c, known)
+	f.strainedAt -= steps - f.steps
 	used := usages[user]
 	used.last = s
 	if f.hooks.Observer.Found() == found {
@@ -142,7 +146,9 @@ func (f *Frame) factsVisibleTo(callee *value.Option, args *value.Object) *taint.
 
 func (e *Engine) holdsTaintedClosure(holder *value.Object, depth int) bool {
 	for _, v := range holder.Contents() {
-		e.steps -= len(v) / optionsPerStep
+		if e.steps -= 1 + len(v)/optionsPerStep; e.IsExhausted() {
+			break
+		}
 		for i := range v {
 			switch held := &v[i]; held.Kind {
 			case value.Function:
@@ -196,6 +202,7 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 	scope.Owner = closure.Owner
 	run := f.NewFrame(scope)
 	run.facts = known
+	run.strainedAt = f.steps - strainSteps - strainStepsPerNode*closure.Code.Size
 	run.inheritsTool = known.Tool() != ""
 
 	sinksReached := f.sinksReached

@@ -51,7 +51,7 @@ func (f *Frame) Annotation(function *value.Option, annotation *ir.Node) value.Va
 
 // typesIn takes unions and Optional apart.
 func (f *Frame) typesIn(annotation value.Value, depth int) value.Value {
-	return annotation.Each(func(o *value.Option) (types value.Value) {
+	return f.each(annotation, func(o *value.Option) (types value.Value) {
 		if o.Kind == value.Text {
 			return f.Lookup(o.Text).Only(value.Class) // a forward reference
 		}
@@ -61,6 +61,7 @@ func (f *Frame) typesIn(annotation value.Value, depth int) value.Value {
 			return o.Value()
 		}
 		for _, item := range o.Object.Items {
+			f.steps--
 			types = value.Join(types, f.typesIn(item, depth+1))
 		}
 		return types

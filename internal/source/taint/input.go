@@ -38,12 +38,16 @@ type childKey struct {
 	isPiece bool
 }
 
-const maxInputDepth = 8
+const (
+	maxInputDepth = 8
+	// workPerInput is for the memory, which is held to the end.
+	workPerInput = 128
+)
 
 // Inputs makes the inputs of one analysis.
 type Inputs struct {
 	count int
-	// work counts the guards that have been gone through.
+	// work counts the guards that have been gone through, and the inputs made.
 	work  int
 	cache *guardCache
 }
@@ -64,6 +68,7 @@ func (in *Input) ID() int { return in.id }
 // New returns the root of a tree of inputs.
 func (all *Inputs) New(origin *Origin) *Input {
 	all.count++
+	all.work += workPerInput
 	return &Input{all: all, id: all.count, Origin: origin}
 }
 

@@ -42,6 +42,7 @@ type Object struct {
 	// Validators are the methods that check the fields of a class, by field.
 	Validators map[string]Value
 
+	joined *joinedContents
 	// lastSearch is the last search that came by, and searchedDepth how deep it looked.
 	lastSearch, searchedDepth int32
 }
@@ -160,6 +161,29 @@ func (o *Object) Contents() []Value {
 		all = append(all, o.Rest)
 	}
 	return all
+}
+
+// joinedContents is the join of a list's contents, with what tells whether the list has changed since.
+type joinedContents struct {
+	value          Value
+	version, items int
+}
+
+// Joined returns the join of the contents, and how many options it had to go through. A long list remembers it.
+func (o *Object) Joined() (joined Value, work int) {
+	const minRemembered = 4
+	if known := o.joined; known != nil && known.version == o.Version && known.items == len(o.Items) {
+		return known.value, 0
+	}
+	var all Union
+	for _, held := range o.Contents() {
+		all.Add(held)
+		work += 1 + len(held)
+	}
+	if len(o.Items) >= minRemembered {
+		o.joined = &joinedContents{value: all.Value(), version: o.Version, items: len(o.Items)}
+	}
+	return all.Value(), work
 }
 
 // HasSpread reports whether any item stands for many elements of an input.
