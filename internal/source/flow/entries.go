@@ -35,6 +35,9 @@ func (e *entry) turn() int {
 	return 2
 }
 
+// maxRepeatedSteps is the most work that is done all over again for the sake of stored input.
+const maxRepeatedSteps = 1_500_000
+
 // runEntries calls each handler with input.
 func (a *analysis) runEntries() {
 	for _, found := range a.server.Entries {
@@ -47,6 +50,7 @@ func (a *analysis) runEntries() {
 
 	var ran, stale []*entry
 	a.engine.ForgetSummaries()
+	start, costOfStale := a.engine.Spent(), 0
 	for done, e := range a.entries {
 		a.onProgress(done, len(a.entries))
 		a.engine.Expect(2*len(a.entries) - done) // each may have to run twice
@@ -55,15 +59,19 @@ func (a *analysis) runEntries() {
 			stored := a.engine.StoredInputs()
 			a.engine.Bounded(e.At, func() { a.run(e) })
 			if a.engine.StoredInputs() > stored {
-				stale = ran
+				stale, costOfStale = ran, a.engine.Spent()-start
 			}
 		}
 	}
 	// What one tool has stored, one that ran before it may use.
+	runAgain := a.run
+	if costOfStale > maxRepeatedSteps {
+		runAgain = a.runWithoutInput
+	}
 	a.engine.ForgetSummaries()
 	for done, e := range stale {
 		a.engine.Expect(len(stale) - done)
-		a.engine.Bounded(e.At, func() { a.runWithoutInput(e) })
+		a.engine.Bounded(e.At, func() { runAgain(e) })
 	}
 }
 

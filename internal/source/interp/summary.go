@@ -56,13 +56,13 @@ func newMemo() memo {
 func (u usage) isSpent(isGivenInput, isSettingUp bool) bool {
 	switch {
 	case isGivenInput:
-		return u.runs >= 4 && u.steps > 8000
+		return u.runs >= 4 && u.steps > 12_000
 	case isSettingUp:
-		// A small helper that each definition calls, such as one that translates a text, must not run out before the last.
+		// A small helper that gives each definition a text, such as a translation, must not run out before the last.
 		isSmall := u.steps < 250*u.runs && u.steps < 400_000
-		return u.runs >= 2 && u.steps > 10_000 && !isSmall
+		return u.runs >= 2 && u.steps > 11_000 && (!isSmall || !u.last.result.Has(value.Text))
 	}
-	return u.runs >= 2 && u.steps > 500
+	return u.runs >= 2 && u.steps > 700
 }
 
 // invoke calls one of the project's functions, by a summary if there is one.
