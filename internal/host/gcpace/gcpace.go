@@ -14,6 +14,8 @@ const (
 	gcPercent = 300
 	// lowestLimit is more than the scan of an ordinary server takes.
 	lowestLimit = 64 << 20
+	// thriftyAbove is the size past which memory counts for more than time.
+	thriftyAbove = 640 << 20
 	// runtimeBytes is for the runtime's own tables, which count towards the limit.
 	runtimeBytes = 8 << 20
 )
@@ -69,5 +71,8 @@ func followCollections() {
 // limitFor leaves room for all the garbage that gcPercent allows if half of the live memory holds pointers.
 func limitFor(liveBytes, pointerBytes uint64) uint64 {
 	garbage := max(2*pointerBytes*gcPercent/100, liveBytes/8)
+	if liveBytes+garbage > thriftyAbove {
+		garbage = min(garbage, max(thriftyAbove-min(liveBytes, thriftyAbove), liveBytes/2))
+	}
 	return max(runtimeBytes+liveBytes+garbage, lowestLimit)
 }

@@ -19,13 +19,13 @@ type outcome struct {
 	isUnlikely bool
 }
 
-func (o *outcome) hasChanged(name string) bool {
-	return slices.ContainsFunc(o.changes, func(change binding) bool { return change.name == name })
-}
-
 func (f *Frame) outcomeSince(mark int) outcome {
 	out := outcome{facts: f.facts, isDead: f.isDead}
+	if mark == len(f.trail) || f.IsExhausted() {
+		return out
+	}
 	seen := map[string]bool{}
+	out.changes = make([]binding, 0, len(f.trail)-mark)
 	for _, old := range f.trail[mark:] {
 		f.steps--
 		if !seen[old.name] {
@@ -69,14 +69,15 @@ func (f *Frame) FactsAfter(assumed *taint.Facts, work func()) *taint.Facts {
 
 // merge goes on from all the paths that are still alive, and returns their value. decides is set if the choice
 // between them led to an assignment or an exit.
-func (f *Frame) merge(decides bool, paths ...outcome) (v value.Value) {
-	live := slices.DeleteFunc(slices.Clone(paths), func(path outcome) bool { return path.isDead })
+func (f *Frame) merge(decides bool, paths ...outcome) value.Value {
+	live := without(paths, func(path outcome) bool { return path.isDead })
 	f.isDead = len(live) == 0
 	if !f.isDead {
 		f.mergeFacts(decides, paths, live)
 	}
+	var result value.Union
 	for i := range live {
-		v = value.Join(v, f.takenFrom(&live[i], live[i].value))
+		result.Add(f.takenFrom(&live[i], live[i].value))
 	}
 	f.mergeVariables(live)
 	// A closure that was made on a path that has ended still needs the variables of that path.
@@ -87,7 +88,20 @@ func (f *Frame) merge(decides bool, paths ...outcome) (v value.Value) {
 			}
 		}
 	}
-	return v
+	return result.Value()
+}
+
+// without makes a copy only if there is a path to leave out.
+func without(paths []outcome, isLeftOut func(outcome) bool) []outcome {
+	switch first := slices.IndexFunc(paths, isLeftOut); {
+	case first < 0:
+		return paths
+	case first == len(paths)-1:
+		return paths[:first]
+	case first == 0 && len(paths) == 2:
+		return without(paths[1:], isLeftOut)
+	}
+	return slices.DeleteFunc(slices.Clone(paths), isLeftOut)
 }
 
 // takenFrom lets a value keep the facts of its own path, where the merged path has lost some.
@@ -99,36 +113,47 @@ func (f *Frame) takenFrom(path *outcome, v value.Value) value.Value {
 }
 
 func (f *Frame) mergeVariables(live []outcome) {
-	var names []string
-	merged := map[string]value.Value{}
-	changedBy := map[string]int{}
+	type variable struct {
+		name  string
+		value value.Value
+		// changedBy lists the paths that have changed it, in order.
+		changedBy []int
+	}
+	var variables []variable
+	positions := map[string]int{}
 	for i := range live {
 		for _, change := range live[i].changes {
-			if changedBy[change.name] == 0 {
-				names = append(names, change.name)
+			if f.steps -= 1 + len(change.value)/optionsPerStep; f.IsExhausted() {
+				return
 			}
-			changedBy[change.name]++
-			merged[change.name] = value.Join(merged[change.name], f.takenFrom(&live[i], change.value))
+			at, isKnown := positions[change.name]
+			if !isKnown {
+				at = len(variables)
+				positions[change.name] = at
+				variables = append(variables, variable{name: change.name})
+			}
+			v := &variables[at]
+			v.value = value.Join(v.value, f.takenFrom(&live[i], change.value))
+			v.changedBy = append(v.changedBy, i)
 		}
 	}
-	for _, name := range names {
-		v := merged[name]
-		if changedBy[name] < len(live) {
-			// The other paths still have the old value.
-			for i := range live {
-				f.steps -= 1 + len(live[i].changes)/16
-				if !live[i].hasChanged(name) {
-					v = value.Join(f.takenFrom(&live[i], f.Scope.Fields[name]), v)
-				}
+	for _, v := range variables {
+		old := f.Scope.Fields[v.name]
+		for i := 0; i < len(live) && !f.IsExhausted(); i++ {
+			if len(v.changedBy) > 0 && v.changedBy[0] == i {
+				v.changedBy = v.changedBy[1:]
+				continue
 			}
+			f.steps -= 1 + len(old)/optionsPerStep
+			v.value = value.Join(f.takenFrom(&live[i], old), v.value) // this path still has the old value
 		}
-		f.declare(name, v)
+		f.declare(v.name, v.value)
 	}
 }
 
 func (f *Frame) mergeFacts(decides bool, paths, live []outcome) {
 	settings := f.facts.Settings()
-	likely := slices.DeleteFunc(slices.Clone(live), func(path outcome) bool { return path.isUnlikely })
+	likely := without(live, func(path outcome) bool { return path.isUnlikely })
 	needsSetting := len(likely) == 0
 	if needsSetting {
 		likely = live
@@ -167,6 +192,7 @@ func (f *Frame) sideOf(v value.Value, answer value.Truth) (s side) {
 		}
 		if s.options == nil {
 			s.facts = o.Facts
+			s.options = make(value.Value, 0, len(v))
 		}
 		s.options = append(s.options, o)
 		s.facts = taint.Either(s.facts, o.Facts, true)

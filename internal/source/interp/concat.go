@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"hash/maphash"
 	"regexp"
 	"strings"
 	"sync"
@@ -20,6 +21,18 @@ var sqlPattern = sync.OnceValue(func() *regexp.Regexp {
 	)
 	return regexp.MustCompile(`(?is)` + statement + `|` + clause + `|` + comparison)
 })
+
+// isSQL remembers its answers, since the pattern is slow and the same texts are built again and again.
+func (e *Engine) isSQL(text string) bool {
+	hash := maphash.String(e.seed, text)
+	is, isKnown := e.queries[hash]
+	if !isKnown {
+		e.steps -= len(text) / 4
+		is = sqlPattern().MatchString(text)
+		e.queries[hash] = is
+	}
+	return is
+}
 
 // spellings returns each text that a part may be, and whether it is just that.
 func spellings(part value.Value) (texts []*value.Option, isWhole bool) {
@@ -48,7 +61,9 @@ func spellingOf(part value.Value, texts []*value.Option, variant int) string {
 }
 
 // concat builds a string. Each text that a part may be appears in one of the results, without trying every mix.
-func (f *Frame) concat(at *ir.Node, parts ...value.Value) (result value.Value) {
+func (f *Frame) concat(at *ir.Node, parts ...value.Value) value.Value {
+	// Once the program is set up, a text as long as this is a document, and one variant of it is enough.
+	const maxVariedBytes = 512
 	texts := make([][]*value.Option, len(parts))
 	variants := 1
 	partsWithChoice := 0
@@ -63,27 +78,39 @@ func (f *Frame) concat(at *ir.Node, parts ...value.Value) (result value.Value) {
 		}
 	}
 	starts := make([]int, len(parts))
+	place := placeOfLongest(texts, at)
+	var result value.Union
 	for variant := range variants {
+		length := 0
+		for i, part := range parts {
+			length += len(spellingOf(part, texts[i], variant))
+		}
+		if variant > 0 && length > maxVariedBytes && !f.isSettingUp {
+			result.Add(value.Value{{Kind: value.Text, Text: hazard.Hole, IsPartial: true, At: place}})
+			break
+		}
+		if length > value.MaxTextBytes {
+			f.abandon(OutOfSteps)
+		}
+		if f.steps -= length/32 + len(parts)/8; f.IsExhausted() {
+			return value.Anything
+		}
 		var built strings.Builder
+		built.Grow(length)
 		for i, part := range parts {
 			if variant == 0 {
 				starts[i] = built.Len()
 			}
 			built.WriteString(spellingOf(part, texts[i], variant))
-			if built.Len() > value.MaxTextBytes {
-				f.steps = -1
-				return value.Anything
-			}
 		}
-		f.steps -= built.Len() / 64
-		text := value.TextAt(built.String(), placeOfLongest(texts, at))
+		text := value.TextAt(built.String(), place)
 		text[0].IsPartial = !isWhole || partsWithChoice > 1
 		if !isWhole && strings.Trim(built.String(), hazard.Hole) == "" {
 			text[0].Truth = value.Maybe
 		}
-		result = value.Join(result, text)
+		result.Add(text)
 	}
-	return f.placeTaints(result, parts, starts, at)
+	return f.placeTaints(result.Value(), parts, starts, at)
 }
 
 // placeOfLongest places a text where most of it was written.
@@ -99,10 +126,12 @@ func placeOfLongest(texts [][]*value.Option, at *ir.Node) *ir.Node {
 }
 
 // placeTaints adds each part's taints, with what their place in the text means for them.
-func (f *Frame) placeTaints(result value.Value, parts []value.Value, starts []int, at *ir.Node) value.Value {
+func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int, at *ir.Node) value.Value {
 	const maxSearchedBytes = 4096
-	template, truth := result[0].Text, result[0].Truth
-	isSQL := sync.OnceValue(func() bool { return sqlPattern().MatchString(template[:min(len(template), maxSearchedBytes)]) })
+	template, truth := texts[0].Text, texts[0].Truth
+	isQuery := sync.OnceValue(func() bool { return f.isSQL(template[:min(len(template), maxSearchedBytes)]) })
+	var result value.Union
+	result.Add(texts)
 	var quote byte
 	for i, part := range parts {
 		if i > 0 {
@@ -115,16 +144,17 @@ func (f *Frame) placeTaints(result value.Value, parts []value.Value, starts []in
 			if quote != 0 {
 				t.Quote = quote
 			}
-			if isSQL() {
+			if isQuery() {
 				t.Marks |= taint.InSQL
 			}
 		})
-		result = value.Join(result, placed.Changed(func(o *value.Option) {
+		f.steps -= len(placed) * (1 + len(before)/1024) / optionsPerStep
+		result.Add(placed.Changed(func(o *value.Option) {
 			o.Truth = truth
 			o.Facts = nil
 		}))
 	}
-	return result
+	return result.Value()
 }
 
 func placeBetween(t *taint.Taint, before, after string, at *ir.Node) {
@@ -147,6 +177,7 @@ func (f *Frame) JoinWith(at *ir.Node, separator, elements value.Value) value.Val
 	var parts []value.Value
 	list := f.AsList(elements, at)
 	for i, item := range list.Contents() {
+		f.steps -= 1 + len(item)/optionsPerStep
 		if i > 0 {
 			parts = append(parts, separator)
 		}

@@ -39,6 +39,8 @@ type Engine struct {
 	scopes        map[*ir.Module]*value.Object
 	guessedModels map[string][]*models.Model
 	patterns      map[string]*hazard.Pattern
+	// queries says which texts are SQL, by their hashes.
+	queries map[uint64]bool
 	// definers are the classes that have a method, by its name.
 	definers map[string][]*value.Object
 	// listeners are the callbacks of each event, whichever emitter they were given to.
@@ -78,6 +80,7 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 		scopes:        map[*ir.Module]*value.Object{},
 		guessedModels: map[string][]*models.Model{},
 		patterns:      map[string]*hazard.Pattern{},
+		queries:       map[uint64]bool{},
 		definers:      map[string][]*value.Object{},
 		listeners:     map[string]value.Value{},
 		seed:          maphash.MakeSeed(),
