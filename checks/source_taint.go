@@ -75,6 +75,8 @@ func checkFlows(p *pass) {
 func (p *pass) flowDetail(flow catalog.Flow) string {
 	detail := fmt.Sprintf("%s%s reaches %s unguarded", strings.ToUpper(flow.Input[:1]), p.shown(flow.Input[1:]), p.shown(flow.Call))
 	switch {
+	case flow.Weakspot != "":
+		detail = strings.TrimSuffix(detail, "unguarded") + "past an incomplete guard"
 	case flow.ByDesign:
 		detail += ", seemingly by design"
 	case flow.Unsure:

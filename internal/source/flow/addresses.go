@@ -35,7 +35,12 @@ func (a *analysis) vetsConnections(f *interp.Frame, v value.Value, depth int) bo
 				return true
 			}
 		}
-		return a.vetsConnections(f, slices.Concat(o.Object.Contents()...), depth+1)
+		held := slices.Concat(o.Object.Contents()...)
+		if hook := o.Object.Fields["beforeRedirect"].First(value.Function); hook != nil {
+			// It never sees the first request.
+			held = slices.DeleteFunc(held, func(other value.Option) bool { return other.Object == hook.Object })
+		}
+		return a.vetsConnections(f, held, depth+1)
 	})
 }
 
@@ -52,7 +57,8 @@ func (a *analysis) testsAddresses(f *interp.Frame, callback *value.Option) bool 
 		a.addressTests[code] = a.testedAddresses
 		a.current, a.testedAddresses = current, tested
 	}
-	return a.addressTests[code].Has(hazard.Loopback | hazard.LinkLocal)
+	tested := a.addressTests[code]
+	return tested.Has(hazard.Loopback|hazard.LinkLocal) || tested.Has(hazard.Computed|hazard.NamedAddress)
 }
 
 // Tested notes the address ranges that testsAddresses is looking for.

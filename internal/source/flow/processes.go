@@ -49,7 +49,7 @@ func (a *analysis) checkProcess(f *interp.Frame, model *models.Model, call *inte
 		a.checkScript(f, models.Shell, line, call)
 		return
 	}
-	a.reach(f, models.Process, words[0], call, false)
+	a.reach(f, use{sink: models.Process}, words[0], call)
 	// sudo, env and their like put the real program further on.
 	for i, word := range words {
 		if program := programOf(f, word); program != nil && (i == 0 || program.Operands != models.Path) {
@@ -62,7 +62,7 @@ func (a *analysis) checkProcess(f *interp.Frame, model *models.Model, call *inte
 
 func (a *analysis) checkScript(f *interp.Frame, sink models.Sink, script value.Value, call *interp.Call) {
 	a.noteScript(f, sink, script, call.At)
-	a.reach(f, sink, script, call, false)
+	a.reach(f, use{sink: sink}, script, call)
 }
 
 func programOf(f *interp.Frame, word value.Value) *models.Program {
@@ -95,7 +95,7 @@ func (a *analysis) checkArguments(f *interp.Frame, program *models.Program, word
 			a.checkScript(f, program.Runs, word, call)
 		} else if program.Operands != "" && (!isValue || previous == "--") {
 			operands := word.Taints().Where(func(o *value.Option) bool { return isNamedFor(o.Taint, program.Operands) })
-			a.reach(f, program.Operands, operands, call, true)
+			a.reach(f, use{sink: program.Operands, isUnsure: true}, operands, call)
 		}
 		if previous == "--" || previous == "--end-of-options" {
 			return
@@ -106,7 +106,7 @@ func (a *analysis) checkArguments(f *interp.Frame, program *models.Program, word
 			}
 			return hasHarmfulOptions && !isValue
 		})
-		a.reach(f, models.Option, options, call, true)
+		a.reach(f, use{sink: models.Option, isUnsure: true}, options, call)
 
 		previous = word.Literal()
 		if word.IsTainted() {

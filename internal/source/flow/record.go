@@ -25,28 +25,52 @@ type flowKey struct {
 	weakness catalog.Weakness
 }
 
-// reach records the flows of those taints that no guard has made harmless to a sink.
-func (a *analysis) reach(f *interp.Frame, sink models.Sink, v value.Value, call *interp.Call, isUnsure bool) {
+// exposure is a taint that its guards have not made harmless.
+type exposure struct {
+	taint *taint.Taint
+	gap   hazard.Gap
+}
+
+// exposures returns the taints that can do harm. A test that only some paths make is no guard, so an input that also
+// arrives without one has no gap.
+func exposures(f *interp.Frame, u use, v value.Value) (found []exposure) {
+	var unguarded []*taint.Input
 	for _, o := range v.Taints() {
 		t := o.Taint.Under(taint.Both(f.Facts(), o.Facts))
-		weakness, isSafe := weaknessAt(sink, t)
-		if isSafe || t.Input == a.current.itemName {
+		if gap, isSafe := u.judge(t); !isSafe {
+			found = append(found, exposure{taint: t, gap: gap})
+			if gap.Passes == "" {
+				unguarded = append(unguarded, t.Input.Whole())
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(e exposure) bool {
+		return e.gap.Passes != "" && slices.Contains(unguarded, e.taint.Input.Whole())
+	})
+}
+
+// reach records the flows of those taints that no guard has made harmless to a sink.
+func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Call) {
+	for _, e := range exposures(f, u, v) {
+		t := e.taint
+		if t.Input == a.current.itemName {
 			continue
 		}
 		f.NoteSinkReached()
 		flow := &catalog.Flow{
-			Weakness: weakness,
+			Weakness: weaknesses[u.sink],
 			Kind:     a.current.Kind,
 			Name:     cmp.Or(a.current.Name, t.Tool),
 			Input:    describe(t.Input),
 			Call:     shortName(call),
-			ByDesign: !isHeader(t.Input) && !t.Is(taint.Embedded) && isNamedFor(t, sink) && sink != models.Option,
-			Unsure:   isUnsure || t.Is(taint.Guessed) || f.IsGuessing(),
+			ByDesign: !isHeader(t.Input) && !t.Is(taint.Embedded) && isNamedFor(t, u.sink) && u.sink != models.Option,
+			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing(),
 		}
-		if sink == models.Path && t.RuledOut.Has(hazard.DistantFolder) {
+		if e.gap.Passes != "" {
+			// A guard is a promise to confine. A narrow gap in it does not excuse input that was never meant to be the whole.
+			flow.Unsure = flow.Unsure || e.gap.IsNarrow && (flow.ByDesign || u.sink != models.SQL)
 			flow.ByDesign = false
-			flow.Unsure = true
-			flow.Weakspot = "Its prefix test has no separator, so a sibling folder whose name begins the same passes."
+			flow.Weakspot = e.gap.Passes
 		}
 		if from := a.entryOf(t.Input); from != nil && from != a.current && from.Style != discovery.Middleware {
 			// Another entry stored it.

@@ -18,6 +18,9 @@ func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call)
 	if a.current == nil || model.Unless != nil && holdsLibraryValue(call.Args, model.Unless, 2) {
 		return
 	}
+	if model.With != nil && !hasOption(call, model.With) {
+		return
+	}
 	v := f.Selected(model, call)
 	a.noteFileEffect(f, model.Effect, call)
 	switch model.Sink {
@@ -43,7 +46,34 @@ func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call)
 		a.noteScript(f, model.Sink, v, call.At)
 	}
 	taints := value.Join(v.Taints(), f.TaintsWithin(v.Only(value.List), 1))
-	a.reach(f, model.Sink, taints.Where(func(o *value.Option) bool { return meetsCondition(o.Taint, model) }), call, model.Unsure)
+	if taints = taints.Where(func(o *value.Option) bool { return meetsCondition(o.Taint, model) }); taints != nil {
+		a.reach(f, useOf(model, call), taints, call)
+	}
+}
+
+// use is what a call does with the input that reaches it.
+type use struct {
+	sink     models.Sink
+	isUnsure bool
+	// followsRedirects and readsFile tell that the call goes on to where a redirect or a symbolic link leads.
+	followsRedirects, readsFile bool
+}
+
+func useOf(model *models.Model, call *interp.Call) use {
+	isAboutFolder := strings.Contains(strings.ToLower(models.LastOf(call.Name)), "dir")
+	onlyReads := model.Effect == "" || model.Effect == models.Opens && !strings.ContainsAny(modeOf(call), "wax")
+	return use{
+		sink:             model.Sink,
+		isUnsure:         model.Unsure,
+		followsRedirects: followsRedirects(model, call),
+		readsFile:        model.Sink == models.Path && onlyReads && !isAboutFolder && !model.Unsure,
+	}
+}
+
+func hasOption(call *interp.Call, names []string) bool {
+	return call.Args.Keyword(names...) != nil || slices.ContainsFunc(slices.Concat(call.Args.Items...), func(o value.Option) bool {
+		return o.Kind == value.Record && o.Object.Keyword(names...) != nil
+	})
 }
 
 // holdsLibraryValue reports whether arguments, or the records among them, hold something from a library whose name
@@ -95,22 +125,32 @@ func namesFor(sink models.Sink) []string {
 	return []string{"command", "cmd", "script", "shell", "executable", "program", "binary", "argv", "args"}
 }
 
-// weaknessAt names what it would be for a taint to reach a sink, and says whether its guards have made it harmless there.
-func weaknessAt(sink models.Sink, t *taint.Taint) (weakness catalog.Weakness, isSafe bool) {
-	switch sink {
+var weaknesses = map[models.Sink]catalog.Weakness{
+	models.Shell:   catalog.CommandInjection,
+	models.Process: catalog.CommandInjection,
+	models.Option:  catalog.OptionInjection,
+	models.Path:    catalog.PathTraversal,
+	models.URL:     catalog.RequestForgery,
+	models.SQL:     catalog.SQLInjection,
+	models.Code:    catalog.CodeInjection,
+}
+
+// judge says whether a taint's guards have made it harmless to the use, and otherwise what passes them.
+func (u use) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
+	switch u.sink {
 	case models.Shell:
-		return catalog.CommandInjection, t.RuledOut.SafeInShell(t.Quote)
+		return t.RuledOut.InShell(t.Quote)
 	case models.Process:
-		return catalog.CommandInjection, t.RuledOut.Has(hazard.Program)
+		return hazard.Gap{}, t.RuledOut.Has(hazard.Program)
 	case models.Option:
-		return catalog.OptionInjection, t.RuledOut.Has(hazard.LeadingDash)
+		return hazard.Gap{}, t.RuledOut.Has(hazard.LeadingDash)
 	case models.Path:
-		return catalog.PathTraversal, t.RuledOut.SafeInPath()
+		return t.RuledOut.InPath(u.readsFile)
 	case models.URL:
-		return catalog.RequestForgery, t.RuledOut.SafeInURL(t.Is(taint.AsHost))
+		return t.RuledOut.InURL(t.Is(taint.AsHost), u.followsRedirects)
 	case models.SQL:
-		return catalog.SQLInjection, t.RuledOut.SafeInSQL(t.Quote)
+		return t.RuledOut.InSQL(t.Quote)
 	default:
-		return catalog.CodeInjection, t.RuledOut.SafeInCode(t.Quote)
+		return t.RuledOut.InCode(t.Quote)
 	}
 }

@@ -3,13 +3,12 @@
 package hazard
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 )
 
 // Set is a set of things that a string may hold or do.
-type Set uint32
+type Set uint64
 
 // The hazards.
 const (
@@ -24,6 +23,7 @@ const (
 	Parenthesis
 	Backslash
 	Slash
+	Newline
 	DotDot
 
 	// These need the string to stand at the start of what the sink gets.
@@ -32,9 +32,36 @@ const (
 	Program
 	OtherHost
 
+	// These are addresses as they are written in a URL.
 	Loopback
-	PrivateRange
+	Private10
+	Private172
+	Private192
 	LinkLocal
+	Unspecified
+	Loopback6
+	Private6
+	Mapped
+	// NamedAddress is a name that resolves to one of those, and HostName any host that is not written as an address.
+	NamedAddress
+	HostName
+	// AnyIPv6 is ruled out for what has proved to be no IPv6 address at all, and Malformed for what has been read as a URL.
+	AnyIPv6
+	Malformed
+	// Computed stands for whatever a program rules out by arithmetic on an address.
+	Computed
+	// Link is a symbolic link that leads elsewhere than its path says.
+	Link
+
+	// These are all that a guard rules out which falls short. They show that there is one.
+	KnownAddress // localhost or 127.0.0.1, spelled so
+	ForeignText  // a URL that does not mention the allowed host
+	ForeignStart // a host that does not begin like it
+	ForeignEnd   // a host that does not end like it
+	ForeignPath  // a path that, as it is written, does not begin with the allowed folder
+	CodeWords
+	ShellWords
+	SQLWords
 
 	// These are ruled out whole, by quoting or containment.
 	ShellSyntax
@@ -43,9 +70,21 @@ const (
 	DistantFolder
 	LeavingFolder
 
-	All       = LeavingFolder<<1 - 1
-	Addresses = Loopback | PrivateRange | LinkLocal
-	AtStart   = LeadingDash | Absolute | Program | OtherHost
+	All     = LeavingFolder<<1 - 1
+	AtStart = LeadingDash | Absolute | Program | OtherHost
+
+	PrivateRange = Private10 | Private172 | Private192
+	IPv4         = Loopback | PrivateRange | LinkLocal | Unspecified
+	IPv6         = Loopback6 | Private6 | Mapped
+	Literals     = IPv4 | IPv6
+	// Addresses are the places that a host or a path may lead to. Code tests for them on separate paths, one for each
+	// kind of host or file, so what those paths prove adds up.
+	Addresses = Literals | NamedAddress | Computed | Link
+
+	// A whole guard rules out all that a lesser one does, so that the lesser one is left where their paths meet.
+	ListedHost = OtherHost | ForeignText | ForeignStart | ForeignEnd
+	Contained  = LeavingFolder | DistantFolder | ForeignPath
+	Attempts   = KnownAddress | ForeignText | ForeignStart | ForeignEnd | CodeWords | ShellWords | SQLWords
 )
 
 // Names are how data files spell sets.
@@ -53,14 +92,18 @@ var Names = map[string]Set{
 	"all":             All,
 	"shell":           ShellSyntax,
 	"sql":             SQLSyntax,
-	"traversal":       LeavingFolder,
+	"traversal":       Contained,
+	"link":            Link,
 	"slash":           Slash,
 	"absolute":        Absolute,
-	"private-address": Addresses,
-	"loopback":        Loopback,
+	"private-address": Literals,
+	"loopback":        Loopback | Loopback6,
 	"link-local":      LinkLocal,
+	"unspecified":     Unspecified,
+	"mapped":          Mapped,
+	"ipv6":            IPv6,
 	"quotes":          SingleQuote | DoubleQuote,
-	"url-syntax":      Semicolon | Pipe | Ampersand | Dollar | Backtick | DoubleQuote | Space,
+	"url-syntax":      Semicolon | Pipe | Ampersand | Dollar | Backtick | DoubleQuote | Space | Newline,
 }
 
 // Has reports whether every one of the hazards is in the set.
@@ -85,64 +128,40 @@ var characters = []probe{
 	{hazard: Parenthesis, token: "(", sample: "a(a)"},
 	{hazard: Backslash, token: `\`, sample: `a\a`},
 	{hazard: Slash, token: "/", sample: "a/a"},
+	{hazard: Newline, token: "\n", sample: "a\na"},
 }
 
 var probes = slices.Concat(characters, []probe{
 	{hazard: DotDot, token: "..", sample: "a/../a"},
 	{hazard: LeadingDash, token: "-", sample: "-z"},
 	{hazard: Absolute, token: "/", sample: "/a"},
-	{hazard: Loopback, token: "127", sample: "127.0.0.1"},
-	{hazard: PrivateRange, token: "10", sample: "10.0.0.1"},
-	{hazard: PrivateRange, token: "192", sample: "192.168.0.1"},
-	{hazard: LinkLocal, token: "169", sample: "169.254.169.254"},
-	{hazard: Loopback, token: "localhost", sample: "http://127.0.0.1/"},
-	{hazard: PrivateRange, token: "172", sample: "http://10.0.0.1/"},
-	{hazard: LinkLocal, token: "254", sample: "http://169.254.169.254/"},
 })
 
 // Refused returns the hazards that a test catches. One that also catches a plain word tells nothing.
 func Refused(catches func(sample string) bool) (s Set) {
-	catchesPlainURL := catches("https://example.com/a") && !catches("a/a") && !catches("/a")
-	if catches("aaa") || catchesPlainURL {
+	if catches("aaa") {
 		return 0
+	}
+	s = refusedAddresses(catches)
+	if catchesPlainURL := catches("https://example.com/a") && !catches("a/a") && !catches("/a"); catchesPlainURL {
+		return s
 	}
 	for _, p := range probes {
 		if catches(p.sample) {
 			s |= p.hazard
 		}
 	}
-	return s
+	return s | refusedWords(catches)
 }
 
 // Unequal returns what is ruled out for a string, or each piece of one, that differs from a constant.
-func Unequal(constant string) (s Set) {
-	network, _ := netip.ParsePrefix(constant) // the zero prefix contains nothing
-	// The start of a range may be written as "192.168." or "10.0.0.0".
-	start := strings.TrimRight(constant, ".0")
-	mayStartRange := start != "" && strings.Contains(constant, ".")
-	for _, p := range probes {
-		if p.hazard&Addresses == 0 {
-			continue
-		}
-		address, _ := netip.ParseAddr(p.sample)
-		if constant == p.token || constant == p.sample || network.Contains(address) || mayStartRange && strings.HasPrefix(p.sample, start) {
-			s |= p.hazard
-		}
+func Unequal(constant string) Set {
+	const maxBytes = 48
+	if len(constant) > maxBytes {
+		return 0
 	}
-	return s
-}
-
-// OfRange returns what is ruled out for an address that is not in the range of this name.
-func OfRange(name string) Set {
-	switch name {
-	case "loopback":
-		return Loopback
-	case "private":
-		return PrivateRange
-	case "linkLocal":
-		return LinkLocal
-	}
-	return 0
+	constant = strings.ToLower(constant)
+	return unequalAddress(constant) | unequalWord(constant)
 }
 
 // StartingWith returns what is ruled out for a string that has proved to start with a prefix.
@@ -156,6 +175,12 @@ func StartingWith(prefix string) Set {
 	}
 	if prefix == "/" {
 		s &^= Absolute
+	}
+	switch {
+	case s.Has(OtherHost):
+		s |= ListedHost
+	case domainIn(prefix) != "":
+		s |= ForeignText | ForeignStart
 	}
 	return s
 }

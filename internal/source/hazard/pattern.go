@@ -5,7 +5,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/toolfence/toolfence/internal/lazy"
 )
 
 // Pattern is a regular expression of Python or JavaScript, as far as Go's can stand for it.
@@ -14,6 +15,9 @@ type Pattern struct {
 	tree *syntax.Regexp
 	// forbidden is what its negative lookaheads rule out.
 	forbidden Set
+	// example is a string that may match, and domain the one that it names, if any.
+	example, domain string
+	unmatched       map[Anchor]Set
 }
 
 // Anchor says how much of a string a call holds a pattern to, whatever the pattern itself says.
@@ -28,14 +32,9 @@ const (
 
 // These match parts of a pattern's source.
 var (
-	lookaround = lazily(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
-	codePoint  = lazily(`\\u([0-9a-fA-F]{4})`)
-	fixedHost  = lazily(`^\^?[\w()?:|]*\\?/\\?/(?:[^/.]|\\\.|\[[^\]]*\])*\w\\\.\(?(?:\?:)?[a-z]{2}`)
+	lookaround = lazy.Regexp(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
+	codePoint  = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
 )
-
-func lazily(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
 
 // Compile returns nil for an expression that cannot be read, which then guards nothing.
 func Compile(source string, ignoresCase bool) *Pattern {
@@ -43,7 +42,7 @@ func Compile(source string, ignoresCase bool) *Pattern {
 	if len(source) > maxSourceBytes {
 		return nil
 	}
-	p := &Pattern{}
+	p := &Pattern{unmatched: map[Anchor]Set{}}
 	source = codePoint().ReplaceAllString(strings.ReplaceAll(source, `\Z`, `\z`), `\x{$1}`)
 	for _, around := range lookaround().FindAllStringSubmatch(source, -1) {
 		if forbidden, err := regexp.Compile("^(?:" + around[2] + ")"); err == nil && around[1] == "!" {
@@ -59,28 +58,27 @@ func Compile(source string, ignoresCase bool) *Pattern {
 		return nil
 	}
 	p.tree, _ = syntax.Parse(source, syntax.Perl) // it has just compiled
+	p.example = exampleOf(p.tree)
+	p.domain = domainIn(p.example)
 	return p
 }
 
 // Matched returns what is ruled out for a string that matches.
 func (p *Pattern) Matched(anchor Anchor) Set {
 	if p == nil || anchor == Anywhere && !isAnchored(p.tree, syntax.OpBeginText) {
-		return 0
+		return p.MatchedHost(anchor, false)
 	}
 	reachesEnd := anchor == Whole || isAnchored(p.tree, syntax.OpEndText)
 	excludesStart := func(r rune) bool {
 		can, isOptional := canStart(p.tree, r)
 		return !can && (!isOptional || reachesEnd)
 	}
-	s := p.forbidden
+	s := p.forbidden | p.MatchedHost(anchor, false)
 	if excludesStart('-') {
 		s |= LeadingDash
 	}
 	if excludesStart('/') {
 		s |= Absolute
-	}
-	if fixedHost().MatchString(strings.TrimPrefix(p.String(), "(?i:")) {
-		s |= OtherHost
 	}
 	if !reachesEnd {
 		return s
@@ -104,10 +102,15 @@ func (p *Pattern) Unmatched(anchor Anchor) Set {
 	if p == nil {
 		return 0
 	}
-	return Refused(func(sample string) bool {
-		at := p.FindStringIndex(sample)
-		return at != nil && (anchor == Anywhere || at[0] == 0)
-	})
+	if _, isKnown := p.unmatched[anchor]; !isKnown {
+		p.unmatched[anchor] = Refused(func(sample string) bool { return p.matches(sample, min(anchor, FromStart)) })
+	}
+	return p.unmatched[anchor]
+}
+
+func (p *Pattern) matches(text string, anchor Anchor) bool {
+	at := p.FindStringIndex(text)
+	return at != nil && (anchor == Anywhere || at[0] == 0) && (anchor != Whole || at[1] == len(text))
 }
 
 // isAnchored reports whether every alternative starts with OpBeginText, or ends with OpEndText, whichever is asked for.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -14,6 +15,9 @@ func (f *Frame) act(model *models.Model, c *Call) value.Value {
 	subject := f.Selected(model, c).OrAnything()
 	groups := []func(models.Act, value.Value, *Call) value.Value{
 		f.actOnText, f.actOnLocation, f.actOnCollection, f.actOnFunction, f.actOnProgram,
+	}
+	if result := f.actOnAddress(model, subject, c); result != nil {
+		return result
 	}
 	for _, group := range groups {
 		if result := group(model.Acts, subject, c); result != nil || f.isDead {
@@ -75,17 +79,31 @@ func (f *Frame) actOnLocation(act models.Act, v value.Value, c *Call) value.Valu
 			v = f.joinPath(c.At, c.Args.Items, false)
 		}
 		return v.Marked(taint.Resolved)
+	case models.FollowsLinks:
+		f.Learn(ofWhole(v, hazard.Link))
+		return v.Marked(taint.Resolved).Sanitised(hazard.Link)
+	case models.SeesLinks:
+		f.Learn(ofWhole(v, hazard.Link))
+		return value.Anything
+	case models.LiesWithin:
+		return value.Verdict(proves(v, contained), nil)
+	case models.MustLieWithin:
+		f.Learn(proves(v, contained))
+		f.throws++
+		return value.Join(f.pieces(v, "relative"), value.Anything)
+	case models.SharesStart:
+		return f.parentFolder(v).Marked(taint.CommonStart)
 	case models.Relates:
 		return v.Marked(taint.Resolved | taint.Relative)
 	case models.Climbs:
 		return f.parentFolder(v)
 	case models.ParsesURL:
-		return v.Marked(taint.ParsedURL)
+		return f.parsedURL(v)
 	case models.ResolvesURL:
 		if base := c.Args.Argument(1); base != nil {
 			v = joinURL(base, v)
 		}
-		return v.Marked(taint.ParsedURL)
+		return f.parsedURL(v)
 	case models.NamesRange:
 		return f.pieces(v, "range").Marked(taint.AddressRange).OrAnything()
 	case models.JoinsURL:

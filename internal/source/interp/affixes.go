@@ -15,8 +15,8 @@ func (f *Frame) startsWith(v, prefixes value.Value) value.Value {
 	if !v.IsTainted() || prefixes.IsTainted() {
 		return value.Verdict(nil, nil)
 	}
-	ifSo, ifNot := hazard.AtStart, hazard.Set(0)
-	contained := hazard.DistantFolder
+	ifSo, ifNot := hazard.AtStart|hazard.ListedHost, hazard.Set(0)
+	ifResolved, ifUnresolved := hazard.DistantFolder|hazard.ForeignPath, hazard.ForeignPath
 	for _, o := range prefixes {
 		prefix := hazard.Hole
 		if o.Kind == value.Text {
@@ -27,36 +27,57 @@ func (f *Frame) startsWith(v, prefixes value.Value) value.Value {
 			ifNot |= hazard.Refused(func(sample string) bool { return strings.HasPrefix(sample, prefix) })
 		}
 		if strings.HasSuffix(prefix, "/") {
-			contained |= hazard.LeavingFolder
+			ifResolved |= hazard.LeavingFolder
+		}
+		if !mayBeFolder(prefix) {
+			ifUnresolved = 0
 		}
 	}
 	first := prefixes.First(value.Text)
 	isClimbing := first != nil && strings.HasPrefix(first.Text, "..")
 	isFolder := !isClimbing && prefixes.Literal() != "/"
 
-	ifTrue := v.Proves(func(t *taint.Taint) hazard.Set {
+	ifTrue := proves(v, func(t *taint.Taint) hazard.Set {
 		if isFolder && t.Is(taint.Resolved) && !t.Is(taint.Relative) {
-			return ifSo | contained
+			return ifSo | ifResolved
 		}
-		return ifSo
+		return ifSo | ifUnresolved
 	})
-	ifFalse := v.Proves(func(t *taint.Taint) hazard.Set {
+	ifFalse := proves(v, func(t *taint.Taint) hazard.Set {
 		ruledOut := ifNot
 		if isClimbing && t.Is(taint.Resolved) {
 			ruledOut |= hazard.DotDot
 		}
 		if isClimbing && t.Is(taint.Relative) {
-			ruledOut |= hazard.LeavingFolder
+			ruledOut |= hazard.Contained
 		}
 		return ruledOut
 	})
 	return value.Verdict(ifTrue, ifFalse)
 }
 
-// endsWith knows that the end of a host's name fixes its domain.
-func endsWith(v, suffix value.Value) value.Value {
-	if suffix.IsTainted() {
+// mayBeFolder tells a prefix that confines a path from one that asks what kind of path it is, as "/" and "~/" do.
+func mayBeFolder(prefix string) bool {
+	return strings.Contains(prefix, hazard.Hole) || strings.Contains(prefix, "/") && strings.Trim(prefix, "./~") != "" && !strings.Contains(prefix, "://")
+}
+
+// endsWith knows that the end of a host's name fixes its domain, if that end starts with a dot.
+func (f *Frame) endsWith(v, suffixes value.Value) value.Value {
+	if suffixes.Has(value.List) {
+		suffixes = f.Elements(suffixes)
+	}
+	if !v.IsTainted() || suffixes.IsTainted() {
 		return value.Verdict(nil, nil)
 	}
-	return value.Verdict(v.RulesOutIfMarked(taint.Hostname, hazard.OtherHost), nil)
+	ofHost, ofURL := hazard.ListedHost, hazard.Set(0)
+	for _, o := range suffixes.Only(value.Text) {
+		ofHost &= hazard.HostEndingWith(o.Text)
+		ofURL |= hazard.Containing(o.Text)
+	}
+	return value.Verdict(proves(v, func(t *taint.Taint) hazard.Set {
+		if t.Is(taint.Hostname) {
+			return ofHost
+		}
+		return ofURL
+	}), nil)
 }

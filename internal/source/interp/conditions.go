@@ -38,14 +38,14 @@ func decided(answer, isDefault bool) value.Value {
 
 // listed returns what holds once a value has proved to be one that the program chose. The constant is that one, if known.
 func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
-	proved := v.Proves(func(t *taint.Taint) hazard.Set {
+	proved := proves(v, func(t *taint.Taint) hazard.Set {
 		switch {
 		case t.Is(taint.AddressRange):
-			return hazard.Addresses
+			return hazard.Literals
 		case t.Is(taint.Hostname):
-			return hazard.OtherHost
+			return hazard.ListedHost
 		case t.Is(taint.Ancestor):
-			return hazard.LeavingFolder
+			return contained(t)
 		}
 		return hazard.All
 	})
@@ -57,7 +57,7 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 
 // unlisted returns what holds for a value that is none of some constants.
 func unlisted(v value.Value, constants []string) *taint.Facts {
-	return v.Proves(func(t *taint.Taint) (ruledOut hazard.Set) {
+	return proves(v, func(t *taint.Taint) (ruledOut hazard.Set) {
 		for _, constant := range constants {
 			ruledOut |= hazard.Unequal(constant)
 			if t.Is(taint.InPieces | taint.InWords) {
@@ -142,11 +142,18 @@ func inputContains(input, sought value.Value) value.Value {
 	if sought.IsTainted() {
 		return value.Verdict(nil, nil)
 	}
-	var absent hazard.Set
+	var absent, present hazard.Set
 	for _, part := range sought.Literals() {
+		present |= hazard.Containing(part)
 		absent |= hazard.Refused(func(sample string) bool { return strings.Contains(sample, part) })
 	}
-	return value.Verdict(input.RulesOutIfMarked(taint.Ancestor, hazard.LeavingFolder), input.RulesOut(absent))
+	ifTrue := proves(input, func(t *taint.Taint) hazard.Set {
+		if t.Is(taint.Ancestor) {
+			return contained(t)
+		}
+		return present
+	})
+	return value.Verdict(ifTrue, rulesOut(input, absent))
 }
 
 func (f *Frame) containsInput(holder, members, input value.Value) value.Value {
@@ -171,26 +178,4 @@ func constantsIn(v value.Value) []string {
 		}
 	}
 	return texts
-}
-
-// comparedWithRanges returns what holds once the hosts at hand have been held against a table of private ranges. The
-// arithmetic on the way is not followed.
-func (f *Frame) comparedWithRanges(table value.Value) (proved *taint.Facts) {
-	if !f.Scope.CarriesTaint() {
-		return nil
-	}
-	var listed hazard.Set
-	for _, row := range f.Elements(table.Only(value.List)) {
-		cells := row.Value()
-		if row.Kind == value.List || row.Kind == value.Record {
-			cells = f.JoinAll(row.Object.Contents())
-		}
-		for _, constant := range constantsIn(cells.Only(value.Text, value.External)) {
-			listed |= hazard.Unequal(constant)
-		}
-	}
-	for _, v := range f.Scope.Fields {
-		proved = taint.Both(proved, v.RulesOutIfMarked(taint.Hostname, listed))
-	}
-	return proved
 }

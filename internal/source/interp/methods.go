@@ -34,7 +34,7 @@ func (f *Frame) callMethod(receiver value.Value, name string, c *Call) value.Val
 
 // A library's object answers these as a string or a list would.
 var builtInMethods = []string{
-	"includes", "has", "test", "join", "format", "concat", "replace", "some", "every", "then", "catch", "finally", "bind",
+	"includes", "has", "test", "join", "format", "concat", "replace", "some", "every", "map", "then", "catch", "finally", "bind",
 }
 
 func (f *Frame) callMethodOf(o *value.Option, name string, c *Call) (result value.Value) {

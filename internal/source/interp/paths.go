@@ -51,6 +51,17 @@ func (f *Frame) parentFolder(v value.Value) value.Value {
 	return value.Join(resolved.Marked(taint.Ancestor), f.pieces(others, "folder")).OrAnything()
 }
 
+// contained returns what is ruled out for a path that has proved to lie within a folder.
+func contained(t *taint.Taint) hazard.Set {
+	switch {
+	case !t.Is(taint.Resolved):
+		return hazard.ForeignPath
+	case t.Is(taint.CommonStart):
+		return hazard.ForeignPath | hazard.DistantFolder
+	}
+	return hazard.Contained
+}
+
 // joinURL resolves a reference, which names its own host if the caller wrote the start of it.
 func joinURL(base, reference value.Value) value.Value {
 	taints := value.Join(base.Taints(), reference.Taints().Marked(taint.Embedded))

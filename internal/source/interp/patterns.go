@@ -50,22 +50,29 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 		return value.Anything
 	}
 	expressions = expressions.OrAnything()
-	ifSo, ifNot := hazard.All, hazard.Set(0)
+	ifSo, ifHost, ifNot := hazard.All, hazard.ListedHost, hazard.Set(0)
 	for i := range expressions {
 		pattern, flags := f.Compiled(&expressions[i])
 		ifSo &= pattern.Matched(anchor)
+		ifHost &= pattern.MatchedHost(anchor, true)
 		ifNot |= pattern.Unmatched(anchor)
 		if strings.Contains(flags, "m") {
 			ifSo = 0 // it speaks for only one of the lines
 		}
 	}
 	first, _ := f.Compiled(&expressions[0])
-	ofMatch := ifSo | first.Matched(hazard.Whole)&^hazard.AtStart
+	ofMatch := ifSo | first.Matched(hazard.Whole)&^(hazard.AtStart|hazard.ListedHost)
+	ifMatched := proves(v, func(t *taint.Taint) hazard.Set {
+		if t.Is(taint.Hostname) {
+			return ifSo | ifHost
+		}
+		return ifSo
+	})
 	match := f.pieces(v, "match").Sanitised(ofMatch).Changed(func(o *value.Option) {
 		o.Truth = value.Yes
-		o.Facts = v.RulesOut(ifSo)
+		o.Facts = ifMatched
 	})
-	return append(match, value.Option{Kind: value.Nothing, Truth: value.No, Facts: v.RulesOut(ifNot)})
+	return append(match, value.Option{Kind: value.Nothing, Truth: value.No, Facts: rulesOut(v, ifNot)})
 }
 
 // patternMethod takes the subject first among the arguments, or second after a replacement. It returns nil for a

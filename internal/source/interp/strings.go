@@ -27,7 +27,7 @@ func (f *Frame) stringMethod(name string, c *Call) value.Value {
 	case "startswith", "startsWith":
 		return f.startsWith(v, first)
 	case "endswith", "endsWith":
-		return endsWith(v, first)
+		return f.endsWith(v, first)
 	case "isalnum", "isalpha", "isdigit", "isdecimal", "isnumeric", "isidentifier":
 		return value.Verdict(v.RulesOut(hazard.All), nil)
 	case "match", "matchAll", "search", "fullmatch", "test":
@@ -77,6 +77,10 @@ func trim(v value.Value, characters string) value.Value {
 func (f *Frame) split(v, separator value.Value, at *ir.Node) value.Value {
 	by := separator.Literal()
 	isWords := separator == nil || separator.Has(value.Pattern) || by != "" && strings.Trim(by, " ,\n") == ""
+	if strings.Contains(by, ":") {
+		// The groups of an IPv6 address are about to be read as numbers.
+		f.Learn(v.RulesOutIfMarked(taint.LookedUp, hazard.IPv6))
+	}
 	taints := mayBeEmpty(v.Taints().Retaint(func(t *taint.Taint) {
 		t.Marks |= taint.InPieces
 		if isWords {

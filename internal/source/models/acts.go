@@ -35,6 +35,27 @@ const (
 	NamesRange  Act = "names-range"  // names the range that it, an address, lies in
 )
 
+// Acts that keep a path within a folder.
+const (
+	FollowsLinks  Act = "follows-links"   // makes it absolute, and resolves the symbolic links in it
+	SeesLinks     Act = "sees-links"      // tells whether it is a symbolic link
+	LiesWithin    Act = "lies-within"     // tests whether it, as it is written, lies within a folder
+	MustLieWithin Act = "must-lie-within" // throws unless it does
+	SharesStart   Act = "shares-start"    // returns the characters that it and other paths begin with
+)
+
+// Acts on hosts and addresses. The first three also rule out what the model's RulesOut names.
+const (
+	LooksUp       Act = "looks-up"       // resolves it to addresses
+	ParsesAddress Act = "parses-address" // reads it as an address, and throws for a name
+	Computes      Act = "computes"       // makes numbers of it, if it is an address
+	TellsVersion  Act = "tells-version"  // tells whether it is an address, and of which version
+	FindsPrivate  Act = "finds-private"  // tests whether it is a private address
+	FindsPublic   Act = "finds-public"   // tests whether it is a public one
+	FindsListed   Act = "finds-listed"   // tests whether it lies in a network that the receiver was configured with
+	Configures    Act = "configures"     // adds it to the receiver's settings
+)
+
 // Acts on collections.
 const (
 	MakesList   Act = "makes-list"   // lists its elements

@@ -54,6 +54,10 @@ type Model struct {
 	Unless []string `yaml:"unless"`
 	Unsure bool     `yaml:"unsure"`
 	Effect Effect   `yaml:"effect"`
+	// With lists options of which the call must have one to be the sink.
+	With []string `yaml:"with"`
+	// Redirects is what an HTTP client does unless it is told otherwise. It is empty where that is not known.
+	Redirects Redirects `yaml:"redirects"`
 
 	// Source says what the result is, such as "an HTTP header".
 	Source string `yaml:"source"`
@@ -96,6 +100,15 @@ const (
 	IfBuilt    Condition = "built"    // a sink: the input is built into the sink's kind of text
 	IfNamed    Condition = "named"    // a sink: the input is built into it, or else is named like it
 	IfResolved Condition = "resolved" // a guard: the path has been resolved
+)
+
+// Redirects says what a client does with a redirect.
+type Redirects string
+
+// It follows the redirect, or returns it to its caller.
+const (
+	Followed Redirects = "followed"
+	Returned Redirects = "returned"
 )
 
 // Effect is what a call does to a file.

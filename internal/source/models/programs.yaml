@@ -24,7 +24,7 @@ programs:
     switches: [-s, -S, -L, -f, -k, -i, -I, -v, -sS, -sL, -sSL, -fsSL, --silent, --location, --fail]
   - {names: [wget], harmful-options: true, operands: url, switches: [-q, -qO-, --quiet]}
   - {names: [ssh, scp, sftp, rsync], harmful-options: true, switches: [-a, -v, -z, -avz, -r, -q, -T]}
-  - names: [tar, zip, find, rg, fd, sed, awk, nmap, tcpdump, hg, svn, yt-dlp, youtube-dl, pandoc]
+  - names: [tar, zip, find, rg, fd, sed, awk, nmap, tcpdump, hg, svn, yt-dlp, youtube-dl, pandoc, tshark, 7z, man, sqlite3]
     harmful-options: true
     switches: [--json, -n, -i, -r, -l, --line-number, --no-heading]
   - {names: [cat, head, tail, rm, cp, mv, tee, touch], operands: path, switches: [-r, -f, -rf, -R]}

@@ -6,7 +6,7 @@ import (
 )
 
 // Marks say what has been done with an input.
-type Marks uint16
+type Marks uint32
 
 const (
 	// Embedded is set once a text stands before it.
@@ -23,12 +23,16 @@ const (
 	Relative
 	// Ancestor marks a folder that holds the resolved path.
 	Ancestor
+	// CommonStart marks an ancestor that was found character by character, and so may end within a name.
+	CommonStart
 	// ParsedURL marks a URL that has been taken apart.
 	ParsedURL
 	// Hostname marks the host of such a URL.
 	Hostname
 	// AddressRange marks the name of an address's range, such as "unicast".
 	AddressRange
+	// LookedUp marks an address that a host's name was resolved to.
+	LookedUp
 	// AsHost is set once it has been put where a URL has its host.
 	AsHost
 	// InPieces marks a list of its characters or segments.

@@ -4,12 +4,12 @@ models:
       - eval
       - "vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}"
       - "vm2.*.run"
-      - safe-eval
+      - "{safe-eval,node-serialize.unserialize,coffeescript.eval,dot.template,underscore.template,vm.SourceTextModule}"
       - "{ejs,pug}.{render,compile}"
       - "nunjucks.renderString"
       - "lodash.template"
       - "handlebars.compile"
-  - {sink: code, arguments: ["*"], calls: [Function]}
+  - {sink: code, arguments: ["*"], calls: [Function, AsyncFunction]}
   - sink: code
     only: named
     calls: ["*.{evaluate,executeScript,executeJavaScript}", "{run-applescript,applescript}.*.{runAppleScript,execString}"]

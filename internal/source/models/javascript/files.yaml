@@ -7,7 +7,8 @@ models:
       - "{Bun.file,Deno.readFile,Deno.readTextFile,Deno.readDir}"
       - "{glob,glob.glob,glob.globSync,glob.sync,fast-glob,globby.globby}"
       - "{xlsx.readFile,exceljs.*.readFile,jimp.*.read,adm-zip,better-sqlite3,sqlite3.Database}"
-      - "*.sendFile"
+      - "{yauzl.open,unzipper.Open.file,node-stream-zip,fluent-ffmpeg,pdf2json.*.loadPDF,fs.openAsBlob}"
+      - "*.{sendFile,uploadFile,addLocalFile,addLocalFolder}"
   - {sink: path, effect: opens, calls: ["fs.open{,Sync}"]}
   - sink: path
     effect: writes
@@ -30,7 +31,9 @@ models:
 
   - {acts: reads, calls: ["fs.readFile{,Sync}"]}
   - {acts: joins-within, calls: [path.join]}
-  - {acts: resolves, calls: ["path.{resolve,normalize}", "fs.realpath{,Sync}"]}
+  - {acts: resolves, calls: ["path.{resolve,normalize}"]}
+  - {acts: follows-links, calls: ["fs.realpath{,Sync}{,.native}"]}
+  - {acts: sees-links, calls: ["fs.lstat{,Sync}"]}
   - {acts: relates, arguments: [1], calls: [path.relative]}
   - {acts: climbs, calls: [path.dirname]}
   - {acts: keeps, calls: ["url.fileURLToPath", untildify, slash]}
@@ -51,11 +54,11 @@ examples:
     - 'const p = require("path"); require("fs").readFileSync(p.join("notes", p.basename(x)))'
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").join("notes", x))'
     - |
-      const p = require("path"), full = p.resolve(root, x);
+      const p = require("path"), full = require("fs").realpathSync(p.resolve(root, x));
       if (!full.startsWith(root + p.sep)) throw new Error();
       require("fs").readFileSync(full)
     - |
       const p = require("path"), full = p.resolve(root, x), from = p.relative(root, full);
       if (from.startsWith("..") || p.isAbsolute(from)) return;
-      require("fs").readFileSync(full);
+      require("fs").writeFileSync(full, "");
     - 'require("fs").writeFileSync("log.txt", x)'

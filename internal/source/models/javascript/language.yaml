@@ -53,5 +53,5 @@ examples:
     - 'require("child_process").exec(`sleep ${Number(x)}`)'
     - 'if (!new Set(["a", "b"]).has(x)) throw new Error(); require("child_process").exec("du " + x)'
     - 'require("child_process").exec("du " + ({ a: "/a", b: "/b" })[x])'
-    - 'if ([";", "&", "|", "$", "`"].some((c) => x.includes(c))) return; require("child_process").exec("du " + x)'
+    - 'if ([";", "&", "|", "$", "`", "\n"].some((c) => x.includes(c))) return; require("child_process").exec("du " + x)'
     - 'if (typeof x !== "number") return; require("child_process").exec("sleep " + x)'

@@ -6,8 +6,10 @@ models:
       - "{pickle,dill,cloudpickle,marshal}.loads"
       - "{yaml.unsafe_load,jsonpickle.decode,pandas.eval,numexpr.evaluate,timeit.timeit,runpy.run_path}"
       - "sympy.*.{sympify,parse_expr}"
+      - "{cProfile.run,cProfile.runctx,runpy.run_module,code.*.runcode,code.*.push,jupyter_client.*.execute,js2py.eval_js,execjs.eval}"
       - "{jinja2,mako}.*.{Template,from_string}"
       - "{flask.render_template_string,code.*.runsource,IPython.*.run_cell}"
+  - {sink: code, arguments: [1, location], calls: [importlib.util.spec_from_file_location]}
   - {sink: code, unless: [Safe, Base, Full], calls: ["yaml.{load,load_all}"]}
   - {acts: parses, calls: ["yaml.{load,load_all}"]}
   - {sink: code, unsure: true, calls: [importlib.import_module, __import__, "pandas.*.{query,eval}"]}

@@ -33,6 +33,15 @@ models:
       - "{xml,lxml,defusedxml}.*.parse"
       - "{starlette,fastapi}.*.FileResponse"
       - "flask.send_file"
+      - "{markitdown.*.convert,markitdown.*.convert_local,docling.*.convert,pypandoc.convert_file,pdf2image.convert_from_path}"
+      - "{pdfminer.*.extract_text,docx2txt.process,pikepdf.open,nbformat.read,h5py.File,xarray.open_dataset,rasterio.open}"
+      - "{scapy.*.rdpcap,pyshark.FileCapture,pydub.*.from_file,imageio.*.imread,py7zr.SevenZipFile,rarfile.RarFile,io.FileIO}"
+      - "{googleapiclient.*.MediaFileUpload,discord.File,aiosqlite.connect,linecache.getline}"
+  - {sink: path, arguments: [path], calls: ["{mcp,fastmcp}.*.{Image,Audio,File}"]}
+  - {sink: path, arguments: [0, Filename], calls: ["{boto3,aioboto3}.*.upload_file", "*.{upload_from_filename,download_to_filename}"]}
+  - {sink: path, effect: writes, arguments: [2, Filename], calls: ["{boto3,aioboto3}.*.download_file"]}
+  - {sink: path, effect: writes, arguments: [1, filename, to_path], calls: [urllib.request.urlretrieve, "git.*.clone_from"]}
+  - {sink: path, arguments: [1, files], calls: ["*.set_input_files"]}
   - sink: path
     effect: writes
     arguments: [0, path, filename, path_or_buf, excel_writer, file, fname]
@@ -47,13 +56,17 @@ models:
     resembles: '(?i)\.((read|write|load|save|open|export|import|dump)(_\w+)?|\w*(from|to|upload|download|attach|send|parse|convert)_?file|\w+(Reader|Writer|Loader))$'
   - {acts: reads, arguments: [receiver], calls: ["*.read_text", "open.*.read"]}
   - acts: nothing
-    calls: ["open.*.{write,writelines}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime,islink}"]
+    calls: ["open.*.{write,writelines}", "{aiofiles,tempfile,sys,io}.*.write", "*.{write,stat}", "os.path.{getsize,getmtime}"]
 
   - {acts: joins-path, calls: [os.path.join, "pathlib.{Path,PurePath,PosixPath,PurePosixPath}", "*.joinpath"]}
-  - {acts: resolves, calls: ["os.path.{realpath,abspath,normpath}"]}
-  - {acts: resolves, arguments: [receiver], calls: ["*.resolve"]}
+  - {acts: resolves, calls: ["os.path.{abspath,normpath}"]}
+  - {acts: follows-links, calls: [os.path.realpath]}
+  - {acts: follows-links, arguments: [receiver], calls: ["*.resolve"]}
+  - {acts: sees-links, calls: [os.path.islink, os.lstat]}
+  - {acts: sees-links, arguments: [receiver], calls: ["*.{is_symlink,lstat}"]}
   - {acts: relates, calls: [os.path.relpath]}
-  - {acts: climbs, calls: ["os.path.{commonpath,commonprefix,dirname}"]}
+  - {acts: climbs, calls: ["os.path.{commonpath,dirname}"]}
+  - {acts: shares-start, calls: [os.path.commonprefix]}
   - {acts: keeps, calls: ["os.path.{expanduser,expandvars,normcase}", "os.{fspath,fsdecode}"]}
   - {acts: keeps, arguments: [receiver], calls: ["*.with_suffix"]}
   - {acts: derives, calls: ["os.path.{split,splitext}"]}
@@ -61,9 +74,9 @@ models:
   - {guard: result, rules-out: [slash], calls: [os.path.basename]}
   - {guard: result, rules-out: [slash], arguments: [receiver], calls: ["*.{name,stem,suffix}"]}
   - {guard: result, rules-out: [all], calls: ["werkzeug.*.secure_filename", "slugify.slugify"]}
-  - {guard: result, rules-out: [traversal], arguments: ["*"], calls: ["werkzeug.*.safe_join", pathvalidate.sanitize_filename]}
-  - {guard: "true", only: resolved, rules-out: [traversal], arguments: [receiver], calls: ["*.is_relative_to"]}
-  - {guard: returns, only: resolved, rules-out: [traversal], arguments: [receiver], calls: ["*.relative_to"]}
+  - {guard: result, rules-out: [traversal, link], arguments: ["*"], calls: ["werkzeug.*.safe_join", pathvalidate.sanitize_filename]}
+  - {acts: lies-within, arguments: [receiver], calls: ["*.is_relative_to"]}
+  - {acts: must-lie-within, arguments: [receiver], calls: ["*.relative_to"]}
   - {guard: "false", rules-out: [absolute], calls: [os.path.isabs]}
   - {guard: "false", rules-out: [absolute], arguments: [receiver], calls: ["*.is_absolute"]}
 examples:

@@ -1,26 +1,54 @@
 models:
   - sink: url
+    redirects: followed
     arguments: [0, url]
     calls:
-      - "{requests,httpx,aiohttp,curl_cffi,cloudscraper,niquests,treq}.*.{get,post,put,patch,delete,head,options,ws_connect}"
+      - "{requests,aiohttp,curl_cffi,cloudscraper,niquests,treq,requests_html,requests_cache}.*.{get,post,put,patch,delete,options}"
       - "urllib.request.{urlopen,urlretrieve}"
       - "urllib.*.open"
-      - "{selenium,undetected_chromedriver}.*.get"
-      - "{websockets,websocket}.*.{connect,create_connection}"
-      - "{feedparser.parse,trafilatura.fetch_url,newspaper.Article,pandas.read_html,httplib2.*.request}"
-      - "{crawl4ai.*.arun,markitdown.*.convert_url,markitdown.*.convert_uri,tornado.*.fetch,git.*.clone_from}"
-      - "*.goto"
-  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,aiohttp,urllib3,curl_cffi}.*.{request,stream,build_request,Request}"]}
+      - "{feedparser.parse,trafilatura.fetch_url,trafilatura.fetch_response,pandas.read_html,httplib2.*.request}"
+  - sink: url
+    redirects: returned
+    arguments: [0, url]
+    calls:
+      - "httpx.*.{get,post,put,patch,delete,options}"
+      - "{requests,httpx,aiohttp,curl_cffi,cloudscraper,niquests,treq}.*.head"
+  - {sink: url, redirects: followed, arguments: [1, url], calls: ["{requests,aiohttp,urllib3,curl_cffi,niquests}.*.{request,stream,urlopen}"]}
+  - {sink: url, redirects: returned, arguments: [1, url], calls: ["httpx.*.{request,stream}"]}
+  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,curl_cffi}.*.{build_request,Request}", "httpx_sse.{connect_sse,aconnect_sse}"]}
+  # Sockets, browsers, crawlers and converters.
+  - sink: url
+    arguments: [0, url, urls, uri, web_path, web_paths]
+    calls:
+      - "{aiohttp,curl_cffi}.*.ws_connect"
+      - "{websockets,websocket}.*.{connect,create_connection,WebSocketApp}"
+      - "{selenium,undetected_chromedriver,seleniumbase,nodriver,zendriver,DrissionPage,primp,tls_client,scrapling,aiohttp_retry}.*.get"
+      - "{mechanize,mechanicalsoup}.*.open"
+      - "{newspaper.Article,newspaper.article,newspaper.build,scrapy.Request,wget.download,pdfkit.from_url,imgkit.from_url}"
+      - "{crawl4ai.*.arun,crawl4ai.*.arun_many,markitdown.*.convert_url,markitdown.*.convert_uri,tornado.*.fetch,git.*.clone_from}"
+      - "{yt_dlp,youtube_dl}.*.{extract_info,download}"
+      - "{langchain,langchain_community}.*.{WebBaseLoader,RecursiveUrlLoader,UnstructuredURLLoader,AsyncHtmlLoader,SitemapLoader}"
+      - "{mcp,fastmcp}.*.{sse_client,streamablehttp_client,streamable_http_client,SSETransport,StreamableHttpTransport}"
+      - "{pygit2.clone_repository,dulwich.*.clone,xmlrpc.*.ServerProxy,SPARQLWrapper.SPARQLWrapper,jwt.PyJWKClient,prance.ResolvingParser}"
+      - "*.{goto,connect_over_cdp}"
+  - {sink: url, arguments: [url], calls: [weasyprint.HTML, "unstructured.*.{partition,partition_html}", "goose3.*.extract", "gql.*.AIOHTTPTransport"]}
   - {sink: url, arguments: [base_url], calls: ["httpx.{Client,AsyncClient}", aiohttp.ClientSession]}
-  - {sink: url, arguments: [0, host], calls: ["http.client.{HTTPConnection,HTTPSConnection}"]}
+  - {sink: url, arguments: [endpoint_url], calls: ["{boto3,aioboto3,botocore,aiobotocore}.*.{client,resource,create_client}"]}
+  - {sink: url, arguments: [0, host], calls: ["http.client.{HTTPConnection,HTTPSConnection}", "urllib3.{HTTPConnectionPool,HTTPSConnectionPool}"]}
   # A client whose type is not known.
   - {sink: url, only: named, unsure: true, arguments: [0, url], calls: ["*.{post,head,fetch}"]}
   - {sink: url, only: named, unsure: true, arguments: [1, url], calls: ["*.request"]}
   - sink: url
     only: named
     unsure: true
-    arguments: [0, url, base_url, api_url, endpoint, endpoint_url, server, server_url, host]
-    resembles: '\.\w*(Client|Session|API|Api|Connection|Jira|JIRA|Confluence|Gitlab|Github|Jenkins|Elasticsearch|OpenAI|Wrapper|from_url)$'
+    arguments: [0, url]
+    with: [timeout, headers, params, follow_redirects, allow_redirects, stream, verify]
+    resembles: '(^|\))\.(get|put|patch)$'
+  - sink: url
+    only: named
+    unsure: true
+    arguments: [0, url, base_url, api_url, endpoint, endpoint_url, server, server_url, host, hosts, api_base, instance_url]
+    resembles: '\.\w*(Client|Session|API|Api|Connection|Jira|JIRA|Confluence|Gitlab|Github|Jenkins|Elasticsearch|OpenAI|Wrapper|Anthropic|Redmine|Minio|OpenSearch|Connect|from_url)$'
 
   - acts: parses-url
     calls: ["urllib.parse.{urlparse,urlsplit}", "{httpx,yarl}.URL", "pydantic.*.{AnyUrl,HttpUrl,AnyHttpUrl}", "urllib3.*.parse_url"]
@@ -28,14 +56,21 @@ models:
   - {acts: keeps, calls: ["urllib.parse.{urlunparse,urlunsplit}"]}
   - {acts: keeps, arguments: [0, url], calls: [urllib.request.Request]}
   - {acts: decodes, calls: ["urllib.parse.{unquote,unquote_plus,parse_qs}", urllib.request.url2pathname]}
-  - acts: derives
-    calls: ["ipaddress.{ip_address,IPv4Address,IPv6Address}", "socket.{getaddrinfo,gethostbyname,gethostbyname_ex}", "*.getaddrinfo"]
+  - {acts: parses-address, calls: ["ipaddress.{ip_address,IPv6Address}", netaddr.IPAddress]}
+  - {acts: parses-address, rules-out: [ipv6], calls: [ipaddress.IPv4Address]}
+  - {acts: looks-up, arguments: [0, host], calls: ["*.getaddrinfo", "{dns,aiodns}.*.{resolve,resolve_name,query}", "aiohttp.*.resolve"]}
+  - {acts: looks-up, rules-out: [ipv6], calls: ["*.{gethostbyname,gethostbyname_ex}"]}
+  - {acts: computes, calls: [int, socket.inet_aton]}
+  - {acts: computes, rules-out: [ipv6], arguments: [1], calls: [socket.inet_pton]}
+  - {acts: configures, arguments: [1], calls: ["{requests,niquests}.*.mount"]}
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
   - {guard: result, rules-out: [all], calls: ["urllib.parse.{quote_plus,urlencode}"]}
   - {guard: "false", rules-out: [private-address], arguments: [receiver], calls: ["*.is_private"]}
   - {guard: "true", rules-out: [private-address], arguments: [receiver], calls: ["*.is_global"]}
   - {guard: "false", rules-out: [loopback], arguments: [receiver], calls: ["*.is_loopback"]}
   - {guard: "false", rules-out: [link-local], arguments: [receiver], calls: ["*.is_link_local"]}
+  - {guard: "false", rules-out: [unspecified], arguments: [receiver], calls: ["*.is_unspecified"]}
+  - {guard: returns, rules-out: [mapped], arguments: [receiver], calls: ["*.ipv4_mapped"]}
 examples:
   ssrf:
     - 'import requests; requests.get(url)'
@@ -63,4 +98,4 @@ examples:
       from urllib.parse import urlparse
       for found in socket.getaddrinfo(urlparse(url).hostname, None):
           if not ipaddress.ip_address(found[4][0]).is_global: raise ValueError()
-      requests.get(url)
+      requests.get(url, allow_redirects=False)
