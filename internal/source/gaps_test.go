@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/source/lang/python"
 )
 
 // gapCase is a tool with GUARD in it. Each variant says what then passes: words of the weak spot, or one of these.
@@ -349,4 +350,22 @@ func whatPasses(flows []catalog.Flow) string {
 		return hasNoGuard
 	}
 	return flows[0].Weakspot
+}
+
+func TestCallsThatPrepareForAFileAreNotReportedBesideIt(t *testing.T) {
+	const start = "full = os.path.join('/srv', x)\nif os.path.exists(full): pass\n"
+	for rest, want := range map[string]string{
+		"pass": "os.path.exists",
+		"os.makedirs(os.path.dirname(full))\nopen(full, 'w')":                           "open",
+		"if os.path.realpath(full).startswith('/srv/'): open(full)":                     "",
+		"os.mkdir(full)\nif os.path.realpath(full).startswith('/srv/'): os.rmdir(full)": "os.mkdir",
+	} {
+		var calls []string
+		for _, flow := range read(t, asServer(python.Language, "import os\n"+start+rest)).Source.Flows {
+			calls = append(calls, flow.Call)
+		}
+		if got := strings.Join(calls, " "); got != want {
+			t.Errorf("got %q, want %q, for:\n%s", got, want, rest)
+		}
+	}
 }

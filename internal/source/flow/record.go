@@ -51,7 +51,11 @@ func exposures(f *interp.Frame, u use, v value.Value) (found []exposure) {
 
 // reach records the flows of those taints that no guard has made harmless to a sink.
 func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Call) {
-	for _, e := range exposures(f, u, v) {
+	exposed := exposures(f, u, v)
+	if u.sink == models.Path && !u.isUnsure && !isPreparatory(call.Name) {
+		a.dropPreparations(f, v, exposed, call.At)
+	}
+	for _, e := range exposed {
 		t := e.taint
 		if t.Input == a.current.itemName {
 			continue

@@ -47,7 +47,7 @@ func (s Set) InURL(isHost, followsRedirects bool) (gap Gap, isSafe bool) {
 	const loopbackAndLinkLocal = Loopback | LinkLocal
 	testsAddresses := s.Has(KnownAddress) || s.Has(loopbackAndLinkLocal) || s.Has(Loopback|PrivateRange) || s.Has(Computed|NamedAddress)
 	switch {
-	case s.Has(OtherHost), s.Has(Slash) && !isHost:
+	case s.Has(OtherHost), s.Has(Slash) && !isHost, s.Has(Scheme|Authority) && !isHost:
 		return Gap{}, true
 	case testsAddresses:
 		gap = s.addressGap(followsRedirects)
@@ -140,7 +140,7 @@ func (s Set) InSQL(quote byte) (gap Gap, isSafe bool) {
 
 // InCode does the same for a program's text.
 func (s Set) InCode(quote byte) (gap Gap, isSafe bool) {
-	if quote != 0 && s.Has(quoteHazards[quote]) || s.Has(SingleQuote|DoubleQuote|Backtick|Semicolon|Dollar) {
+	if s.Has(CodeSyntax) || quote != 0 && s.Has(quoteHazards[quote]) || s.Has(SingleQuote|DoubleQuote|Backtick|Semicolon|Dollar) {
 		return Gap{}, true
 	}
 	if s.Has(CodeWords) {

@@ -32,6 +32,10 @@ const (
 	Program
 	OtherHost
 
+	// These let a reference name its own host, as https://a and //a do.
+	Scheme
+	Authority
+
 	// These are addresses as they are written in a URL.
 	Loopback
 	Private10
@@ -66,6 +70,7 @@ const (
 	// These are ruled out whole, by quoting or containment.
 	ShellSyntax
 	SQLSyntax
+	CodeSyntax
 	// DistantFolder is all that a prefix without a separator rules out: /data also begins /data-private.
 	DistantFolder
 	LeavingFolder
@@ -143,8 +148,16 @@ func Refused(catches func(sample string) bool) (s Set) {
 		return 0
 	}
 	s = refusedAddresses(catches)
-	if catchesPlainURL := catches("https://example.com/a") && !catches("a/a") && !catches("/a"); catchesPlainURL {
-		return s
+	if !catches("a/a") {
+		if catches("//a") {
+			s |= Authority
+		}
+		if catches("https://example.com/a") && catches("http://example.org/a") {
+			s |= Scheme
+		}
+		if catchesPlainURL := catches("https://example.com/a") && !catches("/a"); catchesPlainURL {
+			return s
+		}
 	}
 	for _, p := range probes {
 		if catches(p.sample) {

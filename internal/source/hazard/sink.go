@@ -11,7 +11,8 @@ func After(prefix string) Set {
 		return 0
 	}
 	scheme, authority, isURL := strings.Cut(prefix, "//")
-	isHostFixed := strings.ContainsAny(authority, "/?#") || strings.HasSuffix(authority, ":") || strings.HasSuffix(authority, Hole)
+	// A colon fixes nothing: a port such as 80@evil.test makes a user's name of the host before it.
+	isHostFixed := strings.ContainsAny(authority, "/?#") || strings.HasSuffix(authority, Hole)
 	if isURL && !strings.ContainsAny(scheme, " /") && !isHostFixed {
 		return AtStart &^ OtherHost
 	}

@@ -40,7 +40,7 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 	case models.Parses:
 		return f.parsed(v, c.At)
 	case models.Guesses:
-		return f.pieces(v, "tree").Marked(taint.Guessed).OrAnything()
+		return f.pieces(v, "tree").Marked(taint.Guessed | taint.SyntaxTree).OrAnything()
 	case models.Passes:
 		return value.Join(v.Only(value.Tainted, value.Record), value.Anything)
 	case models.MakesQuery:
@@ -52,6 +52,10 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 		return f.decode(v)
 	case models.Serialises:
 		return f.serialise(v, c)
+	case models.EscapesURL:
+		if kept := c.Args.Argument(1, "safe"); kept.IsOneConstant() && !strings.Contains(kept[0].Text, "/") {
+			return v.Taints().Sanitised(hazard.Names["url-syntax"] | hazard.Names["quotes"] | hazard.Slash).OrAnything()
+		}
 	case models.Formats:
 		return f.percentFormat(c.At, v, c.Args.From(1).Value())
 	case models.SplitsWords:
@@ -75,13 +79,10 @@ func (f *Frame) actOnLocation(act models.Act, v value.Value, c *Call) value.Valu
 	case models.JoinsWithin:
 		return f.joinPath(c.At, c.Args.Items, true).Marked(taint.Resolved)
 	case models.Resolves:
-		if c.Receiver.Has(value.External) && len(c.Args.Items) > 0 {
-			v = f.joinPath(c.At, c.Args.Items, false)
-		}
-		return v.Marked(taint.Resolved)
+		return f.resolvePath(v, c)
 	case models.FollowsLinks:
 		f.Learn(ofWhole(v, hazard.Link))
-		return v.Marked(taint.Resolved).Sanitised(hazard.Link)
+		return f.resolvePath(v, c).Sanitised(hazard.Link)
 	case models.SeesLinks:
 		f.Learn(ofWhole(v, hazard.Link))
 		return value.Anything
@@ -201,8 +202,14 @@ func (f *Frame) actOnProgram(act models.Act, v value.Value, c *Call) value.Value
 	case models.TestsTruth:
 		return asBoolean(v)
 	case models.TestsType:
+		if verdict := f.hasNodeType(v, c.Args.Argument(1)); verdict != nil {
+			return verdict
+		}
 		return hasType(v, c.Args.Argument(1))
 	case models.Gets:
+		if method := f.requestMethod(v, c.Args.Argument(1), c.At); method != nil {
+			return method
+		}
 		found := f.index(v, c.Args.Argument(1).OrAnything(), c.At)
 		if fallback := c.Args.Argument(2); fallback != nil && (found.Has(value.Unknown) || found.Has(value.Nothing)) {
 			return value.Join(found, fallback)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -34,6 +35,8 @@ func (f *Frame) actOnAddress(model *models.Model, v value.Value, c *Call) value.
 		return value.Verdict(rulesOut(v, hazard.Literals), nil)
 	case models.FindsListed:
 		return value.Verdict(nil, rulesOut(v, rangesOf(c.Receiver.LibraryArguments())))
+	case models.SetsHost:
+		return value.Join(value.Join(c.Receiver.Taints(), v.Taints().Marked(taint.AsHost|taint.Embedded)), value.Anything)
 	case models.Configures:
 		if object := c.Receiver.LibraryArguments(); object != nil {
 			object.Add(Configured, v)
@@ -51,7 +54,8 @@ func (f *Frame) parsedURL(v value.Value) value.Value {
 
 // isAddress returns what holds once a host has proved to be written as an address.
 func isAddress(host value.Value) *taint.Facts {
-	return ofWhole(host.Where(func(o *value.Option) bool { return !o.IsMarked(taint.LookedUp) }), hazard.HostName)
+	written := host.Where(func(o *value.Option) bool { return !o.IsMarked(taint.LookedUp) })
+	return taint.Both(ofWhole(written, hazard.HostName), written.RulesOut(hazard.ShellSyntax|hazard.SQLSyntax|hazard.LeadingDash))
 }
 
 // versionOfAddress answers 4, 6 or 0, or whether it is the version that the function's name ends with.
@@ -136,4 +140,16 @@ func (f *Frame) comparedWithRanges(table value.Value) (proved *taint.Facts) {
 		proved = taint.Both(proved, rulesOut(v.Where(func(o *value.Option) bool { return o.IsMarked(taint.Hostname) }), listed))
 	}
 	return proved
+}
+
+// requestMethod returns an HTTP client's method whose name is not known, and nil for anything else. Any will do.
+func (f *Frame) requestMethod(client, name value.Value, at *ir.Node) value.Value {
+	o := client.First(value.External)
+	if o == nil || name.Literals() != nil {
+		return nil
+	}
+	if found := f.Models.Lookup(o.Text + ".get"); found == nil || found[0].Sink != models.URL {
+		return nil
+	}
+	return f.MemberOf(o, "get", at)
 }

@@ -176,7 +176,11 @@ func (f *Frame) sideOf(v value.Value, answer value.Truth) (s side) {
 
 // factsIfEmpty returns what holds where a taint counts as false: an empty input carries no attack.
 func factsIfEmpty(o *value.Option) *taint.Facts {
-	return taint.Both(o.Facts, taint.Guarding(o.Taint.Input, hazard.All))
+	facts := taint.Both(o.Facts, taint.Guarding(o.Taint.Input, hazard.All))
+	if in := o.Taint.Input; o.Taint.Is(taint.Hostname) && in.Name == "host" {
+		return taint.Both(facts, taint.Guarding(in.Whole(), hazard.Scheme|hazard.Authority))
+	}
+	return facts
 }
 
 // arm is one path of a branch. It is given the options of the condition that lead there.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -57,7 +58,7 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 
 // unlisted returns what holds for a value that is none of some constants.
 func unlisted(v value.Value, constants []string) *taint.Facts {
-	return proves(v, func(t *taint.Taint) (ruledOut hazard.Set) {
+	ofValue := proves(v, func(t *taint.Taint) (ruledOut hazard.Set) {
 		for _, constant := range constants {
 			ruledOut |= hazard.Unequal(constant)
 			if t.Is(taint.InPieces | taint.InWords) {
@@ -67,8 +68,26 @@ func unlisted(v value.Value, constants []string) *taint.Facts {
 				ruledOut |= hazard.OfRange(constant)
 			}
 		}
-		return ruledOut
+		return withoutClimbing(t, ruledOut)
 	})
+	return taint.Both(ofValue, startsOtherwise(v, constants))
+}
+
+// startsOtherwise returns what holds for a string whose first character or segment is none of some constants.
+func startsOtherwise(first value.Value, constants []string) (facts *taint.Facts) {
+	for i := range first {
+		t := first[i].Taint
+		if t == nil || !t.Input.IsPiece || t.Input.Name != "0" {
+			continue
+		}
+		if slices.Contains(constants, "-") {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.LeadingDash))
+		}
+		if slices.Contains(constants, "..") && t.Is(taint.Resolved) {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Contained))
+		}
+	}
+	return facts
 }
 
 // A guard's special cases for Windows, for the root folder and for "allow everything" do not count against it.
@@ -153,7 +172,7 @@ func inputContains(input, sought value.Value) value.Value {
 		}
 		return present
 	})
-	return value.Verdict(ifTrue, rulesOut(input, absent))
+	return value.Verdict(ifTrue, proves(input, func(t *taint.Taint) hazard.Set { return withoutClimbing(t, absent) }))
 }
 
 func (f *Frame) containsInput(holder, members, input value.Value) value.Value {
@@ -178,4 +197,21 @@ func constantsIn(v value.Value) []string {
 		}
 	}
 	return texts
+}
+
+// hasNodeType tests a node of the input's syntax tree, and returns nil for any other value. Code that goes on only with
+// the nodes of a long list allows just those. Code that goes on without some nodes has a list of what is forbidden.
+func (f *Frame) hasNodeType(node, types value.Value) value.Value {
+	const shortestAllowList = 4
+	if !slices.ContainsFunc(node, func(o value.Option) bool { return o.IsMarked(taint.SyntaxTree) }) {
+		return nil
+	}
+	listed := value.Join(types.Only(value.External), f.Elements(types.Only(value.List)))
+	if slices.ContainsFunc(listed, func(o value.Option) bool { return strings.HasPrefix(models.LastOf(o.Text), "Import") }) {
+		return value.Verdict(nil, ofWhole(node, hazard.CodeWords))
+	}
+	if len(listed) >= shortestAllowList {
+		return value.Verdict(ofWhole(node, hazard.CodeSyntax), nil)
+	}
+	return value.Verdict(nil, nil)
 }

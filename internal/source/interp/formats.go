@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/taint"
@@ -16,6 +17,8 @@ var (
 	percentField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([a-zA-Z%])`) })
 	// braceField captures a field's name or position.
 	braceField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{(\w*)[^{}]*\}`) })
+	// dollarField captures a field's name.
+	dollarField = lazy.Regexp(`\$\{?(\w+)\}?`)
 )
 
 // fieldFiller returns the value of a template's nth field, given the field's submatches.
@@ -68,6 +71,15 @@ func (f *Frame) braceFormat(c *Call) value.Value {
 			return c.Args.Argument(position)
 		}
 		return f.field(c.Args, name, c.At)
+	})
+}
+
+func (f *Frame) dollarFormat(c *Call) value.Value {
+	return f.fill(c.At, c.Receiver, c.Args.Value(), dollarField(), func(match []string, _ int) value.Value {
+		if given := f.field(c.Args, match[1], c.At); given != nil {
+			return given
+		}
+		return f.Member(c.Args.Argument(0), match[1], c.At)
 	})
 }
 

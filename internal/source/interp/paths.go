@@ -33,6 +33,14 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 	return value.Join(f.concat(at, texts...), taints)
 }
 
+// resolvePath makes a path absolute. A library's function joins its arguments first.
+func (f *Frame) resolvePath(path value.Value, c *Call) value.Value {
+	if c.Receiver.Has(value.External) && len(c.Args.Items) > 0 {
+		path = f.joinPath(c.At, c.Args.Items, false)
+	}
+	return path.Marked(taint.Resolved)
+}
+
 func placeInFolder(t *taint.Taint, at *ir.Node, staysWithin bool) {
 	t.Marks &^= taint.Resolved | taint.Relative
 	t.Marks |= taint.Embedded | taint.InPath
@@ -60,6 +68,14 @@ func contained(t *taint.Taint) hazard.Set {
 		return hazard.ForeignPath | hazard.DistantFolder
 	}
 	return hazard.Contained
+}
+
+// withoutClimbing adds that a path from a folder which has no ".." stays within that folder.
+func withoutClimbing(t *taint.Taint, ruledOut hazard.Set) hazard.Set {
+	if t.Is(taint.Relative) && ruledOut.Has(hazard.DotDot) {
+		return ruledOut | hazard.Contained
+	}
+	return ruledOut
 }
 
 // joinURL resolves a reference, which names its own host if the caller wrote the start of it.

@@ -62,6 +62,7 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 	}
 	first, _ := f.Compiled(&expressions[0])
 	ofMatch := ifSo | first.Matched(hazard.Whole)&^(hazard.AtStart|hazard.ListedHost)
+	ofMatch |= hazard.Newline // white space in such a pattern mostly lies between the groups that are taken
 	ifMatched := proves(v, func(t *taint.Taint) hazard.Set {
 		if t.Is(taint.Hostname) {
 			return ifSo | ifHost

@@ -18,6 +18,9 @@ type replacement struct {
 // replace tries the replacement on attacks, to see which of them survive it.
 func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 	const maxReplacementBytes, maxRewrittenBytes, stepsPerTrial = 64, 4096, 20
+	if r.with.Is(value.Function) && r.sought.Is(value.Pattern) && v.IsTainted() {
+		r.with = f.asTemplate(r.with, at)
+	}
 	if r.with.IsTainted() || r.with.Has(value.Function) {
 		return f.replaceWithInput(v, at, r)
 	}
@@ -40,6 +43,15 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 		return rewrite(s)
 	})
 	return rewritten.Sanitised(removed)
+}
+
+// asTemplate returns the text that does what a callback does, if that only puts something around each match.
+func (f *Frame) asTemplate(callback value.Value, at *ir.Node) value.Value {
+	const match = "$&"
+	if returned := f.CallBack(callback, at, value.TextAt(match, at)); returned.IsOneConstant() && strings.Contains(returned[0].Text, match) {
+		return returned
+	}
+	return callback
 }
 
 // replaceWithInput follows a replacement that is input, or a callback that may return some.

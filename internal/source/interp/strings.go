@@ -22,7 +22,12 @@ func (f *Frame) stringMethod(name string, c *Call) value.Value {
 	case "rstrip", "trimEnd", "toString", "valueOf", "encode", "decode", "normalize", "padEnd",
 		"as_posix", "absolute", "expanduser", "geturl", "removeprefix", "removesuffix":
 		return v
-	case "slice", "substring", "substr", "charAt":
+	case "charAt":
+		if v.IsTainted() {
+			return f.index(v, first, c.At)
+		}
+		return f.slice(v, c.At)
+	case "slice", "substring", "substr":
 		return f.slice(v, c.At)
 	case "startswith", "startsWith":
 		return f.startsWith(v, first)
@@ -45,6 +50,8 @@ func (f *Frame) stringMethod(name string, c *Call) value.Value {
 		return f.split(v, c.Args.Argument(0), c.At)
 	case "format":
 		return f.braceFormat(c)
+	case "substitute", "safe_substitute":
+		return f.dollarFormat(c)
 	case "join":
 		if f.language.JoinIsStringMethod {
 			return f.JoinWith(c.At, v, first)
@@ -77,6 +84,11 @@ func trim(v value.Value, characters string) value.Value {
 func (f *Frame) split(v, separator value.Value, at *ir.Node) value.Value {
 	by := separator.Literal()
 	isWords := separator == nil || separator.Has(value.Pattern) || by != "" && strings.Trim(by, " ,\n") == ""
+	removed := hazard.In(by)
+	if separator.Is(value.Pattern) {
+		pattern, _ := f.Compiled(&separator[0])
+		removed = pattern.Unmatched(hazard.Anywhere) & hazard.Slash
+	}
 	if strings.Contains(by, ":") {
 		// The groups of an IPv6 address are about to be read as numbers.
 		f.Learn(v.RulesOutIfMarked(taint.LookedUp, hazard.IPv6))
@@ -87,7 +99,7 @@ func (f *Frame) split(v, separator value.Value, at *ir.Node) value.Value {
 			t.Marks |= taint.InWords
 		}
 		t.RuledOut &^= hazard.LeadingDash | hazard.Absolute
-		t.RuledOut |= hazard.In(by) &^ hazard.Space
+		t.RuledOut |= removed &^ hazard.Space
 	}))
 	template := v.First(value.Text)
 	if template == nil || !isWords && template.IsPartial {

@@ -9,11 +9,12 @@ const (
 	Keeps       Act = "keeps"        // returns it
 	Passes      Act = "passes"       // may return it
 	Derives     Act = "derives"      // returns something computed from it
-	Guesses     Act = "guesses"      // may return a part of it
+	Guesses     Act = "guesses"      // reads it as code, and returns its syntax tree
 	Reads       Act = "reads"        // returns the text of the file that it names
 	Parses      Act = "parses"       // reads it as JSON or YAML
 	Serialises  Act = "serialises"   // writes it as a quoted literal
 	Decodes     Act = "decodes"      // may bring back characters that guards had ruled out
+	EscapesURL  Act = "escapes-url"  // escapes its slashes too, unless the second argument keeps them
 	Formats     Act = "formats"      // fills its % fields
 	MakesQuery  Act = "makes-query"  // takes it for SQL
 	SplitsWords Act = "splits-words" // splits it as a shell does
@@ -53,6 +54,7 @@ const (
 	FindsPrivate  Act = "finds-private"  // tests whether it is a private address
 	FindsPublic   Act = "finds-public"   // tests whether it is a public one
 	FindsListed   Act = "finds-listed"   // tests whether it lies in a network that the receiver was configured with
+	SetsHost      Act = "sets-host"      // makes it the host of the receiver, a URL
 	Configures    Act = "configures"     // adds it to the receiver's settings
 )
 

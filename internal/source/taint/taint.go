@@ -41,6 +41,8 @@ const (
 	InWords
 	// Spread marks many elements of a list.
 	Spread
+	// SyntaxTree marks the input as a parser has read it, or a node of that.
+	SyntaxTree
 	// Guessed is set once it has passed a step that the analysis could only guess at.
 	Guessed
 )

@@ -9,7 +9,7 @@ models:
       - "nunjucks.renderString"
       - "lodash.template"
       - "handlebars.compile"
-  - {sink: code, arguments: ["*"], calls: [Function, AsyncFunction]}
+  - {sink: code, arguments: ["*"], calls: [Function, AsyncFunction, "Object.getPrototypeOf().constructor"]}
   - sink: code
     only: named
     calls: ["*.{evaluate,executeScript,executeJavaScript}", "{run-applescript,applescript}.*.{runAppleScript,execString}"]

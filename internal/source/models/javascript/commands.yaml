@@ -32,6 +32,10 @@ examples:
     - 'require("child_process").execFile("git", ["clone", x])'
     - 'require("child_process").spawn("kubectl", `get pods ${x}`.split(" "))'
   clean:
+    - 'if (require("net").isIP(x)) require("child_process").exec("ping " + x)'
+    - 'if (x.charAt(0) !== "-") require("child_process").execFile("git", ["clone", x])'
+    - |
+      require("child_process").exec(`du "${x.replace(/["$`\\]/g, (found) => "\\" + found)}"`)
     - 'require("child_process").execFile("du", ["-s", x])'
     - 'if (x.startsWith("-")) throw new Error(); require("child_process").execFile("git", ["clone", x])'
     - 'require("child_process").exec("du " + require("shell-quote").quote([x]))'

@@ -51,6 +51,8 @@ examples:
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").resolve("notes", x))'
     - 'const full = require("path").resolve(root, x); if (full.startsWith(root)) require("fs").readFileSync(full)'
   clean:
+    - 'require("fs").readFileSync("notes/" + x.split(/[\\/]/).pop())'
+    - 'const p = require("path"), full = p.resolve(root, x); if (p.relative(root, full).split(p.sep)[0] !== "..") require("fs").rmSync(full)'
     - 'const p = require("path"); require("fs").readFileSync(p.join("notes", p.basename(x)))'
     - 'if (!x.includes("..")) require("fs").readFileSync(require("path").join("notes", x))'
     - |

@@ -22,6 +22,7 @@ models:
   - guard: "true"
     rules-out: [all]
     calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
+  - {guard: "false", rules-out: [all], calls: [isNaN]}
   - {acts: compiles, calls: [RegExp]}
   - {acts: makes-list, calls: [Set, "Array.{from,of}"]}
   - {acts: makes-record, calls: [Map, WeakMap, Object.fromEntries, Object.create]}

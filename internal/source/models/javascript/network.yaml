@@ -39,6 +39,7 @@ models:
   - {sink: url, arguments: [0.browserWSEndpoint, 0.browserURL], calls: ["puppeteer{,-core}.connect"]}
   - {sink: url, only: named, calls: ["{@apidevtools/swagger-parser,@apidevtools/json-schema-ref-parser}.*.{parse,dereference,bundle,validate}"]}
   - {sink: url, arguments: [0.baseURL, 0.prefixUrl], calls: [axios.create, got.extend, ky.create]}
+  - {sink: url, resembles: '(^page|playwright.*)\.request\.(get|put|head)$'}
   # A client whose type is not known.
   - {sink: url, only: named, unsure: true, with: [timeout, headers, params, responseType], resembles: '(^|\))\.(get|head)$'}
   - {sink: url, only: named, unsure: true, arguments: [0, 0.url], calls: ["*.{fetch,post,request}"]}
@@ -76,6 +77,7 @@ examples:
     - 'new (require("vendor").Client)({ baseUrl: url })'
     - 'if (require("private-ip")(new URL(url).hostname)) console.warn("private"); await fetch(url)'
   clean:
+    - 'if (!x.includes("://") && !x.startsWith("//")) await fetch(new URL(x, "https://api.example.com"))'
     - |
       const lookup = (host, options, done) =>
         require("dns").lookup(host, (e, ip) => (require("private-ip")(ip) ? done(new Error()) : done(null, ip)));

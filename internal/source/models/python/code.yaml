@@ -15,7 +15,8 @@ models:
   - {sink: code, unsure: true, calls: [importlib.import_module, __import__, "pandas.*.{query,eval}"]}
   - {sink: code, only: named, calls: ["*.{evaluate,execute_script,run_cell}"]}
   - {acts: derives, calls: [ast.literal_eval]}
-  # A tree is mostly parsed to be checked, and such checks are not followed.
+  - {acts: nothing, calls: ["jinja2.sandbox.{,Immutable}SandboxedEnvironment().from_string"]}
+  # A tree is mostly parsed to be checked, and only the plainest of such checks are followed.
   - {acts: guesses, calls: [ast.parse]}
 examples:
   code-injection:
@@ -24,7 +25,17 @@ examples:
     - 'import jinja2; jinja2.Template(x).render()'
     - 'import base64, pickle; pickle.loads(base64.b64decode(x))'
     - 'import yaml; yaml.load(x, Loader=yaml.UnsafeLoader)'
+    - |
+      import ast
+      if any(isinstance(node, (ast.Import, ast.ImportFrom)) for node in ast.walk(ast.parse(x))): raise ValueError()
+      exec(x)
   clean:
+    - |
+      import ast
+      for node in ast.walk(ast.parse(x)):
+          if not isinstance(node, (ast.Module, ast.Expr, ast.BinOp, ast.Add, ast.Constant)): raise ValueError()
+      eval(x)
+    - 'import jinja2.sandbox; jinja2.sandbox.SandboxedEnvironment().from_string(x).render()'
     - 'import yaml; yaml.load(x, Loader=yaml.SafeLoader)'
     - 'import ast; ast.literal_eval(x)'
     - 'eval(f"lookup({x!r})")'

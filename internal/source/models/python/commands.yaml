@@ -31,6 +31,7 @@ examples:
     - 'import asyncio; asyncio.create_subprocess_shell("du {}".format(x))'
     - 'import os, json; os.system("du " + json.dumps(x))'
     - "import os; os.system('du \"' + x.replace('\"', '') + '\"')"
+    - 'import os, string; os.system(string.Template("du $folder").substitute(folder=x))'
   option-injection:
     - 'import subprocess; subprocess.run(["git", "log", "--oneline", x])'
     - 'import subprocess; subprocess.run(["dbt", "--select"] + x.split(" "))'
@@ -38,6 +39,8 @@ examples:
   code-injection:
     - 'import subprocess, sys; subprocess.run([sys.executable, "-c", f"import {x}"])'
   clean:
+    - 'import ipaddress, os; ipaddress.ip_address(x); os.system("ping " + x)'
+    - 'import subprocess; x[0] == "-" or subprocess.run(["git", "log", x])'
     - 'import subprocess; subprocess.run(["du", "-s", x])'
     - 'import subprocess; subprocess.run(["git", "log", "--", x])'
     - 'import subprocess; subprocess.run(["git", "log", "--author", x, f"--grep={x}"])'

@@ -96,6 +96,7 @@ examples:
       note = Path("notes") / x
       if note.is_relative_to("notes"): note.read_text()
   clean:
+    - 'import urllib.parse; open("notes/" + urllib.parse.quote(x, safe=""))'
     - 'import os; open(os.path.join("notes", os.path.basename(x)))'
     - 'from pathlib import Path; (Path("notes") / Path(x).name).read_text()'
     - 'open("log.txt", "a").write(path)'

@@ -35,6 +35,7 @@ models:
   - {sink: url, arguments: [base_url], calls: ["httpx.{Client,AsyncClient}", aiohttp.ClientSession]}
   - {sink: url, arguments: [endpoint_url], calls: ["{boto3,aioboto3,botocore,aiobotocore}.*.{client,resource,create_client}"]}
   - {sink: url, arguments: [0, host], calls: ["http.client.{HTTPConnection,HTTPSConnection}", "urllib3.{HTTPConnectionPool,HTTPSConnectionPool}"]}
+  - {sink: url, arguments: [0, url], resembles: '^(playwright|patchright)\..*\.request\.(get|put)$'}
   # A client whose type is not known.
   - {sink: url, only: named, unsure: true, arguments: [0, url], calls: ["*.{post,head,fetch}"]}
   - {sink: url, only: named, unsure: true, arguments: [1, url], calls: ["*.request"]}
@@ -64,6 +65,9 @@ models:
   - {acts: computes, rules-out: [ipv6], arguments: [1], calls: [socket.inet_pton]}
   - {acts: configures, arguments: [1], calls: ["{requests,niquests}.*.mount"]}
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
+  - {acts: escapes-url, calls: [urllib.parse.quote]}
+  - {acts: sets-host, arguments: [netloc, host], calls: ["*.{_replace,copy_with}"]}
+  - {acts: sets-host, calls: ["*.with_host"]}
   - {guard: result, rules-out: [all], calls: ["urllib.parse.{quote_plus,urlencode}"]}
   - {guard: "false", rules-out: [private-address], arguments: [receiver], calls: ["*.is_private"]}
   - {guard: "true", rules-out: [private-address], arguments: [receiver], calls: ["*.is_global"]}
@@ -86,7 +90,21 @@ examples:
       from urllib.parse import urlparse
       if urlparse(url).hostname == "localhost": raise ValueError()
       requests.get(url)
+    - 'import requests; requests.get(f"http://localhost:{x}/status")'
+    - 'import requests; getattr(requests, x)(url)'
+    - 'from urllib.parse import urlparse; import requests; requests.get(urlparse("https://a.example")._replace(netloc=x).geturl())'
+    - 'connect().get(url, timeout=3)'
+    - 'import yt_dlp; yt_dlp.YoutubeDL().extract_info(url)'
+    - 'import boto3; boto3.client("s3", endpoint_url=x)'
+    - |
+      import requests, urllib.parse
+      if not urllib.parse.urlparse(x).netloc: requests.get("https://" + x)
   clean:
+    - 'cache().get(url)'
+    - |
+      import requests
+      from urllib.parse import urljoin, urlparse
+      if not urlparse(x).netloc: requests.get(urljoin("https://a.example/", x))
     - 'import requests; requests.get(f"https://api.example.com/items/{x}", params={"q": url})'
     - |
       import requests
