@@ -71,8 +71,8 @@ func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Cal
 			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing(),
 		}
 		if e.gap.Passes != "" {
-			// A guard is a promise to confine. A narrow gap in it does not excuse input that was never meant to be the whole.
-			flow.Unsure = flow.Unsure || e.gap.IsNarrow && (flow.ByDesign || u.sink != models.SQL)
+			// A guard is a promise to confine.
+			flow.Unsure = flow.Unsure || e.gap.IsNarrow || e.gap.MayBeMeant && flow.ByDesign
 			flow.ByDesign = false
 			flow.Weakspot = e.gap.Passes
 		}

@@ -74,3 +74,12 @@ func optionsOf(call *interp.Call) (options []*value.Object, areKnown bool) {
 func mayHideOptions(arg value.Value) bool {
 	return !arg.Has(value.Text) && arg.Only(value.Unknown, value.External, value.Instance, value.Class) != nil
 }
+
+// keepsToItsBase reports whether a client has been told to put even an absolute URL after its own fixed base.
+func keepsToItsBase(call *interp.Call) bool {
+	options, _ := optionsOf(call)
+	return slices.ContainsFunc(options, func(o *value.Object) bool {
+		setting := o.Fields["allowAbsoluteUrls"]
+		return setting.IsOneConstant() && setting[0].Truth == value.No && !o.Fields["baseURL"].IsTainted()
+	})
+}

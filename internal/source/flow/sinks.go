@@ -36,6 +36,9 @@ func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call)
 		if models.LastOf(call.Name) == "delete" {
 			a.noteEffect(f, catalog.Deletes, call.At, "", direct)
 		}
+		if v.IsTainted() && keepsToItsBase(call) {
+			return
+		}
 		if v.IsTainted() && a.vetsConnections(f, value.Join(call.Args.Value(), call.Receiver.Only(value.External)), 0) {
 			return
 		}

@@ -8,6 +8,8 @@ type Gap struct {
 	Passes string
 	// IsNarrow is set if passing takes more than the right input, or does little harm.
 	IsNarrow bool
+	// MayBeMeant is set if a tool whose job is to take the whole value may leave the gap on purpose.
+	MayBeMeant bool
 }
 
 // example names an input that has a hazard.
@@ -44,8 +46,7 @@ var addressExamples = []example{
 
 // InURL judges a string that may choose the host of a request. isHost tells that it is the URL's whole host.
 func (s Set) InURL(isHost, followsRedirects bool) (gap Gap, isSafe bool) {
-	const loopbackAndLinkLocal = Loopback | LinkLocal
-	testsAddresses := s.Has(KnownAddress) || s.Has(loopbackAndLinkLocal) || s.Has(Loopback|PrivateRange) || s.Has(Computed|NamedAddress)
+	testsAddresses := s.Has(KnownAddress) || s.Has(Computed|NamedAddress) || s.Has(Loopback) && s&(LinkLocal|PrivateRange|NamedAddress) != 0
 	switch {
 	case s.Has(OtherHost), s.Has(Slash) && !isHost, s.Has(Scheme|Authority) && !isHost:
 		return Gap{}, true
@@ -64,7 +65,7 @@ func (s Set) InURL(isHost, followsRedirects bool) (gap Gap, isSafe bool) {
 
 func (s Set) addressGap(followsRedirects bool) Gap {
 	// Arithmetic on an address is not followed, so it is taken to do what the tests that can be seen leave undone.
-	if s.Has(Computed) && s&(Loopback|LinkLocal) != Loopback|LinkLocal && s&PrivateRange == 0 {
+	if s.Has(Computed) && !s.Has(Loopback|LinkLocal) && s&PrivateRange == 0 {
 		s |= IPv4
 	}
 	if s.Has(AnyIPv6) {
@@ -91,13 +92,15 @@ func (s Set) InPath(readsFile bool) (gap Gap, isSafe bool) {
 	case s.Has(Slash), s.Has(DotDot|Absolute) && !s.Has(LeavingFolder), s.Has(LeavingFolder) && (s.Has(Link) || !readsFile):
 		return Gap{}, true
 	case s.Has(LeavingFolder):
-		return Gap{"Its test of the folder resolves no symbolic link, so a link in the folder that points out of it passes.", true}, false
+		gap.Passes = "Its test of the folder resolves no symbolic link, so a link in the folder that points out of it passes."
+		gap.IsNarrow = true
 	case s.Has(DistantFolder):
-		return Gap{"Its prefix test has no separator, so a sibling folder whose name begins the same passes.", true}, false
+		gap.Passes = "Its prefix test has no separator, so a sibling folder whose name begins the same passes."
+		gap.IsNarrow = true
 	case s.Has(ForeignPath) && !s.Has(DotDot):
 		gap.Passes = "It tests the folder without normalising the path, so a path that starts there and climbs out with .. passes."
 	case s.Has(DotDot):
-		gap.Passes = "It refuses .. but not an absolute path."
+		gap = Gap{Passes: "It refuses .. but not an absolute path.", MayBeMeant: true}
 	}
 	return gap, false
 }
@@ -114,10 +117,12 @@ func (s Set) InShell(quote byte) (gap Gap, isSafe bool) {
 		quote == '\'' && s.Has(SingleQuote), quote == '"' && s.Has(DoubleQuote|substitutions):
 		return Gap{}, true
 	case quote == '"' && s.Has(DoubleQuote):
-		gap.Passes = "It cannot close its double quotes, but a shell still runs " + (s | separators | Newline).passing(shellExamples) + " within them."
+		gap.Passes = "A shell still runs " + (s | separators | Newline).passing(shellExamples) + " within the double quotes."
 	case s.Has(Semicolon) && s&(Pipe|Ampersand) != 0:
 		gap.Passes = "The guard does not refuse " + s.passing(shellExamples) + "."
 		gap.IsNarrow = s.Has(separators | substitutions)
+	case s.Has(OtherCommand):
+		gap.Passes = "It tests only the first word, so a second command after an allowed one passes."
 	case s.Has(ShellWords):
 		gap.Passes = "It refuses only listed commands, so any other command passes, and so does a listed one that is spelled differently."
 	}
@@ -133,18 +138,21 @@ func (s Set) InSQL(quote byte) (gap Gap, isSafe bool) {
 	}
 	if s.Has(SQLWords) {
 		// The database's account may well be unable to write.
-		gap = Gap{"It refuses only listed keywords, so a statement or a function that is not on the list passes.", true}
+		gap = Gap{Passes: "It refuses only listed keywords, so a statement or a function that is not on the list passes.", MayBeMeant: true}
 	}
 	return gap, false
 }
 
 // InCode does the same for a program's text.
 func (s Set) InCode(quote byte) (gap Gap, isSafe bool) {
-	if s.Has(CodeSyntax) || quote != 0 && s.Has(quoteHazards[quote]) || s.Has(SingleQuote|DoubleQuote|Backtick|Semicolon|Dollar) {
+	hasNoStrings := s.Has(SingleQuote | DoubleQuote | Backtick | Semicolon | Dollar)
+	switch {
+	case s.Has(CodeSyntax), quote != 0 && s.Has(quoteHazards[quote]), hasNoStrings && s&(Parenthesis|Letters) != 0:
 		return Gap{}, true
-	}
-	if s.Has(CodeWords) {
+	case s.Has(CodeWords):
 		gap.Passes = "It refuses only listed words, so code that builds such a word from parts, or reaches it by another name, passes."
+	case hasNoStrings:
+		gap.Passes = "It lets names and parentheses pass, so code can call any function, and build its strings from numbers."
 	}
 	return gap, false
 }

@@ -25,6 +25,7 @@ const (
 	Slash
 	Newline
 	DotDot
+	Letters
 
 	// These need the string to stand at the start of what the sink gets.
 	LeadingDash
@@ -63,6 +64,7 @@ const (
 	ForeignStart // a host that does not begin like it
 	ForeignEnd   // a host that does not end like it
 	ForeignPath  // a path that, as it is written, does not begin with the allowed folder
+	OtherCommand // a command whose first word is not an allowed one
 	CodeWords
 	ShellWords
 	SQLWords
@@ -142,10 +144,10 @@ var probes = slices.Concat(characters, []probe{
 	{hazard: Absolute, token: "/", sample: "/a"},
 })
 
-// Refused returns the hazards that a test catches. One that also catches a plain word tells nothing.
+// Refused returns the hazards that a test catches. One that also catches a plain word and a number tells nothing.
 func Refused(catches func(sample string) bool) (s Set) {
 	if catches("aaa") {
-		return 0
+		return refusedInNumbers(catches)
 	}
 	s = refusedAddresses(catches)
 	if !catches("a/a") {
@@ -165,6 +167,20 @@ func Refused(catches func(sample string) bool) (s Set) {
 		}
 	}
 	return s | refusedWords(catches)
+}
+
+// refusedInNumbers returns the hazards that a test catches which lets no word pass, but may let a number.
+func refusedInNumbers(catches func(sample string) bool) Set {
+	if catches("111") || !catches("zzz") || !catches("1z1") {
+		return 0
+	}
+	s := Letters
+	for _, p := range probes {
+		if catches(strings.ReplaceAll(p.sample, "a", "1")) && p.hazard != LeadingDash {
+			s |= p.hazard
+		}
+	}
+	return s
 }
 
 // Unequal returns what is ruled out for a string, or each piece of one, that differs from a constant.
@@ -239,6 +255,9 @@ func Replaced(replace func(string) string, earlier Set) (s Set) {
 	}
 	if !strings.Contains(replace("a/../a")+replace("a/....//a")+replace("a/..././a"), "..") {
 		s |= DotDot
+	}
+	if !strings.Contains(replace("zz1zz"), "z") {
+		s |= Letters
 	}
 	if !strings.HasPrefix(replace("--a"), "-") {
 		s |= LeadingDash

@@ -91,6 +91,9 @@ func (p *Pattern) Matched(anchor Anchor) Set {
 			s |= c.hazard
 		}
 	}
+	if !canRepeat(p.tree, 'z') {
+		s |= Letters
+	}
 	if !canRepeat(p.tree, '.') {
 		s |= DotDot
 	}

@@ -82,6 +82,12 @@ func (f *Frame) lookUp(name value.Value, ruledOut hazard.Set, c *Call) value.Val
 	if asksForIPv4(c.Args) {
 		ruledOut |= hazard.IPv6
 	}
+	name = name.Retaint(func(t *taint.Taint) {
+		// A framework may have parsed the URL already, and its host is then a field of the argument.
+		if in := t.Input; !in.IsPiece && in.Name == "host" && in.Parent.Parent != nil {
+			t.Input = f.Inputs.Piece(in.Parent, in.Name)
+		}
+	})
 	f.Learn(name.RulesOut(hazard.NamedAddress | ruledOut))
 	found := f.pieces(name, "addresses").Marked(taint.Hostname | taint.LookedUp)
 	return value.Join(found, f.callUnknown(&Call{At: c.At, Receiver: found, Args: c.Args}))

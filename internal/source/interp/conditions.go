@@ -50,6 +50,7 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 		}
 		return hazard.All
 	})
+	proved = taint.Both(proved, ofWhole(v.Where(isFirstPiece), hazard.OtherCommand))
 	if o := v.First(value.Tainted); o != nil && constant != "" {
 		return taint.Both(proved, f.hooks.Analysis.Matched(f, o.Taint.Input, constant))
 	}
@@ -73,13 +74,14 @@ func unlisted(v value.Value, constants []string) *taint.Facts {
 	return taint.Both(ofValue, startsOtherwise(v, constants))
 }
 
+func isFirstPiece(o *value.Option) bool {
+	return o.Taint != nil && o.Taint.Input.IsPiece && o.Taint.Input.Name == "0"
+}
+
 // startsOtherwise returns what holds for a string whose first character or segment is none of some constants.
 func startsOtherwise(first value.Value, constants []string) (facts *taint.Facts) {
-	for i := range first {
-		t := first[i].Taint
-		if t == nil || !t.Input.IsPiece || t.Input.Name != "0" {
-			continue
-		}
+	for _, o := range first.Where(isFirstPiece) {
+		t := o.Taint
 		if slices.Contains(constants, "-") {
 			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.LeadingDash))
 		}

@@ -77,6 +77,7 @@ examples:
     - 'new (require("vendor").Client)({ baseUrl: url })'
     - 'if (require("private-ip")(new URL(url).hostname)) console.warn("private"); await fetch(url)'
   clean:
+    - 'await require("axios").create({ baseURL: "https://api.example.com", allowAbsoluteUrls: false }).get(x)'
     - 'if (!x.includes("://") && !x.startsWith("//")) await fetch(new URL(x, "https://api.example.com"))'
     - |
       const lookup = (host, options, done) =>
