@@ -13,7 +13,8 @@ var sourceTaint = check{
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
 	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
 		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
-		"plainly meant to be the whole command, path, URL, query or code.",
+		"plainly meant to be the whole command, path, URL, query or code. Where a guard is there but falls short, the finding " +
+		"says what passes it.",
 	rules:     taintRules,
 	onCatalog: checkFlows,
 }

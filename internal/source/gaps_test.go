@@ -256,8 +256,8 @@ const refuses = (address) => address.includes(":") || GUARD;`,
 		name: "fills a block list",
 		helpers: scriptVetting + `
 const list = new net.BlockList();
-for (const [start, bits] of [["0.0.0.0", 8], ["127.0.0.0", 8], ["10.0.0.0", 8], ["172.16.0.0", 12], ["192.168.0.0", 16], ["169.254.0.0", 16]])
-  list.addSubnet(start, bits);
+const networks = [["0.0.0.0", 8], ["127.0.0.0", 8], ["10.0.0.0", 8], ["172.16.0.0", 12], ["192.168.0.0", 16], ["169.254.0.0", 16]];
+for (const [start, bits] of networks) list.addSubnet(start, bits);
 GUARD;
 const refuses = (address) => list.check(address, net.isIPv6(address) ? "ipv6" : "ipv4");`,
 		body: vettedFetch,

@@ -37,7 +37,9 @@ func (a *analysis) dropPreparations(f *interp.Frame, path value.Value, exposed [
 			continue
 		}
 		isUsed := slices.ContainsFunc(path, func(o value.Option) bool { return o.Taint != nil && describe(o.Taint.Input) == flow.Input })
-		isReported := slices.ContainsFunc(exposed, func(e exposure) bool { return describe(e.taint.Input) == flow.Input && !e.gap.IsNarrow })
+		isReported := slices.ContainsFunc(exposed, func(e exposure) bool {
+			return describe(e.taint.Input) == flow.Input && !e.gap.IsNarrow
+		})
 		if isUsed && isOneOf(existenceTests, flow.Call) || isReported && isOneOf(folderMakers, flow.Call) {
 			delete(a.flows, key)
 		}

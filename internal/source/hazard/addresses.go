@@ -80,7 +80,8 @@ func unequalAddress(constant string) (s Set) {
 	}
 	isInNetwork := func(sample string) bool { return network.Contains(netip.MustParseAddr(sample)) }
 	for _, p := range addressProbes {
-		if slices.Contains(p.tokens, strings.TrimSuffix(constant, ".")) || network.IsValid() && slices.ContainsFunc(p.samples, isInNetwork) {
+		isToken := slices.Contains(p.tokens, strings.TrimSuffix(constant, "."))
+		if isToken || network.IsValid() && slices.ContainsFunc(p.samples, isInNetwork) {
 			s |= p.hazard
 		}
 	}

@@ -70,7 +70,9 @@ func TestWordsAreToldFromPunctuation(t *testing.T) {
 }
 
 func TestOnlyAPathOrQueryFixesTheHostBeforeIt(t *testing.T) {
-	for prefix, want := range map[string]bool{"https://a.example/": true, "https://a.example?": true, "https://a.example": false, "http://a:": false} {
+	for prefix, want := range map[string]bool{
+		"https://a.example/": true, "https://a.example?": true, "https://a.example": false, "http://a:": false,
+	} {
 		if got := After(prefix).Has(OtherHost); got != want {
 			t.Errorf("%s: got %v", prefix, got)
 		}

@@ -16,7 +16,10 @@ var wordProbes = []wordProbe{
 	{
 		CodeWords,
 		[]string{"import", "__import__", "eval", "exec", "require", "subprocess", "child_process"},
-		[]string{"import os", "__import__('os').system(q)", "eval(exec(open(os.system(subprocess.q))))", "require('child_process')", "process.env"},
+		[]string{
+			"import os", "__import__('os').system(q)", "eval(exec(open(os.system(subprocess.q))))",
+			"require('child_process')", "process.env",
+		},
 	},
 	{ShellWords, []string{"rm", "sudo", "mkfs", "shutdown"}, []string{"rm -rf /", "sudo mkfs.q", "shutdown"}},
 	{SQLWords, []string{"drop", "delete", "truncate"}, []string{"drop table q", "delete from q", "q; drop table q"}},
@@ -25,7 +28,8 @@ var wordProbes = []wordProbe{
 // refusedWords returns the languages of which a test catches some attack by its words, and not by its punctuation.
 func refusedWords(catches func(sample string) bool) (s Set) {
 	isCaught := func(sample string) bool {
-		return (catches(sample) || catches(strings.ToUpper(sample))) && !catches(withoutWords(sample, 'q')) && !catches(withoutWords(sample, 'Q'))
+		isSeen := catches(sample) || catches(strings.ToUpper(sample))
+		return isSeen && !catches(withoutWords(sample, 'q')) && !catches(withoutWords(sample, 'Q'))
 	}
 	for _, p := range wordProbes {
 		if slices.ContainsFunc(p.samples, isCaught) {

@@ -58,7 +58,8 @@ func (f *Frame) startsWith(v, prefixes value.Value) value.Value {
 
 // mayBeFolder tells a prefix that confines a path from one that asks what kind of path it is, as "/" and "~/" do.
 func mayBeFolder(prefix string) bool {
-	return strings.Contains(prefix, hazard.Hole) || strings.Contains(prefix, "/") && strings.Trim(prefix, "./~") != "" && !strings.Contains(prefix, "://")
+	namesFolder := strings.Contains(prefix, "/") && strings.Trim(prefix, "./~") != "" && !strings.Contains(prefix, "://")
+	return namesFolder || strings.Contains(prefix, hazard.Hole)
 }
 
 // endsWith knows that the end of a host's name fixes its domain, if that end starts with a dot.

@@ -48,7 +48,8 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 // asTemplate returns the text that does what a callback does, if that only puts something around each match.
 func (f *Frame) asTemplate(callback value.Value, at *ir.Node) value.Value {
 	const match = "$&"
-	if returned := f.CallBack(callback, at, value.TextAt(match, at)); returned.IsOneConstant() && strings.Contains(returned[0].Text, match) {
+	returned := f.CallBack(callback, at, value.TextAt(match, at))
+	if returned.IsOneConstant() && strings.Contains(returned[0].Text, match) {
 		return returned
 	}
 	return callback
