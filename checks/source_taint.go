@@ -13,7 +13,8 @@ var sourceTaint = check{
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
 	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
 		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
-		"plainly meant to be the whole command, path, URL, query or code.",
+		"plainly meant to be the whole command, path, URL, query or code. Where a guard is there but falls short, the finding " +
+		"says what passes it.",
 	rules:     taintRules,
 	onCatalog: checkFlows,
 }
@@ -75,6 +76,8 @@ func checkFlows(p *pass) {
 func (p *pass) flowDetail(flow catalog.Flow) string {
 	detail := fmt.Sprintf("%s%s reaches %s unguarded", strings.ToUpper(flow.Input[:1]), p.shown(flow.Input[1:]), p.shown(flow.Call))
 	switch {
+	case flow.Weakspot != "":
+		detail = strings.TrimSuffix(detail, "unguarded") + "past an incomplete guard"
 	case flow.ByDesign:
 		detail += ", seemingly by design"
 	case flow.Unsure:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -38,17 +39,18 @@ func decided(answer, isDefault bool) value.Value {
 
 // listed returns what holds once a value has proved to be one that the program chose. The constant is that one, if known.
 func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
-	proved := v.Proves(func(t *taint.Taint) hazard.Set {
+	proved := proves(v, func(t *taint.Taint) hazard.Set {
 		switch {
 		case t.Is(taint.AddressRange):
-			return hazard.Addresses
+			return hazard.Literals
 		case t.Is(taint.Hostname):
-			return hazard.OtherHost
+			return hazard.ListedHost
 		case t.Is(taint.Ancestor):
-			return hazard.LeavingFolder
+			return contained(t)
 		}
 		return hazard.All
 	})
+	proved = taint.Both(proved, ofWhole(v.Where(isFirstPiece), hazard.OtherCommand))
 	if o := v.First(value.Tainted); o != nil && constant != "" {
 		return taint.Both(proved, f.hooks.Analysis.Matched(f, o.Taint.Input, constant))
 	}
@@ -57,7 +59,7 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 
 // unlisted returns what holds for a value that is none of some constants.
 func unlisted(v value.Value, constants []string) *taint.Facts {
-	return v.Proves(func(t *taint.Taint) (ruledOut hazard.Set) {
+	ofValue := proves(v, func(t *taint.Taint) (ruledOut hazard.Set) {
 		for _, constant := range constants {
 			ruledOut |= hazard.Unequal(constant)
 			if t.Is(taint.InPieces | taint.InWords) {
@@ -67,8 +69,27 @@ func unlisted(v value.Value, constants []string) *taint.Facts {
 				ruledOut |= hazard.OfRange(constant)
 			}
 		}
-		return ruledOut
+		return withoutClimbing(t, ruledOut)
 	})
+	return taint.Both(ofValue, startsOtherwise(v, constants))
+}
+
+func isFirstPiece(o *value.Option) bool {
+	return o.Taint != nil && o.Taint.Input.IsPiece && o.Taint.Input.Name == "0"
+}
+
+// startsOtherwise returns what holds for a string whose first character or segment is none of some constants.
+func startsOtherwise(first value.Value, constants []string) (facts *taint.Facts) {
+	for _, o := range first.Where(isFirstPiece) {
+		t := o.Taint
+		if slices.Contains(constants, "-") {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.LeadingDash))
+		}
+		if slices.Contains(constants, "..") && t.Is(taint.Resolved) {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Contained))
+		}
+	}
+	return facts
 }
 
 // A guard's special cases for Windows, for the root folder and for "allow everything" do not count against it.
@@ -142,11 +163,18 @@ func inputContains(input, sought value.Value) value.Value {
 	if sought.IsTainted() {
 		return value.Verdict(nil, nil)
 	}
-	var absent hazard.Set
+	var absent, present hazard.Set
 	for _, part := range sought.Literals() {
+		present |= hazard.Containing(part)
 		absent |= hazard.Refused(func(sample string) bool { return strings.Contains(sample, part) })
 	}
-	return value.Verdict(input.RulesOutIfMarked(taint.Ancestor, hazard.LeavingFolder), input.RulesOut(absent))
+	ifTrue := proves(input, func(t *taint.Taint) hazard.Set {
+		if t.Is(taint.Ancestor) {
+			return contained(t)
+		}
+		return present
+	})
+	return value.Verdict(ifTrue, proves(input, func(t *taint.Taint) hazard.Set { return withoutClimbing(t, absent) }))
 }
 
 func (f *Frame) containsInput(holder, members, input value.Value) value.Value {
@@ -173,24 +201,19 @@ func constantsIn(v value.Value) []string {
 	return texts
 }
 
-// comparedWithRanges returns what holds once the hosts at hand have been held against a table of private ranges. The
-// arithmetic on the way is not followed.
-func (f *Frame) comparedWithRanges(table value.Value) (proved *taint.Facts) {
-	if !f.Scope.CarriesTaint() {
+// hasNodeType tests a node of the input's syntax tree, and returns nil for any other value. Code that goes on only with
+// the nodes of a long list allows just those. Code that goes on without some nodes has a list of what is forbidden.
+func (f *Frame) hasNodeType(node, types value.Value) value.Value {
+	const shortestAllowList = 4
+	if !slices.ContainsFunc(node, func(o value.Option) bool { return o.IsMarked(taint.SyntaxTree) }) {
 		return nil
 	}
-	var listed hazard.Set
-	for _, row := range f.Elements(table.Only(value.List)) {
-		cells := row.Value()
-		if row.Kind == value.List || row.Kind == value.Record {
-			cells = f.JoinAll(row.Object.Contents())
-		}
-		for _, constant := range constantsIn(cells.Only(value.Text, value.External)) {
-			listed |= hazard.Unequal(constant)
-		}
+	listed := value.Join(types.Only(value.External), f.Elements(types.Only(value.List)))
+	if slices.ContainsFunc(listed, func(o value.Option) bool { return strings.HasPrefix(models.LastOf(o.Text), "Import") }) {
+		return value.Verdict(nil, ofWhole(node, hazard.CodeWords))
 	}
-	for _, v := range f.Scope.Fields {
-		proved = taint.Both(proved, v.RulesOutIfMarked(taint.Hostname, listed))
+	if len(listed) >= shortestAllowList {
+		return value.Verdict(ofWhole(node, hazard.CodeSyntax), nil)
 	}
-	return proved
+	return value.Verdict(nil, nil)
 }

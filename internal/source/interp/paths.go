@@ -33,6 +33,14 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 	return value.Join(f.concat(at, texts...), taints)
 }
 
+// resolvePath makes a path absolute. A library's function joins its arguments first.
+func (f *Frame) resolvePath(path value.Value, c *Call) value.Value {
+	if c.Receiver.Has(value.External) && len(c.Args.Items) > 0 {
+		path = f.joinPath(c.At, c.Args.Items, false)
+	}
+	return path.Marked(taint.Resolved)
+}
+
 func placeInFolder(t *taint.Taint, at *ir.Node, staysWithin bool) {
 	t.Marks &^= taint.Resolved | taint.Relative
 	t.Marks |= taint.Embedded | taint.InPath
@@ -49,6 +57,25 @@ func (f *Frame) parentFolder(v value.Value) value.Value {
 	resolved := paths.Where(func(o *value.Option) bool { return o.Taint.Is(taint.Resolved) })
 	others := paths.Where(func(o *value.Option) bool { return !o.Taint.Is(taint.Resolved) })
 	return value.Join(resolved.Marked(taint.Ancestor), f.pieces(others, "folder")).OrAnything()
+}
+
+// contained returns what is ruled out for a path that has proved to lie within a folder.
+func contained(t *taint.Taint) hazard.Set {
+	switch {
+	case !t.Is(taint.Resolved):
+		return hazard.ForeignPath
+	case t.Is(taint.CommonStart):
+		return hazard.ForeignPath | hazard.DistantFolder
+	}
+	return hazard.Contained
+}
+
+// withoutClimbing adds that a path from a folder which has no ".." stays within that folder.
+func withoutClimbing(t *taint.Taint, ruledOut hazard.Set) hazard.Set {
+	if t.Is(taint.Relative) && ruledOut.Has(hazard.DotDot) {
+		return ruledOut | hazard.Contained
+	}
+	return ruledOut
 }
 
 // joinURL resolves a reference, which names its own host if the caller wrote the start of it.

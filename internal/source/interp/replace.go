@@ -18,6 +18,9 @@ type replacement struct {
 // replace tries the replacement on attacks, to see which of them survive it.
 func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 	const maxReplacementBytes, maxRewrittenBytes, stepsPerTrial = 64, 4096, 20
+	if r.with.Is(value.Function) && r.sought.Is(value.Pattern) && v.IsTainted() {
+		r.with = f.asTemplate(r.with, at)
+	}
 	if r.with.IsTainted() || r.with.Has(value.Function) {
 		return f.replaceWithInput(v, at, r)
 	}
@@ -29,6 +32,9 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 	if o := v.First(value.Tainted); o != nil {
 		f.steps -= stepsPerTrial
 		removed = hazard.Replaced(rewrite, o.Taint.RuledOut)
+		if o.Taint.Is(taint.Hostname) && rewrite("::ffff:127.0.0.1") == "127.0.0.1" {
+			f.Learn(v.RulesOut(hazard.Mapped))
+		}
 	}
 	rewritten := respelled(v, func(s string) string {
 		if len(s) > maxRewrittenBytes {
@@ -37,6 +43,16 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 		return rewrite(s)
 	})
 	return rewritten.Sanitised(removed)
+}
+
+// asTemplate returns the text that does what a callback does, if that only puts something around each match.
+func (f *Frame) asTemplate(callback value.Value, at *ir.Node) value.Value {
+	const match = "$&"
+	returned := f.CallBack(callback, at, value.TextAt(match, at))
+	if returned.IsOneConstant() && strings.Contains(returned[0].Text, match) {
+		return returned
+	}
+	return callback
 }
 
 // replaceWithInput follows a replacement that is input, or a callback that may return some.

@@ -9,11 +9,12 @@ const (
 	Keeps       Act = "keeps"        // returns it
 	Passes      Act = "passes"       // may return it
 	Derives     Act = "derives"      // returns something computed from it
-	Guesses     Act = "guesses"      // may return a part of it
+	Guesses     Act = "guesses"      // reads it as code, and returns its syntax tree
 	Reads       Act = "reads"        // returns the text of the file that it names
 	Parses      Act = "parses"       // reads it as JSON or YAML
 	Serialises  Act = "serialises"   // writes it as a quoted literal
 	Decodes     Act = "decodes"      // may bring back characters that guards had ruled out
+	EscapesURL  Act = "escapes-url"  // escapes its slashes too, unless the second argument keeps them
 	Formats     Act = "formats"      // fills its % fields
 	MakesQuery  Act = "makes-query"  // takes it for SQL
 	SplitsWords Act = "splits-words" // splits it as a shell does
@@ -33,6 +34,28 @@ const (
 	ResolvesURL Act = "resolves-url" // does the same, against a base if a second argument gives one
 	JoinsURL    Act = "joins-url"    // resolves the second argument against it
 	NamesRange  Act = "names-range"  // names the range that it, an address, lies in
+)
+
+// Acts that keep a path within a folder.
+const (
+	FollowsLinks  Act = "follows-links"   // makes it absolute, and resolves the symbolic links in it
+	SeesLinks     Act = "sees-links"      // tells whether it is a symbolic link
+	LiesWithin    Act = "lies-within"     // tests whether it, as it is written, lies within a folder
+	MustLieWithin Act = "must-lie-within" // throws unless it does
+	SharesStart   Act = "shares-start"    // returns the characters that it and other paths begin with
+)
+
+// Acts on hosts and addresses. The first three also rule out what the model's RulesOut names.
+const (
+	LooksUp       Act = "looks-up"       // resolves it to addresses
+	ParsesAddress Act = "parses-address" // reads it as an address, and throws for a name
+	Computes      Act = "computes"       // makes numbers of it, if it is an address
+	TellsVersion  Act = "tells-version"  // tells whether it is an address, and of which version
+	FindsPrivate  Act = "finds-private"  // tests whether it is a private address
+	FindsPublic   Act = "finds-public"   // tests whether it is a public one
+	FindsListed   Act = "finds-listed"   // tests whether it lies in a network that the receiver was configured with
+	SetsHost      Act = "sets-host"      // makes it the host of the receiver, a URL
+	Configures    Act = "configures"     // adds it to the receiver's settings
 )
 
 // Acts on collections.

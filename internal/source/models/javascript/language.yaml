@@ -22,6 +22,7 @@ models:
   - guard: "true"
     rules-out: [all]
     calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
+  - {guard: "false", rules-out: [all], calls: [isNaN]}
   - {acts: compiles, calls: [RegExp]}
   - {acts: makes-list, calls: [Set, "Array.{from,of}"]}
   - {acts: makes-record, calls: [Map, WeakMap, Object.fromEntries, Object.create]}
@@ -53,5 +54,5 @@ examples:
     - 'require("child_process").exec(`sleep ${Number(x)}`)'
     - 'if (!new Set(["a", "b"]).has(x)) throw new Error(); require("child_process").exec("du " + x)'
     - 'require("child_process").exec("du " + ({ a: "/a", b: "/b" })[x])'
-    - 'if ([";", "&", "|", "$", "`"].some((c) => x.includes(c))) return; require("child_process").exec("du " + x)'
+    - 'if ([";", "&", "|", "$", "`", "\n"].some((c) => x.includes(c))) return; require("child_process").exec("du " + x)'
     - 'if (typeof x !== "number") return; require("child_process").exec("sleep " + x)'
