@@ -14,12 +14,23 @@ var connectionMethods = []string{"handle_async_request", "handle_request", "send
 
 // vetsConnections reports whether a request's options, or its client's, hold code that refuses private addresses.
 func (a *analysis) vetsConnections(f *interp.Frame, v value.Value, depth int) bool {
+	return a.holdsVetting(f, v, depth, map[visit]bool{})
+}
+
+// visit keeps a search from going into an object once for each way that leads there.
+type visit struct {
+	object *value.Object
+	depth  int
+}
+
+func (a *analysis) holdsVetting(f *interp.Frame, v value.Value, depth int, seen map[visit]bool) bool {
 	const maxDepth = 8
 	return depth < maxDepth && slices.ContainsFunc(v, func(o value.Option) bool {
 		f.Spend(1)
-		if o.Object == nil || f.IsExhausted() {
+		if o.Object == nil || seen[visit{o.Object, depth}] || f.IsExhausted() {
 			return false
 		}
+		seen[visit{o.Object, depth}] = true
 		switch o.Kind {
 		case value.Class, value.Module:
 			return false
@@ -28,10 +39,10 @@ func (a *analysis) vetsConnections(f *interp.Frame, v value.Value, depth int) bo
 			return !isRequestCallback && a.testsAddresses(f, &o)
 		case value.Instance:
 			return slices.ContainsFunc(connectionMethods, func(name string) bool {
-				return a.vetsConnections(f, f.Attribute(&o, name, o.Object.Site).Only(value.Function), maxDepth-1)
+				return a.holdsVetting(f, f.Attribute(&o, name, o.Object.Site).Only(value.Function), maxDepth-1, seen)
 			})
 		case value.External:
-			if client := o.Object.Receiver; client != nil && client.Object != nil && a.vetsConnections(f, client.Value(), depth+1) {
+			if client := o.Object.Receiver; client != nil && client.Object != nil && a.holdsVetting(f, client.Value(), depth+1, seen) {
 				return true
 			}
 		}
@@ -40,7 +51,7 @@ func (a *analysis) vetsConnections(f *interp.Frame, v value.Value, depth int) bo
 			// It never sees the first request.
 			held = slices.DeleteFunc(held, func(other value.Option) bool { return other.Object == hook.Object })
 		}
-		return a.vetsConnections(f, held, depth+1)
+		return a.holdsVetting(f, held, depth+1, seen)
 	})
 }
 
