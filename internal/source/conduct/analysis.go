@@ -50,6 +50,8 @@ const (
 	stepsPerNode = 40
 	maxNesting   = 8
 	maxCallDepth = 24
+	// maxStack counts the nodes under evaluation, through all calls and imports.
+	maxStack = 12_000
 )
 
 // unit is a piece of code, with where it stands.
@@ -98,6 +100,7 @@ type circumstances struct {
 	steps  int
 	// depth counts calls, nesting the code within strings, and branches the conditions around the current statement.
 	depth, nesting, branches int
+	stack                    int
 	// lead are the steps that led here: a file that was started, a text that was decoded.
 	lead []catalog.Step
 	// isConcealed is set within decoded code, and planted names the place that the code is being written to.

@@ -36,7 +36,18 @@ func (a *analysis) eval(n *ir.Node, in *scope) *value {
 	if n == nil || a.steps <= 0 {
 		return unknown()
 	}
+	if a.stack == maxStack {
+		a.steps = 0
+		return unknown()
+	}
 	a.steps--
+	a.stack++
+	v := a.evalNode(n, in)
+	a.stack--
+	return v
+}
+
+func (a *analysis) evalNode(n *ir.Node, in *scope) *value {
 	switch n.Op {
 	case ir.Text, ir.Number:
 		return a.withHoles(text(n.Text), n)

@@ -37,6 +37,10 @@ func (f *Frame) evalCall(n *ir.Node) value.Value {
 	if f.isDead {
 		return nil
 	}
+	f.chargeForTexts(callee)
+	for _, arg := range c.Args.Items {
+		f.chargeForTexts(arg)
+	}
 	if !isMethod {
 		return f.Call(callee, c).OrAnything()
 	}
@@ -45,6 +49,14 @@ func (f *Frame) evalCall(n *ir.Node) value.Value {
 		f.noteCollectedError(target, callee, c.Args.Argument(0))
 	}
 	return f.callMethod(callee, method, c).OrAnything()
+}
+
+// chargeForTexts is for a call that may read its texts from end to end.
+func (e *Engine) chargeForTexts(v value.Value) {
+	const bytesPerStep = 128
+	for i := range v {
+		e.steps -= len(v[i].Text) / bytesPerStep
+	}
 }
 
 // noteCollectedError follows a validator that collects its errors: where the list is still empty, none was found.

@@ -96,6 +96,8 @@ func (f *Frame) evalEach(nodes []*ir.Node) []value.Value {
 }
 
 func (f *Frame) binary(n *ir.Node, left, right value.Value) value.Value {
+	f.chargeForTexts(left)
+	f.chargeForTexts(right)
 	switch n.Op {
 	case ir.Add:
 		return f.add(n, left, right)
