@@ -9,7 +9,7 @@ import (
 // Each phase has baseSteps, and stepsPerNode for each node of the code, up to maxSteps.
 const (
 	baseSteps    = 6_000_000
-	stepsPerNode = 50
+	stepsPerNode = 80
 	maxSteps     = 24_000_000
 )
 
