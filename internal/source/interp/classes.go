@@ -50,7 +50,8 @@ func (f *Frame) callOn(self *value.Object, method *value.Option, at *ir.Node) {
 // Lineage returns an object, its class and that class's bases, the nearest first.
 func (e *Engine) Lineage(o *value.Object) []*value.Object {
 	const maxLength = 64
-	line := []*value.Object{o}
+	const usualLength = 4
+	line := append(make([]*value.Object, 0, usualLength), o)
 	for i := 0; i < len(line) && len(line) < maxLength; i++ {
 		for _, base := range line[i].Bases {
 			if base.Kind == value.Class && !slices.Contains(line, base.Object) {

@@ -32,6 +32,10 @@ type Engine struct {
 	value.Heap
 	Inputs taint.Inputs
 
+	// lastModels are those of lastLanguage, which the next frame most likely has too.
+	lastLanguage *ir.Language
+	lastModels   *models.Set
+
 	project Project
 	hooks   Hooks
 	budget

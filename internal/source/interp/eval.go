@@ -35,8 +35,10 @@ func (f *Frame) evalNode(n *ir.Node) value.Value {
 	case ir.Number:
 		isZero := strings.Trim(n.Text, "0.") == ""
 		return value.Value{{Kind: value.Number, Text: n.Text, At: n, Truth: value.TruthOf(!isZero)}}
-	case ir.True, ir.False:
-		return value.Value{value.Bool(n.Op == ir.True)}
+	case ir.True:
+		return value.True
+	case ir.False:
+		return value.False
 	case ir.Nothing:
 		return value.None
 	case ir.Pattern:
@@ -156,6 +158,10 @@ func (f *Frame) Collect(site *ir.Node, parts []*ir.Node) *value.Object {
 	for _, part := range parts {
 		switch part.Op {
 		case ir.Field:
+			if name := part.Args[0]; name.Op == ir.Text {
+				all.Set(name.Text, f.Eval(part.Args[1]).OrAnything())
+				continue
+			}
 			key := f.Eval(part.Args[0])
 			v := f.Eval(part.Args[1]).OrAnything()
 			if key.IsOneConstant() {
@@ -168,6 +174,9 @@ func (f *Frame) Collect(site *ir.Node, parts []*ir.Node) *value.Object {
 		case ir.SpreadFields:
 			f.MergeRecords(all, f.Eval(part.Args[0]))
 		default:
+			if all.Items == nil {
+				all.Items = make([]value.Value, 0, min(len(parts), value.MaxItems))
+			}
 			all.Push(f.Eval(part).OrAnything())
 		}
 	}

@@ -46,7 +46,10 @@ func (e *Engine) NewFrame(scope *value.Object) *Frame {
 }
 
 func (e *Engine) newFrameIn(scope *value.Object, language *ir.Language) *Frame {
-	return &Frame{Engine: e, Scope: scope, Models: models.Of(language), language: language, rounds: 1}
+	if language != e.lastLanguage {
+		e.lastLanguage, e.lastModels = language, models.Of(language)
+	}
+	return &Frame{Engine: e, Scope: scope, Models: e.lastModels, language: language, rounds: 1}
 }
 
 // FrameAt returns a frame in the scope of a node's module.
@@ -77,7 +80,10 @@ func (f *Frame) Lookup(name string) value.Value {
 		if v := scope.Fields[name]; v != nil {
 			return f.Settle(v)
 		}
-		if v := f.inherited(scope, name, 0); v != nil && f.language.ImportAllBindsNames {
+		if scope.Bases == nil || !f.language.ImportAllBindsNames {
+			continue
+		}
+		if v := f.inherited(scope, name, 0); v != nil {
 			return v
 		}
 	}
@@ -88,6 +94,10 @@ func (f *Frame) Lookup(name string) value.Value {
 }
 
 func (f *Frame) declare(name string, v value.Value) {
+	if f.trail == nil {
+		const usualLength = 4
+		f.trail = make([]binding, 0, usualLength)
+	}
 	f.trail = append(f.trail, binding{name: name, value: f.Scope.Fields[name]})
 	f.Scope.Set(name, v)
 }

@@ -10,8 +10,12 @@ import (
 // Object is anything on the heap: a record, a list, an instance, a class, a closure, a scope, or the arguments of a call.
 type Object struct {
 	// ID is greater for an object that was made later.
-	ID   int
-	Kind Kind
+	ID        int
+	Kind      Kind
+	IsTainted bool
+	// lastSearch is the last search that came by, and searchedDepth how deep it looked. They stand here to fill a gap.
+	searchedDepth uint8
+	lastSearch    int32
 	// Site is where it was made.
 	Site *ir.Node
 
@@ -22,8 +26,7 @@ type Object struct {
 	// Rest is what it holds under keys that are not known, and Keys what those may be.
 	Rest, Keys Value
 	// Version counts its changes, so that a summary made before one is not used after it.
-	Version   int
-	IsTainted bool
+	Version int
 
 	// Bases are a class's bases, an instance's class, or the modules whose names a module takes over.
 	Bases Value
@@ -43,8 +46,6 @@ type Object struct {
 	Validators map[string]Value
 
 	joined *joinedContents
-	// lastSearch is the last search that came by, and searchedDepth how deep it looked.
-	lastSearch, searchedDepth int32
 }
 
 // Visit reports whether a numbered search has yet to look this deep into the object, and notes that it now does.
@@ -52,7 +53,7 @@ func (o *Object) Visit(search int32, depth int) bool {
 	if o.lastSearch == search && int(o.searchedDepth) >= depth {
 		return false
 	}
-	o.lastSearch, o.searchedDepth = search, int32(depth)
+	o.lastSearch, o.searchedDepth = search, uint8(depth)
 	return true
 }
 
@@ -77,6 +78,7 @@ func (h *Heap) NewRecord(site *ir.Node) *Object { return h.NewObject(Record, sit
 // NewList returns a list, which may also serve as the arguments of a call.
 func (h *Heap) NewList(site *ir.Node, items ...Value) *Object {
 	list := h.NewObject(List, site)
+	list.Items = slices.Grow(list.Items, min(len(items), MaxItems))
 	for _, item := range items {
 		list.Push(item)
 	}
