@@ -8,7 +8,7 @@ import (
 // A run of a function is strained once it has taken strainSteps, and strainStepsPerNode for each of its nodes. That happens
 // where a variable may be any row of a large table, and each look into it goes through them all.
 const (
-	strainSteps        = 15_000
+	strainSteps        = 50_000
 	strainStepsPerNode = 20
 	maxStrainedObjects = 12
 )
