@@ -17,7 +17,6 @@ type summary struct {
 	facts        *taint.Facts
 	neverReturns bool
 	throws       bool
-	isStrained   bool
 	sinksReached int
 	effects      Effects
 }
@@ -56,8 +55,6 @@ func newMemo() memo {
 // isSpent keeps the work in step with the program's size: past a few summaries, only a cheap function gets more.
 func (u usage) isSpent(isGivenInput, isSettingUp bool) bool {
 	switch {
-	case u.runs >= 2 && u.last.isStrained:
-		return true
 	case isGivenInput:
 		return u.runs >= 4 && u.steps > 12_000
 	case isSettingUp:
@@ -231,7 +228,6 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 		result:       run.result,
 		neverReturns: run.exits == nil,
 		throws:       run.throws > 0,
-		isStrained:   f.steps < run.strainedAt,
 		sinksReached: f.sinksReached - sinksReached,
 		effects:      f.hooks.Analysis.EndEffects(),
 	}

@@ -27,8 +27,10 @@ var (
 	// Unset is a setting that has not been given.
 	Unset = Value{{Kind: Nothing, Truth: No, IsDefault: true}}
 
-	// True and False are the booleans.
-	True, False = Value{Bool(true)}, Value{Bool(false)}
+	// True is the boolean.
+	True = Value{Bool(true)}
+	// False is the other.
+	False = Value{Bool(false)}
 
 	eitherAnswer = Value{Bool(true), Bool(false)}
 )

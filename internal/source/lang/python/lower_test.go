@@ -45,9 +45,10 @@ func TestNoSyntaxHidesACall(t *testing.T) {
 
 // FuzzLower looks for trees that the lowering does not expect.
 func FuzzLower(f *testing.F) {
-	f.Add("@a\nclass B(c):\n  d: e = [f for f in g if h]\n  def i(j, *k): raise\nmatch a:\n  case B(c) | 1: del a\nwith a as (b, *c): d += f'{e}'")
+	f.Add("@a\nclass B(c):\n  d: e = [f for f in g if h]\n  def i(j, *k): raise")
+	f.Add("match a:\n  case B(c) | 1: del a\nwith a as (b, *c): d += f'{e}'")
 	f.Add("from . import *\ntry:\n  a[1:], b = {**c}, lambda d=1: (yield)\nexcept E as e: pass\nelse: print a\nwhile a <= b: ...")
-	f.Fuzz(func(t *testing.T, program string) {
+	f.Fuzz(func(_ *testing.T, program string) {
 		if module, err := newParser().Lower("a.py", []byte(program)); err == nil {
 			calls(module.Body.Body)
 		}

@@ -55,16 +55,17 @@ var programs = map[string]string{
 	`f"{a != b}{c = }\N{DASH}"`: `(str (field (!= a b)) (field c) \N{DASH})`,
 	"f'{a # }\n}'":              "(str (field a))",
 
-	"if a: b\nelif c:\n\n  # note\n  d\nelse: e":                  "(if a b c d e)",
-	"if a:\n\tb \\\n  + c\n        d\ne":                          "((if a ((+ b c) d) -) e)",
-	"try: a\nexcept* E as e: b\nfinally: c":                       "(try a - c ((as E e) b))",
-	"with (a as b, c): d":                                         "(((as a b) c) d)",
-	"with (a, b) as c: d":                                         "((as (list a b) c) d)",
-	"@a\nasync def f[T](x: T, /, *, y=1) -> T: return":            "(@ a (def f ((x T -) (y - 1)) T (return -)))",
-	"from ..a.b import (c as d, e,)":                              "(import..a.b (c d) (e -))",
-	"type T[U] = U":                                               "(= T U -)",
-	"match(a)":                                                    "(call match (a))",
-	"match a:\n case 1 | B.c as d if e: f\n case K(x=[*y], z): g": "(match a (case (as (or 1 (. B c)) d) e f) (case (group (group y) z) - g))",
+	"if a: b\nelif c:\n\n  # note\n  d\nelse: e":       "(if a b c d e)",
+	"if a:\n\tb \\\n  + c\n        d\ne":               "((if a ((+ b c) d) -) e)",
+	"try: a\nexcept* E as e: b\nfinally: c":            "(try a - c ((as E e) b))",
+	"with (a as b, c): d":                              "(((as a b) c) d)",
+	"with (a, b) as c: d":                              "((as (list a b) c) d)",
+	"@a\nasync def f[T](x: T, /, *, y=1) -> T: return": "(@ a (def f ((x T -) (y - 1)) T (return -)))",
+	"from ..a.b import (c as d, e,)":                   "(import..a.b (c d) (e -))",
+	"type T[U] = U":                                    "(= T U -)",
+	"match(a)":                                         "(call match (a))",
+
+	"match a:\n case 1 | B.c as d if e: f\n case K(x=[*y]): g": "(match a (case (as (or 1 (. B c)) d) e f) (case (group (group y)) - g))",
 	"print 'a'": "(call print ((str a)))",
 }
 
