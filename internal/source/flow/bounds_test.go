@@ -147,6 +147,20 @@ func TestStoredInputReachesAnEarlierTool(t *testing.T) {
 	}
 }
 
+func TestAHandlerMadeInALoopSeesOnlyItsOwnRound(t *testing.T) {
+	result := analysePython(t, `
+def harmless(a): return a
+def risky(a): os.system('ls ' + a)
+for name, work in [('first', harmless), ('second', risky), ('third', harmless)]:
+    def handler(a: str):
+        return work(a)
+    mcp.tool(name=name)(handler)
+`)
+	if len(result.Flows) != 1 || result.Flows[0].Name != "second" || result.Flows[0].Others != nil {
+		t.Errorf("got %+v", result.Flows)
+	}
+}
+
 func BenchmarkAnalyse(b *testing.B) {
 	modules := pythonServer(b, ordinaryTools(500))
 	for b.Loop() {

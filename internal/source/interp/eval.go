@@ -195,6 +195,9 @@ func (f *Frame) closure(n *ir.Node) value.Value {
 		closure.Owner = f.Scope
 		closure.Outer = f.Scope.Outer
 	}
+	if f.isSettingUp && f.rounds > 1 {
+		f.closures = append(f.closures, closure)
+	}
 	if f.isSettingUp && !f.defined[n.Func] {
 		f.defined[n.Func] = true
 		f.unvisited = append(f.unvisited, closure)

@@ -31,6 +31,8 @@ type Frame struct {
 	blocks []*block
 	// rounds is how often the loops around the current statement repeat it.
 	rounds int
+	// closures are those that loops have made while the program sets up.
+	closures []*value.Object
 	// strainedAt is the value of steps below which the run has cost far more than its size explains, its calls aside.
 	strainedAt int
 }
