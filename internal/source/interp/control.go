@@ -106,9 +106,8 @@ func (f *Frame) loop(n *ir.Node) {
 	collection := f.Eval(n.Args[0])
 	exits := len(f.exits) + f.throws
 	before := f.facts
-	own := map[string]bool{}
 	f.repeat(f.roundsOver(collection), func(element value.Value) {
-		taken := f.tryStatement(nil, func() { f.loopRound(n, element, own) })
+		taken := f.tryStatement(nil, func() { f.loopRound(n, element) })
 		skipped := outcome{facts: before}
 		if !taken.isDead {
 			taken.facts = taken.facts.WithSettings(before.Settings())
@@ -124,14 +123,14 @@ func (f *Frame) loop(n *ir.Node) {
 }
 
 // loopRound runs a loop's body for one element, and once more if that has left input for the next round to use.
-func (f *Frame) loopRound(n *ir.Node, element value.Value, own map[string]bool) {
+func (f *Frame) loopRound(n *ir.Node, element value.Value) {
 	mark := len(f.trail)
 	body := func() {
 		made := len(f.closures)
 		f.declare(n.Text, element)
 		f.Eval(n.Args[1])
 		if f.isSettingUp && f.rounds > 1 {
-			f.keepRound(f.trail[mark:], f.closures[made:], own)
+			f.keepRound(f.trail[mark:], f.closures[made:])
 		}
 	}
 	f.runBlock(&block{isLoop: true}, body)
@@ -143,12 +142,15 @@ func (f *Frame) loopRound(n *ir.Node, element value.Value, own map[string]bool) 
 }
 
 // keepRound gives the closures of one round that round's variables. Each handler that a loop registers would otherwise see
-// those of all rounds, and do the work of all the others. own collects the names that the loop has brought into being.
-func (f *Frame) keepRound(changes []binding, closures []*value.Object, own map[string]bool) {
+// those of all rounds, and do the work of all the others.
+func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
 	f.steps -= (len(changes) + len(closures)) / optionsPerStep
+	if f.loopVariables == nil {
+		f.loopVariables = map[string]bool{}
+	}
 	for _, old := range changes {
 		if old.value == nil {
-			own[old.name] = true
+			f.loopVariables[old.name] = true
 		}
 	}
 	if len(closures) == 0 {
@@ -157,7 +159,7 @@ func (f *Frame) keepRound(changes []binding, closures []*value.Object, own map[s
 	round := f.NewObject(value.Function, f.Scope.Site)
 	round.Code, round.Outer = f.Scope.Code, f.Scope
 	for _, old := range changes {
-		if v := f.Scope.Fields[old.name]; own[old.name] && v != nil {
+		if v := f.Scope.Fields[old.name]; f.loopVariables[old.name] && v != nil {
 			round.Set(old.name, v)
 		}
 	}

@@ -31,8 +31,9 @@ type Frame struct {
 	blocks []*block
 	// rounds is how often the loops around the current statement repeat it.
 	rounds int
-	// closures are those that loops have made while the program sets up.
-	closures []*value.Object
+	// closures and loopVariables are those that loops have made while the program sets up.
+	closures      []*value.Object
+	loopVariables map[string]bool
 	// strainedAt is the value of steps below which the run has cost far more than its size explains, its calls aside.
 	strainedAt int
 }
