@@ -122,11 +122,11 @@ func (b *budget) Cutoffs() []Cutoff { return b.cutoffs }
 // Expect says how many pieces of work are still to come, so that steps are kept for them.
 func (b *budget) Expect(pieces int) { b.waiting = pieces }
 
-// share returns the steps that the next piece of work may take: half of what is left above a reserve, or else twice an
+// share returns the steps that the next piece of work may take: most of what is left above a reserve, or else twice an
 // equal part of what is left. So costly pieces, however many, leave something for each of the others.
 func (b *budget) share() int {
 	reserve := b.total / 4
-	return min(max((b.left-reserve)/2, 2*b.left/(b.waiting+1)), b.left/2)
+	return min(max((b.left-reserve)*2/3, 2*b.left/(b.waiting+1)), b.left/2)
 }
 
 // Bounded does one piece of work within its share of the budget. Work that runs out of steps or time, or panics, is a Cutoff.
