@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -14,6 +15,9 @@ func (f *Frame) act(model *models.Model, c *Call) value.Value {
 	subject := f.Selected(model, c).OrAnything()
 	groups := []func(models.Act, value.Value, *Call) value.Value{
 		f.actOnText, f.actOnLocation, f.actOnCollection, f.actOnFunction, f.actOnProgram,
+	}
+	if result := f.actOnAddress(model, subject, c); result != nil {
+		return result
 	}
 	for _, group := range groups {
 		if result := group(model.Acts, subject, c); result != nil || f.isDead {
@@ -36,7 +40,7 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 	case models.Parses:
 		return f.parsed(v, c.At)
 	case models.Guesses:
-		return f.pieces(v, "tree").Marked(taint.Guessed).OrAnything()
+		return f.pieces(v, "tree").Marked(taint.Guessed | taint.SyntaxTree).OrAnything()
 	case models.Passes:
 		return value.Join(v.Only(value.Tainted, value.Record), value.Anything)
 	case models.MakesQuery:
@@ -48,6 +52,10 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 		return f.decode(v)
 	case models.Serialises:
 		return f.serialise(v, c)
+	case models.EscapesURL:
+		if kept := c.Args.Argument(1, "safe"); kept.IsOneConstant() && !strings.Contains(kept[0].Text, "/") {
+			return v.Taints().Sanitised(hazard.Names["url-syntax"] | hazard.Names["quotes"] | hazard.Slash).OrAnything()
+		}
 	case models.Formats:
 		return f.percentFormat(c.At, v, c.Args.From(1).Value())
 	case models.SplitsWords:
@@ -71,21 +79,32 @@ func (f *Frame) actOnLocation(act models.Act, v value.Value, c *Call) value.Valu
 	case models.JoinsWithin:
 		return f.joinPath(c.At, c.Args.Items, true).Marked(taint.Resolved)
 	case models.Resolves:
-		if c.Receiver.Has(value.External) && len(c.Args.Items) > 0 {
-			v = f.joinPath(c.At, c.Args.Items, false)
-		}
-		return v.Marked(taint.Resolved)
+		return f.resolvePath(v, c)
+	case models.FollowsLinks:
+		f.Learn(ofWhole(v, hazard.Link))
+		return f.resolvePath(v, c).Sanitised(hazard.Link)
+	case models.SeesLinks:
+		f.Learn(ofWhole(v, hazard.Link))
+		return value.Anything
+	case models.LiesWithin:
+		return value.Verdict(proves(v, contained), nil)
+	case models.MustLieWithin:
+		f.Learn(proves(v, contained))
+		f.throws++
+		return value.Join(f.pieces(v, "relative"), value.Anything)
+	case models.SharesStart:
+		return f.parentFolder(v).Marked(taint.CommonStart)
 	case models.Relates:
 		return v.Marked(taint.Resolved | taint.Relative)
 	case models.Climbs:
 		return f.parentFolder(v)
 	case models.ParsesURL:
-		return v.Marked(taint.ParsedURL)
+		return f.parsedURL(v)
 	case models.ResolvesURL:
 		if base := c.Args.Argument(1); base != nil {
 			v = joinURL(base, v)
 		}
-		return v.Marked(taint.ParsedURL)
+		return f.parsedURL(v)
 	case models.NamesRange:
 		return f.pieces(v, "range").Marked(taint.AddressRange).OrAnything()
 	case models.JoinsURL:
@@ -183,8 +202,14 @@ func (f *Frame) actOnProgram(act models.Act, v value.Value, c *Call) value.Value
 	case models.TestsTruth:
 		return asBoolean(v)
 	case models.TestsType:
+		if verdict := f.hasNodeType(v, c.Args.Argument(1)); verdict != nil {
+			return verdict
+		}
 		return hasType(v, c.Args.Argument(1))
 	case models.Gets:
+		if method := f.requestMethod(v, c.Args.Argument(1), c.At); method != nil {
+			return method
+		}
 		found := f.index(v, c.Args.Argument(1).OrAnything(), c.At)
 		if fallback := c.Args.Argument(2); fallback != nil && (found.Has(value.Unknown) || found.Has(value.Nothing)) {
 			return value.Join(found, fallback)

@@ -9,13 +9,14 @@ import (
 // Each phase has baseSteps, and stepsPerNode for each node of the code, up to maxSteps.
 const (
 	baseSteps    = 6_000_000
-	stepsPerNode = 50
+	stepsPerNode = 80
 	maxSteps     = 24_000_000
 )
 
 // A step is the evaluation of one node, or other work that takes about as long.
 const (
 	optionsPerStep = 4
+	stepsPerObject = 1
 	guardsPerStep  = 16
 	// stepsPerPoll is how often the deadline is looked at.
 	stepsPerPoll = 2048
@@ -56,11 +57,10 @@ type budget struct {
 	// nextPoll is the value of steps below which the deadline is next looked at.
 	nextPoll int
 	// unspent is what the current piece had left when it was abandoned, and cause says why.
-	unspent int
-	cause   Cause
-	nesting int
-	// chargedGuards is the work on facts that has been paid for.
-	chargedGuards int
+	unspent       int
+	cause         Cause
+	nesting       int
+	chargedUpkeep int
 	spent         int
 	cutoffs       []Cutoff
 	// timeUp is closed when no more work may be done.
@@ -81,10 +81,11 @@ func (b *budget) Spend(steps int) { b.steps -= steps }
 // Spent returns the steps of all the pieces of work that have ended.
 func (b *budget) Spent() int { return b.spent }
 
-func (e *Engine) chargeForFacts() {
-	steps := (e.Inputs.Work() - e.chargedGuards) / guardsPerStep
-	e.steps -= steps
-	e.chargedGuards += steps * guardsPerStep
+// chargeForUpkeep charges for the objects that have been made, and for the work on facts, since it was last called.
+func (e *Engine) chargeForUpkeep() {
+	upkeep := e.LastID()*stepsPerObject + e.Inputs.Work()/guardsPerStep
+	e.steps -= upkeep - e.chargedUpkeep
+	e.chargedUpkeep = upkeep
 }
 
 // IsExhausted reports whether the current piece of work has run out of steps or time.
@@ -121,11 +122,11 @@ func (b *budget) Cutoffs() []Cutoff { return b.cutoffs }
 // Expect says how many pieces of work are still to come, so that steps are kept for them.
 func (b *budget) Expect(pieces int) { b.waiting = pieces }
 
-// share returns the steps that the next piece of work may take: half of what is left above a reserve, or else twice an
+// share returns the steps that the next piece of work may take: most of what is left above a reserve, or else twice an
 // equal part of what is left. So costly pieces, however many, leave something for each of the others.
 func (b *budget) share() int {
 	reserve := b.total / 4
-	return min(max((b.left-reserve)/2, 2*b.left/(b.waiting+1)), b.left/2)
+	return min(max((b.left-reserve)*2/3, 2*b.left/(b.waiting+1)), b.left/2)
 }
 
 // Bounded does one piece of work within its share of the budget. Work that runs out of steps or time, or panics, is a Cutoff.
@@ -142,7 +143,7 @@ func (e *Engine) Bounded(at *ir.Node, work func()) {
 	e.steps, e.nextPoll = allowed, max(allowed-stepsPerPoll, 0)
 	e.unspent, e.cause = 0, OutOfSteps
 	defer func() {
-		used := allowed - e.steps - e.unspent
+		used := allowed - max(e.steps, 0) - e.unspent
 		e.left -= used
 		e.spent += used
 		if fault := recover(); fault != nil {

@@ -126,14 +126,47 @@ func (f *Frame) loop(n *ir.Node) {
 func (f *Frame) loopRound(n *ir.Node, element value.Value) {
 	mark := len(f.trail)
 	body := func() {
+		made := len(f.closures)
 		f.declare(n.Text, element)
 		f.Eval(n.Args[1])
+		if f.isSettingUp && f.rounds > 1 {
+			f.keepRound(f.trail[mark:], f.closures[made:])
+		}
 	}
 	f.runBlock(&block{isLoop: true}, body)
 	if !f.isDead && f.rounds == 1 && f.hasTaintedVariableSince(mark) {
 		f.rounds++
 		f.runBlock(&block{isLoop: true}, body)
 		f.rounds--
+	}
+}
+
+// keepRound gives the closures of one round that round's variables. Each handler that a loop registers would otherwise see
+// those of all rounds, and do the work of all the others.
+func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
+	f.steps -= (len(changes) + len(closures)) / optionsPerStep
+	if f.loopVariables == nil {
+		f.loopVariables = map[string]bool{}
+	}
+	for _, old := range changes {
+		if old.value == nil {
+			f.loopVariables[old.name] = true
+		}
+	}
+	if len(closures) == 0 {
+		return
+	}
+	round := f.NewObject(value.Function, f.Scope.Site)
+	round.Code, round.Outer = f.Scope.Code, f.Scope
+	for _, old := range changes {
+		if v := f.Scope.Fields[old.name]; f.loopVariables[old.name] && v != nil {
+			round.Set(old.name, v)
+		}
+	}
+	for _, closure := range closures {
+		if closure.Outer == f.Scope {
+			closure.Outer = round
+		}
 	}
 }
 
@@ -169,7 +202,7 @@ func (f *Frame) repeat(elements []value.Value, round func(value.Value)) {
 	before := f.rounds
 	f.rounds *= len(elements)
 	for _, element := range elements {
-		if !f.isDead && f.steps > 0 {
+		if !f.isDead && !f.IsExhausted() {
 			round(element)
 		}
 	}

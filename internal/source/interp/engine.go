@@ -32,6 +32,10 @@ type Engine struct {
 	value.Heap
 	Inputs taint.Inputs
 
+	// lastModels are those of lastLanguage, which the next frame most likely has too.
+	lastLanguage *ir.Language
+	lastModels   *models.Set
+
 	project Project
 	hooks   Hooks
 	budget
@@ -113,10 +117,11 @@ func (e *Engine) SetUp(modules []*ir.Module) {
 			e.Bounded(closure.Site, func() { e.FrameAt(closure.Site).visitFunction(closure) })
 		}
 	}
+	e.left = max(e.left, e.total/4) // what has been found must still be read
 }
 
 func (f *Frame) visitFunction(closure *value.Object) {
-	call := f.callWithUnknownArguments(closure.Site)
+	call := f.CallWithUnknownArguments(closure.Site)
 	f.Call(f.WithOwner(closure.Value()), call)
 }
 

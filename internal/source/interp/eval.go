@@ -21,7 +21,10 @@ func (f *Frame) Eval(n *ir.Node) value.Value {
 	v := f.evalNode(n)
 	f.nesting--
 	f.steps -= len(v) / optionsPerStep
-	f.chargeForFacts()
+	if len(v) > maxStrainedObjects && f.steps < f.strainedAt {
+		v = f.narrowed(v)
+	}
+	f.chargeForUpkeep()
 	return v
 }
 
@@ -32,8 +35,10 @@ func (f *Frame) evalNode(n *ir.Node) value.Value {
 	case ir.Number:
 		isZero := strings.Trim(n.Text, "0.") == ""
 		return value.Value{{Kind: value.Number, Text: n.Text, At: n, Truth: value.TruthOf(!isZero)}}
-	case ir.True, ir.False:
-		return value.Value{value.Bool(n.Op == ir.True)}
+	case ir.True:
+		return value.True
+	case ir.False:
+		return value.False
 	case ir.Nothing:
 		return value.None
 	case ir.Pattern:
@@ -93,6 +98,8 @@ func (f *Frame) evalEach(nodes []*ir.Node) []value.Value {
 }
 
 func (f *Frame) binary(n *ir.Node, left, right value.Value) value.Value {
+	f.chargeForTexts(left)
+	f.chargeForTexts(right)
 	switch n.Op {
 	case ir.Add:
 		return f.add(n, left, right)
@@ -151,6 +158,10 @@ func (f *Frame) Collect(site *ir.Node, parts []*ir.Node) *value.Object {
 	for _, part := range parts {
 		switch part.Op {
 		case ir.Field:
+			if name := part.Args[0]; name.Op == ir.Text {
+				all.Set(name.Text, f.Eval(part.Args[1]).OrAnything())
+				continue
+			}
 			key := f.Eval(part.Args[0])
 			v := f.Eval(part.Args[1]).OrAnything()
 			if key.IsOneConstant() {
@@ -163,6 +174,9 @@ func (f *Frame) Collect(site *ir.Node, parts []*ir.Node) *value.Object {
 		case ir.SpreadFields:
 			f.MergeRecords(all, f.Eval(part.Args[0]))
 		default:
+			if all.Items == nil {
+				all.Items = make([]value.Value, 0, min(len(parts), value.MaxItems))
+			}
 			all.Push(f.Eval(part).OrAnything())
 		}
 	}
@@ -180,6 +194,9 @@ func (f *Frame) closure(n *ir.Node) value.Value {
 	if f.Scope.Kind == value.Class {
 		closure.Owner = f.Scope
 		closure.Outer = f.Scope.Outer
+	}
+	if f.isSettingUp && f.rounds > 1 {
+		f.closures = append(f.closures, closure)
 	}
 	if f.isSettingUp && !f.defined[n.Func] {
 		f.defined[n.Func] = true

@@ -56,17 +56,20 @@ func newMemo() memo {
 func (u usage) isSpent(isGivenInput, isSettingUp bool) bool {
 	switch {
 	case isGivenInput:
-		return u.runs >= 4 && u.steps > 8000
+		return u.runs >= 4 && u.steps > 12_000
 	case isSettingUp:
-		// A small helper that each definition calls, such as one that translates a text, must not run out before the last.
+		// A small helper that gives each definition a text, such as a translation, must not run out before the last.
 		isSmall := u.steps < 250*u.runs && u.steps < 400_000
-		return u.runs >= 2 && u.steps > 10_000 && !isSmall
+		return u.runs >= 2 && u.steps > 11_000 && (!isSmall || !u.last.result.Has(value.Text))
 	}
-	return u.runs >= 2 && u.steps > 500
+	return u.runs >= 2 && u.steps > 700
 }
 
 // invoke calls one of the project's functions, by a summary if there is one.
 func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
+	if f.steps--; f.IsExhausted() {
+		return value.Anything
+	}
 	closure := callee.Object
 	if closure.Items != nil || closure.Keys != nil {
 		c = c.with(f.withFixedArguments(closure, c.Args))
@@ -108,6 +111,7 @@ func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
 
 	lastID, steps, found := f.LastID(), f.steps, f.hooks.Observer.Found()
 	s := f.summarise(callee, c, known)
+	f.strainedAt -= steps - f.steps
 	used := usages[user]
 	used.last = s
 	if f.hooks.Observer.Found() == found {
@@ -142,7 +146,9 @@ func (f *Frame) factsVisibleTo(callee *value.Option, args *value.Object) *taint.
 
 func (e *Engine) holdsTaintedClosure(holder *value.Object, depth int) bool {
 	for _, v := range holder.Contents() {
-		e.steps -= len(v) / optionsPerStep
+		if e.steps -= 1 + len(v)/optionsPerStep; e.IsExhausted() {
+			break
+		}
 		for i := range v {
 			switch held := &v[i]; held.Kind {
 			case value.Function:
@@ -196,6 +202,7 @@ func (f *Frame) summarise(callee *value.Option, c *Call, known *taint.Facts) *su
 	scope.Owner = closure.Owner
 	run := f.NewFrame(scope)
 	run.facts = known
+	run.strainedAt = f.steps - strainSteps - strainStepsPerNode*closure.Code.Size
 	run.inheritsTool = known.Tool() != ""
 
 	sinksReached := f.sinksReached

@@ -27,6 +27,11 @@ var (
 	// Unset is a setting that has not been given.
 	Unset = Value{{Kind: Nothing, Truth: No, IsDefault: true}}
 
+	// True is the boolean.
+	True = Value{Bool(true)}
+	// False is the other.
+	False = Value{Bool(false)}
+
 	eitherAnswer = Value{Bool(true), Bool(false)}
 )
 
