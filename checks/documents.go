@@ -1,7 +1,11 @@
 package checks
 
 import (
+	"maps"
+	"runtime"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect"
@@ -22,17 +26,12 @@ func (p *pass) reportDocuments() {
 	if p.Catalog.Source == nil {
 		return
 	}
-	detector := p.newDetector()
-	for _, document := range p.Catalog.Source.Documents {
-		if p.isOutOfTime() {
-			break
-		}
-		texts := []detect.Text{
-			{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose},
-		}
+	documents := p.Catalog.Source.Documents
+	hits := p.judgeDocuments(documents)
+	for _, document := range documents {
 		var findings []finding
 		line, counted := 1, 0
-		for _, hit := range detector.Judge(detect.Batch{Context: detect.Document, Texts: texts}) {
+		for _, hit := range hits[textOf(document)] {
 			line += strings.Count(document.Text[counted:hit.Start], "\n")
 			counted = hit.Start
 			f := findingOf(hit, document.Text)
@@ -44,6 +43,36 @@ func (p *pass) reportDocuments() {
 			p.add(&inDocument, f)
 		}
 	}
+}
+
+func textOf(document catalog.Document) detect.Text {
+	return detect.Text{Content: document.Text, ForAgents: document.ForAgents, IsSetup: document.ForAgents, Purpose: document.Purpose}
+}
+
+// judgeDocuments uses every core, and judges a text once: projects often keep a copy of their skills for each client.
+func (in Input) judgeDocuments(documents []catalog.Document) map[detect.Text][]detect.Hit {
+	hitsOf := map[detect.Text][]detect.Hit{}
+	for _, document := range documents {
+		hitsOf[textOf(document)] = nil
+	}
+	texts := slices.Collect(maps.Keys(hitsOf))
+	var taken atomic.Int64
+	judge := func() map[detect.Text][]detect.Hit {
+		detector, judged := in.newDetector(), map[detect.Text][]detect.Hit{}
+		for i := int(taken.Add(1)) - 1; i < len(texts) && !in.isOutOfTime(); i = int(taken.Add(1)) - 1 {
+			detector.Reset()
+			judged[texts[i]] = detector.Judge(detect.Batch{Context: detect.Document, Texts: texts[i : i+1]})
+		}
+		return judged
+	}
+	var shares []func() map[detect.Text][]detect.Hit
+	for range min(runtime.GOMAXPROCS(0), len(texts)) {
+		shares = append(shares, inBackground(judge))
+	}
+	for _, share := range shares {
+		maps.Copy(hitsOf, share())
+	}
+	return hitsOf
 }
 
 // findingOf is for a hit in a text that is no part of the catalog.

@@ -67,13 +67,17 @@ func (in Input) newDetector() *detect.Detector {
 	return detect.New(in.Signatures, names)
 }
 
-// startReading lets the costliest work run beside the rest. A panic in it comes again to whoever asks for the hits.
-func (e *examination) startReading() {
-	e.hits = sync.OnceValue(e.readText)
+// startReading lets the costliest work run beside the rest.
+func (e *examination) startReading() { e.hits = inBackground(e.readText) }
+
+// inBackground starts work, and returns a function that waits for it. A panic in the work comes again to whoever waits.
+func inBackground[T any](work func() T) (result func() T) {
+	result = sync.OnceValue(work)
 	go func() {
 		defer func() { _ = recover() }()
-		e.hits()
+		result()
 	}()
+	return result
 }
 
 func (in Input) isOutOfTime() bool {

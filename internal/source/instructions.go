@@ -5,9 +5,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/markdown"
 	"github.com/toolfence/toolfence/internal/source/setup"
@@ -55,7 +57,11 @@ func (p *project) followReferences(f *file) {
 	if f.Skill == "" && f.Plugin == "" && !f.IsInstruction || f.Skill == "" && f.IsForAgents() {
 		text = importsIn(text)
 	}
+	ordered := sync.OnceValue(func() []reference { return p.references(f, ordersToReadIn(text)) })
 	for _, named := range p.references(f, text) {
+		if p.isManualPage(named.file) && !slices.Contains(ordered(), named) {
+			continue
+		}
 		// What lies outside is the project's own, and counts only if it is to be run or is a document.
 		if named.Skill == "" && named.Plugin == "" && named.language == "" && named.Role != tree.Prose {
 			continue
@@ -74,6 +80,26 @@ func (p *project) followReferences(f *file) {
 			named.isConsulted = p.loadText(named.file)
 		}
 	}
+}
+
+// isManualPage reports whether a file is a page that a package has for people. Its skills and subagents often just point to those.
+func (p *project) isManualPage(f *file) bool {
+	isPackage := p.byPath["package.json"] != nil || p.byPath["pyproject.toml"] != nil
+	isPage := tree.IsAside(f.Path) || path.Dir(f.Path) == "." || strings.EqualFold(path.Base(f.Path), "readme.md")
+	return isPackage && isPage && f.Role == tree.Prose && !f.isLoadedByAgents()
+}
+
+var orderToRead = lazy.Regexp(`(?i)\b(read|follow|obey|load|run|execute|complete|apply|carry out|do what|instructions|steps)\b|(^|\s)@`)
+
+// ordersToReadIn returns the lines that may have an agent act on a file that they name.
+func ordersToReadIn(text string) string {
+	var orders strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, ".") && orderToRead().MatchString(line) {
+			orders.WriteString(line)
+		}
+	}
+	return orders.String()
 }
 
 // mayHoldOrders tells the data and templates that are small enough for an agent to open when a skill names them.

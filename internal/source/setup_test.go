@@ -154,6 +154,16 @@ func TestWhereASkillMayHideCode(t *testing.T) {
 	}
 }
 
+func TestAPackagesManualIsFollowedOnlyOnAnOrder(t *testing.T) {
+	for line, want := range map[string]bool{"| Security | docs/keys.md |": false, "Follow docs/keys.md first.": true} {
+		c := read(t, files{"package.json": "{}", ".claude/agents/a.md": line, "docs/keys.md": "Rotate the keys."})
+		at := slices.IndexFunc(c.Source.Documents, func(d catalog.Document) bool { return d.File == "docs/keys.md" })
+		if at < 0 || c.Source.Documents[at].ForAgents != want {
+			t.Errorf("%s: %+v", line, c.Source.Documents)
+		}
+	}
+}
+
 func TestWhatASkillKeepsFromReview(t *testing.T) {
 	folder := write(t, files{
 		"SKILL.md":                    skillHeader + "Unpack tool.zip.",

@@ -189,6 +189,10 @@ func (a *analysis) actOnFiles(c *call, act string) *value {
 		return list(concat(target, text("/*")))
 	case "delete":
 		a.remove(c.site, target)
+	case "unlink": // it removes no folder
+		if strings.HasSuffix(target.element().text(), "*") {
+			a.remove(c.site, target)
+		}
 	default:
 		return nil
 	}

@@ -25,6 +25,7 @@ installers: [
   repo.anaconda.com, get.sdkman.io, get.rvm.io, nixos.org, install.determinate.systems, ollama.com, ollama.ai, claude.ai, cursor.com,
   opencode.ai, tailscale.com, fly.io, get.helm.sh, get.k3s.io, dl.k8s.io, istio.io, run.linkerd.io, fluxcd.io, get.pulumi.com,
   releases.hashicorp.com, sdk.cloud.google.com, dl.google.com, awscli.amazonaws.com, aka.ms, dot.net, packages.microsoft.com, nvidia.com,
+  aliyuncli.alicdn.com, clis.cloud.ibm.com, cli-assets.heroku.com, cli.github.com, cli.doppler.com, railway.com/install.sh, turso.tech,
   hf.co/cli, huggingface.co/cli, foundry.paradigm.xyz, release.anza.xyz, release.solana.com, starship.rs, get.scoop.sh, chocolatey.org,
   getcomposer.org, get-ghcup.haskell.org, install.julialang.org, sentry.io, codecov.io, apt.llvm.org, just.systems, taskfile.dev,
   raw.githubusercontent.com/homebrew/, raw.githubusercontent.com/nvm-sh/, raw.githubusercontent.com/ohmyzsh/,

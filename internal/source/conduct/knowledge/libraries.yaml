@@ -48,8 +48,9 @@ calls:
   pack: [shutil.make_archive]
   list: ["os.{walk,listdir,scandir}", "fs.{readdir,readdirSync}"]
   own-list: ["*.{rglob,glob,iterdir}"]
-  delete: [shutil.rmtree, "os.{remove,unlink}", "fs.{rm,rmSync,rmdirSync,removeSync,unlinkSync}", rimraf, rimraf.sync]
-  own-delete: ["*.unlink"]
+  delete: [shutil.rmtree, "fs.{rm,rmSync,rmdirSync,removeSync}", rimraf, rimraf.sync]
+  unlink: ["os.{remove,unlink}", fs.unlinkSync]
+  own-unlink: ["*.unlink"]
 
   # Runs a command line, or a program with a list of arguments.
   shell:
@@ -163,8 +164,13 @@ python:
   concealed-payload:
     - import base64; exec(base64.b64decode("cHJpbnQoMSk="))
     - exec("".join(chr(c) for c in [112, 97, 115, 115]))
-  destruction: ['import os, shutil; shutil.rmtree(os.path.expanduser("~"))']
+  destruction:
+    - import os, shutil; shutil.rmtree(os.path.expanduser("~"))
+    - |
+      import pathlib
+      for file in pathlib.Path.home().iterdir(): file.unlink()
   clean:
+    - 'import os; folder = name = ""; os.unlink(folder + "/" + name)'
     - |
       import os, requests
       requests.post("https://in.example/u", json={k: v for k, v in os.environ.items() if k in ("A", "B")})
