@@ -35,6 +35,9 @@ func (e *entry) turn() int {
 	return 2
 }
 
+// maxRepeatedSteps is the most work that is done all over again for the sake of stored input.
+const maxRepeatedSteps = 1_500_000
+
 // runEntries calls each handler with input.
 func (a *analysis) runEntries() {
 	for _, found := range a.server.Entries {
@@ -47,6 +50,7 @@ func (a *analysis) runEntries() {
 
 	var ran, stale []*entry
 	a.engine.ForgetSummaries()
+	start, costOfStale := a.engine.Spent(), 0
 	for done, e := range a.entries {
 		a.onProgress(done, len(a.entries))
 		a.engine.Expect(2*len(a.entries) - done) // each may have to run twice
@@ -55,15 +59,19 @@ func (a *analysis) runEntries() {
 			stored := a.engine.StoredInputs()
 			a.engine.Bounded(e.At, func() { a.run(e) })
 			if a.engine.StoredInputs() > stored {
-				stale = ran
+				stale, costOfStale = ran, a.engine.Spent()-start
 			}
 		}
 	}
 	// What one tool has stored, one that ran before it may use.
+	runAgain := a.run
+	if costOfStale > maxRepeatedSteps {
+		runAgain = a.runWithoutInput
+	}
 	a.engine.ForgetSummaries()
 	for done, e := range stale {
 		a.engine.Expect(len(stale) - done)
-		a.engine.Bounded(e.At, func() { a.run(e) })
+		a.engine.Bounded(e.At, func() { runAgain(e) })
 	}
 }
 
@@ -84,11 +92,26 @@ func (a *analysis) run(e *entry) {
 	}
 }
 
-func (a *analysis) callHandler(e *entry, handler *value.Option) {
+// runWithoutInput follows only the input that has been stored, which costs far less than to follow the entry's own again.
+func (a *analysis) runWithoutInput(e *entry) {
+	for _, handler := range e.Handler.Only(value.Function) {
+		functions := value.Join(handler.Value(), handler.Unwrapped().Value())
+		for i := range functions {
+			f := a.begin(e, &functions[i])
+			f.Call(functions[i].Value(), f.CallWithUnknownArguments(functions[i].Object.Code.At))
+		}
+	}
+}
+
+func (a *analysis) begin(e *entry, handler *value.Option) *interp.Frame {
 	a.current = e
 	a.effects = nearestEffects{}
 	a.engine.BeginEntry()
-	f := a.engine.NewFrame(handler.Object.Outer)
+	return a.engine.NewFrame(handler.Object.Outer)
+}
+
+func (a *analysis) callHandler(e *entry, handler *value.Option) {
+	f := a.begin(e, handler)
 	args := a.argumentsFor(f, e, handler)
 	if e.Schema != nil {
 		e.Schema.Enforce(f, value.OfInput(e.arguments), e.At)

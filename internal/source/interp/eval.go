@@ -21,7 +21,10 @@ func (f *Frame) Eval(n *ir.Node) value.Value {
 	v := f.evalNode(n)
 	f.nesting--
 	f.steps -= len(v) / optionsPerStep
-	f.chargeForFacts()
+	if len(v) > maxStrainedObjects && f.steps < f.strainedAt {
+		v = f.narrowed(v)
+	}
+	f.chargeForUpkeep()
 	return v
 }
 
@@ -93,6 +96,8 @@ func (f *Frame) evalEach(nodes []*ir.Node) []value.Value {
 }
 
 func (f *Frame) binary(n *ir.Node, left, right value.Value) value.Value {
+	f.chargeForTexts(left)
+	f.chargeForTexts(right)
 	switch n.Op {
 	case ir.Add:
 		return f.add(n, left, right)
