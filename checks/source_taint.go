@@ -13,8 +13,8 @@ var sourceTaint = check{
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
 	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
 		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
-		"plainly meant to be the whole command, path, URL, query or code. Where a guard is there but falls short, the finding " +
-		"says what passes it.",
+		"plainly meant to be the whole command, path, URL, query or code and the server promises no confinement. Where a guard " +
+		"is there but falls short, the finding says what passes it.",
 	rules:     taintRules,
 	onCatalog: checkFlows,
 }
@@ -66,6 +66,9 @@ func checkFlows(p *pass) {
 		f.basis = strings.Join([]string{sink.File, flow.Input, flow.Code}, "\n")
 		repeats[f.basis]++
 		f.basis += fmt.Sprint("\n", repeats[f.basis])
+		if flow.IsRepeat {
+			continue // it has been counted, so the ids of the others stay as they are
+		}
 		for _, step := range flow.Steps {
 			f.trace = append(f.trace, report.Step{File: step.File, Line: step.Line, Text: p.shown(step.Text)})
 		}
@@ -86,5 +89,12 @@ func (p *pass) flowDetail(flow catalog.Flow) string {
 	if len(flow.Others) > 0 {
 		detail += ". So does input of " + p.someOf(flow.Others)
 	}
-	return strings.TrimSpace(detail + ". " + flow.Weakspot)
+	if len(flow.OtherLines) > 0 {
+		var lines []string
+		for _, line := range flow.OtherLines {
+			lines = append(lines, fmt.Sprint("line ", line))
+		}
+		detail += ". The function uses it again at " + p.someOf(lines)
+	}
+	return strings.Join(strings.Fields(detail+". "+flow.Weakspot+" "+p.evidence(flow.Promise)), " ")
 }

@@ -19,6 +19,13 @@ const handlerContext = "handler"
 // A project's own handler takes all of its arguments in a parameter with one of these names.
 var argumentNames = []string{"args", "arguments", "params", "input", "parameters", "rawArgs", "options", "_args"}
 
+// It is given the server's own objects in parameters with these.
+var ownObjectNames = []string{"ctx", "context", "extra", "hass", "app", "server", "client", "session", "conn", "connection", "db", "deps", "state"}
+
+func isOwnObject(p ir.Param) bool {
+	return slices.Contains(ownObjectNames, p.Spelling()) && (p.Type == nil || p.Type.Op == ir.Name && p.Type.Text != "str")
+}
+
 // argumentsFor returns what a handler is called with. A wrapper is given what the function within it asks for.
 func (a *analysis) argumentsFor(f *interp.Frame, e *entry, called *value.Option) *value.Object {
 	handler := called.Unwrapped()
@@ -55,7 +62,11 @@ func (a *analysis) argumentsFor(f *interp.Frame, e *entry, called *value.Option)
 // argumentsBySignature gives each parameter the argument of its name. A wrapper gets them as keywords.
 func argumentsBySignature(f *interp.Frame, e *entry, handler *value.Option, params []ir.Param, isWrapped bool) *value.Object {
 	args := f.NewList(handler.Object.Code.At)
-	for _, p := range params {
+	// A project's own dispatcher may pass all arguments in one parameter, and its own objects in the others.
+	bundle := slices.IndexFunc(params, func(p ir.Param) bool {
+		return e.IsLoose && slices.Contains(argumentNames, p.Name) && (len(params) == 1 || p.Name == "arguments" || isOwnObject(params[0]))
+	})
+	for i, p := range params {
 		var v value.Value
 		switch {
 		case schema.IsInjected(f, handler, p):
@@ -63,8 +74,10 @@ func argumentsBySignature(f *interp.Frame, e *entry, handler *value.Option, para
 		case p.Kind == ir.Keywords:
 			args.AddRest(value.Anything, value.OfInput(e.arguments))
 			continue
-		case e.IsLoose && len(params) == 1 && slices.Contains(argumentNames, p.Name):
+		case i == bundle:
 			v = value.OfInput(e.arguments)
+		case e.IsLoose && isOwnObject(p) && (bundle >= 0 || i == 0 && len(params) > 1 && p.Type == nil):
+			v = value.Anything
 		default:
 			v = asInstance(f, value.OfInput(f.Inputs.Field(e.arguments, p.Name)), handler, p)
 		}
@@ -97,6 +110,9 @@ func asInstance(f *interp.Frame, v value.Value, handler *value.Option, p ir.Para
 func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node) *value.Object {
 	args := f.NewList(at)
 	named := slices.IndexFunc(params, func(p ir.Param) bool { return slices.Contains(argumentNames, p.Spelling()) })
+	if named < 0 && len(params) > 1 && isOwnObject(params[0]) && !isOwnObject(params[1]) {
+		named = 1
+	}
 	if e.IsLoose && named > 0 {
 		for range named {
 			args.Push(value.Anything)

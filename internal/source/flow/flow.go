@@ -4,8 +4,11 @@ package flow
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/discovery"
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/interp"
@@ -45,7 +48,16 @@ type analysis struct {
 	sources      map[*models.Model]*taint.Input
 	requestState value.Value
 
-	flows map[flowKey]*catalog.Flow
+	flows map[flowKey]*finding
+	// scratchFiles holds the inputs that have named a file which was written to a temporary folder.
+	scratchFiles map[*taint.Input]bool
+
+	// definitions holds each tool as it is listed, and claims what brokenClaim has answered.
+	definitions map[string]*datum.Node
+	claims      map[claimKey]string
+	// confining holds the tools that have a guard against each weakness.
+	confining       map[catalog.Weakness]map[string]bool
+	hasReadOnlyMode func() bool
 
 	// addressTests holds the address ranges that each callback refuses, and testedAddresses those of the one being tried.
 	addressTests    map[*ir.Function]hazard.Set
@@ -65,10 +77,16 @@ func Analyse(ctx context.Context, project interp.Project, modules []*ir.Module, 
 		schemas:       schema.NewReader(),
 		reached:       map[*ir.Function]bool{},
 		sources:       map[*models.Model]*taint.Input{},
-		flows:         map[flowKey]*catalog.Flow{},
+		flows:         map[flowKey]*finding{},
+		scratchFiles:  map[*taint.Input]bool{},
+		claims:        map[claimKey]string{},
+		confining:     map[catalog.Weakness]map[string]bool{},
 		addressTests:  map[*ir.Function]hazard.Set{},
 		effectsOfTool: map[string]nearestEffects{},
 	}
+	a.hasReadOnlyMode = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(modules, func(m *ir.Module) bool { return mentionsReadOnlyMode(m.Body.Body) })
+	})
 	registry := discovery.NewRegistry(a.schemas)
 	a.engine = interp.New(ctx, project, modules, interp.Hooks{Observer: registry, Schemas: a.schemas, Analysis: a})
 	a.server = registry.Discover(a.engine, modules)

@@ -11,10 +11,11 @@ import (
 	"github.com/toolfence/toolfence/internal/source/value"
 )
 
-// These calls ask whether a file is there, or make its folder, before the file is used.
+// These calls ask whether a file is there, or make or list its folder, before the file is used.
 var (
 	existenceTests = []string{"exists", "isfile", "isdir", "is_file", "is_dir", "access", "pathExists"}
 	folderMakers   = []string{"mkdir", "makedirs", "mkdirp", "ensureDir"}
+	folderListers  = []string{"readdir", "opendir", "listdir", "scandir", "iterdir"}
 )
 
 func isOneOf(calls []string, name string) bool {

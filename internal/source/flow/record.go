@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,62 +29,110 @@ type flowKey struct {
 // exposure is a taint that its guards have not made harmless.
 type exposure struct {
 	taint *taint.Taint
-	gap   hazard.Gap
+	// kind and tool name the item that it came in by.
+	kind catalog.Kind
+	tool string
+	gap  hazard.Gap
+	// bypassesFolder is set if the same input is kept within a folder on another way to the call.
+	bypassesFolder bool
+}
+
+// finding is a flow, with what tells whether it repeats another.
+type finding struct {
+	catalog.Flow
+	function *ir.Function
+	use      use
+	// template is the text that the input stands in.
+	template string
 }
 
 // exposures returns the taints that can do harm. A test that only some paths make is no guard, so an input that also
 // arrives without one has no gap.
-func exposures(f *interp.Frame, u use, v value.Value) (found []exposure) {
-	var unguarded []*taint.Input
+func (a *analysis) exposures(f *interp.Frame, u use, v value.Value) (found []exposure) {
+	var unguarded, confined []*taint.Input
 	for _, o := range v.Taints() {
 		t := o.Taint.Under(taint.Both(f.Facts(), o.Facts))
-		if gap, isSafe := u.judge(t); !isSafe {
-			found = append(found, exposure{taint: t, gap: gap})
+		if isMisread(t.Input) {
+			continue
+		}
+		kind, tool := a.toolOf(f.Facts().Tool(), t)
+		a.noteConfinement(t, u.sink, tool)
+		gap, isSafe := u.judge(t)
+		switch {
+		case !isSafe:
+			found = append(found, exposure{taint: t, kind: kind, tool: tool, gap: gap})
 			if gap.Passes == "" {
 				unguarded = append(unguarded, t.Input.Whole())
 			}
+		case u.sink == models.Path && t.RuledOut.Has(hazard.Contained) && t.RuledOut != hazard.All && o.Facts.Settings() == 0:
+			confined = append(confined, t.Input.Whole())
 		}
 	}
-	return slices.DeleteFunc(found, func(e exposure) bool {
+	return slices.DeleteFunc(besideConfined(found, confined), func(e exposure) bool {
 		return e.gap.Passes != "" && slices.Contains(unguarded, e.taint.Input.Whole())
 	})
 }
 
+// isMisread tells a private attribute of a string. It comes of an object that keeps input under keys that are not known.
+func isMisread(in *taint.Input) bool { return in.IsPiece && strings.HasPrefix(in.Name, "_") }
+
 // reach records the flows of those taints that no guard has made harmless to a sink.
 func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Call) {
-	exposed := exposures(f, u, v)
+	exposed := a.exposures(f, u, v)
 	if u.sink == models.Path && !u.isUnsure && !isPreparatory(call.Name) {
 		a.dropPreparations(f, v, exposed, call.At)
 	}
-	for _, e := range exposed {
-		t := e.taint
+	for i, isByDesign := range a.byDesign(exposed, u) {
+		e, t := exposed[i], exposed[i].taint
 		if t.Input == a.current.itemName {
 			continue
 		}
 		f.NoteSinkReached()
-		flow := &catalog.Flow{
+		if a.readsBack(u, t) {
+			continue
+		}
+		flow := &finding{function: f.Scope.Code, use: u, template: templateOf(call), Flow: catalog.Flow{
 			Weakness: weaknesses[u.sink],
-			Kind:     a.current.Kind,
-			Name:     cmp.Or(a.current.Name, t.Tool),
+			Kind:     e.kind,
+			Name:     e.tool,
 			Input:    describe(t.Input),
 			Call:     shortName(call),
-			ByDesign: !isHeader(t.Input) && !t.Is(taint.Embedded) && isNamedFor(t, u.sink) && u.sink != models.Option,
-			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing(),
-		}
-		if e.gap.Passes != "" {
-			// A guard is a promise to confine.
-			flow.Unsure = flow.Unsure || e.gap.IsNarrow || e.gap.MayBeMeant && flow.ByDesign
-			flow.ByDesign = false
-			flow.Weakspot = e.gap.Passes
-		}
-		if from := a.entryOf(t.Input); from != nil && from != a.current && from.Style != discovery.Middleware {
-			// Another entry stored it.
-			flow.Kind = from.Kind
-			flow.Name = cmp.Or(from.Name, t.Tool)
-			flow.Unsure = true
-		}
+			ByDesign: isByDesign,
+			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing() || a.isStored(t.Input) || a.isFarFetched(t.Input, e.tool),
+		}}
+		a.weigh(&flow.Flow, e, u.sink)
 		a.record(flow, t, call.At)
 	}
+}
+
+// weigh holds a flow to what the server promises, in words or by a guard that falls short.
+func (a *analysis) weigh(flow *catalog.Flow, e exposure, sink models.Sink) {
+	if flow.ByDesign && !flow.Unsure {
+		flow.Promise = a.brokenClaim(e, sink, flow.Name)
+		flow.ByDesign = flow.Promise == ""
+	}
+	if e.gap.Passes != "" {
+		flow.Unsure = flow.Unsure || e.gap.IsNarrow || e.gap.MayBeMeant && flow.ByDesign
+		flow.ByDesign = false
+		flow.Weakspot = e.gap.Passes
+	}
+}
+
+// isStored reports whether another entry than the running one left an input behind.
+func (a *analysis) isStored(in *taint.Input) bool {
+	from := a.entryOf(in)
+	return from != nil && from != a.current && from.Style != discovery.Middleware
+}
+
+// readsBack reports whether a use only reads what the server has just written to a new temporary folder. The write is the flaw.
+func (a *analysis) readsBack(u use, t *taint.Taint) bool {
+	if !t.Is(taint.InScratch) {
+		return false
+	}
+	if u.changesFile {
+		a.scratchFiles[t.Input] = true
+	}
+	return !u.changesFile && a.scratchFiles[t.Input]
 }
 
 func shortName(call *interp.Call) string {
@@ -95,12 +144,7 @@ func shortName(call *interp.Call) string {
 }
 
 func describe(in *taint.Input) string {
-	var names []string
-	for field := in.Whole(); field.Parent != nil; field = field.Parent {
-		names = append(names, field.Name)
-	}
-	slices.Reverse(names)
-	switch what, path := in.Origin.What, strings.Join(names, "."); {
+	switch what, path := in.Origin.What, strings.Join(fieldNames(in), "."); {
 	case what != "" && path != "":
 		return what + " (" + path + ")"
 	case what != "":
@@ -126,17 +170,17 @@ func rank(flow *catalog.Flow) (points int) {
 	return points
 }
 
-func (a *analysis) record(flow *catalog.Flow, t *taint.Taint, sink *ir.Node) {
+func (a *analysis) record(flow *finding, t *taint.Taint, sink *ir.Node) {
 	key := flowKey{module: sink.Module, line: sink.Line, weakness: flow.Weakness}
 	earlier := a.flows[key]
-	if earlier != nil && rank(earlier) >= rank(flow) {
-		addNames(earlier, flow)
+	if earlier != nil && rank(&earlier.Flow) >= rank(&flow.Flow) {
+		addNames(&earlier.Flow, &flow.Flow)
 		return
 	}
-	flow.Steps = a.stepsOf(flow, t, sink)
+	flow.Steps = a.stepsOf(&flow.Flow, t, sink)
 	a.flows[key] = flow
 	if earlier != nil {
-		addNames(flow, earlier)
+		addNames(&flow.Flow, &earlier.Flow)
 	}
 }
 
@@ -164,12 +208,14 @@ func (a *analysis) stepsOf(flow *catalog.Flow, t *taint.Taint, sink *ir.Node) []
 }
 
 func (a *analysis) sortedFlows() (flows []catalog.Flow) {
-	for _, flow := range a.flows {
-		flows = append(flows, *flow)
-	}
-	slices.SortFunc(flows, func(x, y catalog.Flow) int {
+	found := slices.SortedFunc(maps.Values(a.flows), func(x, y *finding) int {
 		sinkX, sinkY := x.Steps[len(x.Steps)-1], y.Steps[len(y.Steps)-1]
 		return cmp.Or(cmp.Compare(sinkX.File, sinkY.File), cmp.Compare(sinkX.Line, sinkY.Line), cmp.Compare(x.Weakness, y.Weakness))
 	})
+	a.holdToOtherTools(found)
+	markRepeats(found)
+	for _, flow := range found {
+		flows = append(flows, flow.Flow)
+	}
 	return flows
 }

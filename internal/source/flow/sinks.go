@@ -60,17 +60,33 @@ type use struct {
 	isUnsure bool
 	// followsRedirects and readsFile tell that the call goes on to where a redirect or a symbolic link leads.
 	followsRedirects, readsFile bool
+	changesFile, deletesFile    bool
+	sendsCredentials            bool
+	dialect                     dialect
 }
 
 func useOf(model *models.Model, call *interp.Call) use {
 	isAboutFolder := strings.Contains(strings.ToLower(models.LastOf(call.Name)), "dir")
 	onlyReads := model.Effect == "" || model.Effect == models.Opens && !strings.ContainsAny(modeOf(call), "wax")
+	// Code that opens a path one name at a time guards it in ways that are not followed.
+	walksByName := call.Args.Keyword("dir_fd") != nil
 	return use{
 		sink:             model.Sink,
-		isUnsure:         model.Unsure,
+		isUnsure:         model.Unsure || walksByName,
 		followsRedirects: followsRedirects(model, call),
 		readsFile:        model.Sink == models.Path && onlyReads && !isAboutFolder && !model.Unsure,
+		changesFile:      model.Sink == models.Path && !onlyReads,
+		deletesFile:      model.Effect == models.Deletes,
+		sendsCredentials: model.Sink == models.URL && hasKey(call.Args, []string{"Authorization", "authorization", "auth"}, 3),
+		dialect:          dialectOf(call.Name),
 	}
+}
+
+// hasKey reports whether an object, or a record within it down to some depth, has one of the keys.
+func hasKey(holder *value.Object, keys []string, depth int) bool {
+	return holder.Keyword(keys...) != nil || depth > 1 && slices.ContainsFunc(slices.Concat(holder.Contents()...), func(o value.Option) bool {
+		return o.Kind == value.Record && hasKey(o.Object, keys, depth-1)
+	})
 }
 
 func hasOption(call *interp.Call, names []string) bool {
@@ -148,11 +164,13 @@ func (u use) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
 	case models.Option:
 		return hazard.Gap{}, t.RuledOut.Has(hazard.LeadingDash)
 	case models.Path:
-		return t.RuledOut.InPath(u.readsFile)
+		// A link must be put there first. Nobody else fills a folder whose files the server names itself.
+		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || isIdentifier(t.Input) && t.Input.FieldName() != "name"
+		return t.RuledOut.InPath(u.readsFile && !isOwnStore)
 	case models.URL:
 		return t.RuledOut.InURL(t.Is(taint.AsHost), u.followsRedirects)
 	case models.SQL:
-		return t.RuledOut.InSQL(t.Quote)
+		return u.dialect.judge(t)
 	default:
 		return t.RuledOut.InCode(t.Quote)
 	}

@@ -113,7 +113,7 @@ var shellExamples = []example{
 func (s Set) InShell(quote byte) (gap Gap, isSafe bool) {
 	const separators, substitutions = Semicolon | Pipe | Ampersand, Dollar | Backtick
 	switch {
-	case s.Has(ShellSyntax), s.Has(separators|substitutions) && (s.Has(Newline) || quote != 0),
+	case s.Has(ShellSyntax), s.Has(separators|substitutions) && (s.Has(Newline) || quoteHazards[quote] != 0),
 		quote == '\'' && s.Has(SingleQuote), quote == '"' && s.Has(DoubleQuote|substitutions):
 		return Gap{}, true
 	case quote == '"' && s.Has(DoubleQuote):
@@ -131,9 +131,12 @@ func (s Set) InShell(quote byte) (gap Gap, isSafe bool) {
 
 var quoteHazards = map[byte]Set{'\'': SingleQuote, '"': DoubleQuote, '`': Backtick}
 
+func (s Set) staysWithin(quote byte) bool { return s&quoteHazards[quote] != 0 }
+
 // InSQL does the same for a query.
 func (s Set) InSQL(quote byte) (gap Gap, isSafe bool) {
-	if s.Has(SQLSyntax) || quote != 0 && s.Has(quoteHazards[quote]) || quote == 0 && s.Has(Semicolon|Parenthesis|SingleQuote) {
+	isBare := quoteHazards[quote] == 0
+	if s.Has(SQLSyntax) || s.staysWithin(quote) || quote == '[' && s.Has(Bracket) || isBare && s.Has(Semicolon|Parenthesis|SingleQuote) {
 		return Gap{}, true
 	}
 	if s.Has(SQLWords) {
@@ -147,7 +150,7 @@ func (s Set) InSQL(quote byte) (gap Gap, isSafe bool) {
 func (s Set) InCode(quote byte) (gap Gap, isSafe bool) {
 	hasNoStrings := s.Has(SingleQuote | DoubleQuote | Backtick | Semicolon | Dollar)
 	switch {
-	case s.Has(CodeSyntax), quote != 0 && s.Has(quoteHazards[quote]), hasNoStrings && s&(Parenthesis|Letters) != 0:
+	case s.Has(CodeSyntax), s.staysWithin(quote), hasNoStrings && s&(Parenthesis|Letters) != 0:
 		return Gap{}, true
 	case s.Has(CodeWords):
 		gap.Passes = "It refuses only listed words, so code that builds such a word from parts, or reaches it by another name, passes."

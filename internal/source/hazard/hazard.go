@@ -24,6 +24,7 @@ const (
 	Backslash
 	Slash
 	Newline
+	Bracket
 	DotDot
 	Letters
 
@@ -57,6 +58,8 @@ const (
 	Computed
 	// Link is a symbolic link that leads elsewhere than its path says.
 	Link
+	// FolderGiven is ruled out in a mode of the server that has no folder to keep paths in.
+	FolderGiven
 
 	// These are all that a guard rules out which falls short. They show that there is one.
 	KnownAddress // localhost or 127.0.0.1, spelled so
@@ -73,6 +76,8 @@ const (
 	ShellSyntax
 	SQLSyntax
 	CodeSyntax
+	// OtherStatement is ruled out once each statement of a query has proved to be of a listed kind.
+	OtherStatement
 	// DistantFolder is all that a prefix without a separator rules out: /data also begins /data-private.
 	DistantFolder
 	LeavingFolder
@@ -135,6 +140,7 @@ var characters = []probe{
 	{hazard: Parenthesis, token: "(", sample: "a(a)"},
 	{hazard: Backslash, token: `\`, sample: `a\a`},
 	{hazard: Slash, token: "/", sample: "a/a"},
+	{hazard: Bracket, token: "]", sample: "a]a"},
 	{hazard: Newline, token: "\n", sample: "a\na"},
 }
 

@@ -32,8 +32,9 @@ const (
 
 // These match parts of a pattern's source.
 var (
-	lookaround = lazy.Regexp(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
-	codePoint  = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
+	lookaround  = lazy.Regexp(`\(\?<?([!=])((?:\\.|\[[^\]]*\]|[^()\\]|\((?:\\.|[^()\\])*\))*)\)`)
+	inlineFlags = lazy.Regexp(`^\s*\(\?([aiux]+)\)`)
+	codePoint   = lazy.Regexp(`\\u([0-9a-fA-F]{4})`)
 )
 
 // Compile returns nil for an expression that cannot be read, which then guards nothing.
@@ -41,6 +42,13 @@ func Compile(source string, ignoresCase bool) *Pattern {
 	const maxSourceBytes = 2000
 	if len(source) > maxSourceBytes {
 		return nil
+	}
+	if flags := inlineFlags().FindStringSubmatch(source); flags != nil && strings.ContainsAny(flags[1], "xau") {
+		source = source[len(flags[0]):]
+		ignoresCase = ignoresCase || strings.Contains(flags[1], "i")
+		if strings.Contains(flags[1], "x") {
+			source = Compact(source)
+		}
 	}
 	p := &Pattern{unmatched: map[Anchor]Set{}}
 	source = codePoint().ReplaceAllString(strings.ReplaceAll(source, `\Z`, `\z`), `\x{$1}`)
@@ -61,6 +69,27 @@ func Compile(source string, ignoresCase bool) *Pattern {
 	p.example = exampleOf(p.tree)
 	p.domain = domainIn(p.example)
 	return p
+}
+
+// Compact returns a verbose expression without its white space and comments.
+func Compact(source string) string {
+	var out strings.Builder
+	isInClass := false
+	for i := 0; i < len(source); i++ {
+		switch c := source[i]; {
+		case c == '\\' && i+1 < len(source):
+			i++
+			out.WriteString(source[i-1 : i+1])
+		case c == '#' && !isInClass:
+			for i < len(source) && source[i] != '\n' {
+				i++
+			}
+		case isInClass || c > ' ':
+			isInClass = c == '[' || isInClass && c != ']'
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
 }
 
 // Matched returns what is ruled out for a string that matches.

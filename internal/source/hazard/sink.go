@@ -19,12 +19,21 @@ func After(prefix string) Set {
 	return AtStart
 }
 
+// isComment reports whether a text starts with a whole line of comment, whose apostrophes open nothing.
+func isComment(text string) bool {
+	line, _, isWhole := strings.Cut(text, "\n")
+	line = strings.TrimLeft(line, " \t")
+	return isWhole && (strings.HasPrefix(line, "-- ") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// "))
+}
+
 // OpenQuote returns the quotation mark that is open after a text, given the one that was open before it.
 func OpenQuote(open byte, text string) byte {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && open != '\'':
 			i++
+		case open == 0 && (i == 0 || text[i-1] == '\n') && isComment(text[i:]):
+			i += strings.IndexByte(text[i:], '\n')
 		case c == open:
 			open = 0
 		case open == 0 && (c == '\'' || c == '"' || c == '`'):

@@ -41,6 +41,8 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 		return f.parsed(v, c.At)
 	case models.Guesses:
 		return f.pieces(v, "tree").Marked(taint.Guessed | taint.SyntaxTree).OrAnything()
+	case models.ParsesSQL:
+		return f.pieces(v, "statements").Marked(taint.Guessed | taint.Statements).OrAnything()
 	case models.Passes:
 		return value.Join(v.Only(value.Tainted, value.Record), value.Anything)
 	case models.MakesQuery:
@@ -62,6 +64,8 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 		return f.splitCommandLine(v, c.At)
 	case models.Compiles:
 		return compilePattern(v, c.Args.Argument(1, "flags"))
+	case models.QuotesPattern:
+		return quotePattern(v)
 	case models.Matches:
 		return f.patternMethod(models.LastOf(c.Name), v, c.Args.From(1), c.At)
 	}

@@ -178,6 +178,9 @@ type side struct {
 func (f *Frame) sideOf(v value.Value, answer value.Truth) (s side) {
 	for _, o := range v {
 		settings := max(f.facts.Settings(), o.Facts.Settings())
+		if o.Kind == value.Record && o.Truth == value.Maybe && len(o.Object.Order) > 0 && o.Object.Version == 0 && !f.isSettingUp {
+			o.Truth = value.Yes // it was written with fields
+		}
 		switch {
 		case o.Truth == value.Maybe || o.Truth == answer:
 			if o.Kind == value.Tainted && answer == value.No {

@@ -3,9 +3,11 @@ package interp
 import (
 	"hash/maphash"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/toolfence/toolfence/internal/lazy"
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/taint"
@@ -64,6 +66,9 @@ func spellingOf(part value.Value, texts []*value.Option, variant int) string {
 func (f *Frame) concat(at *ir.Node, parts ...value.Value) value.Value {
 	// Once the program is set up, a text as long as this is a document, and one variant of it is enough.
 	const maxVariedBytes = 512
+	if len(parts) == 2 && parts[1].Literal() == "/" && parts[0].Is(value.External) && isWorkingFolder(parts[0]) {
+		return value.TextAt("./", at)
+	}
 	texts := make([][]*value.Option, len(parts))
 	variants := 1
 	partsWithChoice := 0
@@ -139,10 +144,20 @@ func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int
 		}
 		before := template[:starts[i]]
 		after := strings.TrimPrefix(template[starts[i]:], hazard.Hole)
+		isInWorkingFolder := before == "./" || i >= 2 && before == hazard.Hole+"/" && isWorkingFolder(parts[i-2])
+		if part.Has(value.Record) && part.Has(value.Text) {
+			part = part.Without(value.Record) // an error that was returned in a text's place
+		}
 		placed := f.TaintsWithin(part, 2).Retaint(func(t *taint.Taint) {
+			wasWhole := !t.Is(taint.Embedded)
 			placeBetween(t, before, after, at)
-			if quote != 0 {
+			switch {
+			case quote != 0:
 				t.Quote = quote
+			case strings.HasSuffix(before, "[") && (after == "" || after[0] == ']') && t.Quote == 0:
+				t.Quote = '['
+			case wasWhole && t.Quote == 0 && (isInWorkingFolder || isQuery() && awaitsStatement(before)):
+				t.Marks &^= taint.Embedded
 			}
 			if isQuery() {
 				t.Marks |= taint.InSQL
@@ -157,6 +172,14 @@ func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int
 	return result.Value()
 }
 
+var beforeStatement = lazy.Regexp(`(?i)(\bexplain( [\w=]+| \([^()]*\)){0,3}|\bprofile|\b(from|as)\s*\(|;)\s*$`)
+
+// awaitsStatement reports whether what follows some SQL is a statement of its own, as after EXPLAIN.
+func awaitsStatement(before string) bool {
+	const lastBytes = 80
+	return beforeStatement().MatchString(before[max(len(before)-lastBytes, 0):])
+}
+
 func placeBetween(t *taint.Taint, before, after string, at *ir.Node) {
 	t.RuledOut |= hazard.After(before)
 	t.Marks &^= listMarks | taint.Ancestor | taint.Hostname | taint.ParsedURL
@@ -165,12 +188,18 @@ func placeBetween(t *taint.Taint, before, after string, at *ir.Node) {
 		t.Marks |= taint.Embedded
 		t.AddStep(at, "is built into a string")
 	}
+	if strings.HasPrefix(after, ".") {
+		t.Marks |= taint.Suffixed
+	}
 	if strings.HasSuffix(before, "//") && !strings.HasPrefix(after, ".") {
 		t.Marks |= taint.AsHost
 	} else if strings.HasSuffix(before, "/") {
 		t.Marks |= taint.InPath
 	}
 }
+
+// To split at a quotation mark and join with one of these is to escape it.
+var doubledQuotes = []string{`''`, `""`, "``", "]]"}
 
 // JoinWith puts a separator between the elements of a list.
 func (f *Frame) JoinWith(at *ir.Node, separator, elements value.Value) value.Value {
@@ -182,7 +211,7 @@ func (f *Frame) JoinWith(at *ir.Node, separator, elements value.Value) value.Val
 			parts = append(parts, separator)
 		}
 		parts = append(parts, item.Retaint(func(t *taint.Taint) {
-			if t.Is(taint.InPieces | taint.InWords) {
+			if t.Is(taint.InPieces|taint.InWords) && !slices.Contains(doubledQuotes, separator.Literal()) {
 				t.RuledOut &^= hazard.In(separator.Literal())
 			}
 		}))

@@ -51,6 +51,7 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 		return hazard.All
 	})
 	proved = taint.Both(proved, ofWhole(v.Where(isFirstPiece), hazard.OtherCommand))
+	proved = taint.Both(proved, ofEachStatement(v))
 	if o := v.First(value.Tainted); o != nil && constant != "" {
 		return taint.Both(proved, f.hooks.Analysis.Matched(f, o.Taint.Input, constant))
 	}
@@ -72,6 +73,21 @@ func unlisted(v value.Value, constants []string) *taint.Facts {
 		return withoutClimbing(t, ruledOut)
 	})
 	return taint.Both(ofValue, startsOtherwise(v, constants))
+}
+
+// ofEachStatement returns what holds once a parsed statement has proved to be of a listed kind. The first says nothing of the rest.
+func ofEachStatement(v value.Value) *taint.Facts {
+	return ofWhole(v.Where(func(o *value.Option) bool {
+		if !o.IsMarked(taint.Statements) {
+			return false
+		}
+		for in := o.Taint.Input; in.IsPiece; in = in.Parent {
+			if in.Name == "0" {
+				return false
+			}
+		}
+		return true
+	}), hazard.OtherStatement)
 }
 
 func isFirstPiece(o *value.Option) bool {
@@ -130,7 +146,11 @@ func equalConstant(o, constant *value.Option) value.Value {
 
 func (f *Frame) equalInput(left, right value.Value) value.Value {
 	if !right.IsTainted() {
-		return value.Verdict(f.listed(left, right.Literal()), unlisted(left, right.Literals()))
+		var only string
+		if len(right.Literals()) == 1 {
+			only = right.Literal()
+		}
+		return value.Verdict(f.listed(left, only), unlisted(left, right.Literals()))
 	}
 	// As in basename(x) == x: each is as safe as the other.
 	ofRight := right.RulesOut(left.First(value.Tainted).Taint.RuledOut)
@@ -205,6 +225,9 @@ func constantsIn(v value.Value) []string {
 // the nodes of a long list allows just those. Code that goes on without some nodes has a list of what is forbidden.
 func (f *Frame) hasNodeType(node, types value.Value) value.Value {
 	const shortestAllowList = 4
+	if proved := ofEachStatement(node); proved != nil {
+		return value.Verdict(proved, nil)
+	}
 	if !slices.ContainsFunc(node, func(o value.Option) bool { return o.IsMarked(taint.SyntaxTree) }) {
 		return nil
 	}

@@ -75,7 +75,7 @@ func (f *Frame) conditional(n *ir.Node) value.Value {
 	case ir.Or:
 		return f.branch(condition, itself, second)
 	default:
-		return f.branch(condition, second, func(value.Value) value.Value { return f.Eval(n.Args[2]) })
+		return f.branch(f.noteMode(n.Args[0], condition), second, func(value.Value) value.Value { return f.Eval(n.Args[2]) })
 	}
 }
 
@@ -106,13 +106,18 @@ func (f *Frame) loop(n *ir.Node) {
 	collection := f.Eval(n.Args[0])
 	exits := len(f.exits) + f.throws
 	before := f.facts
-	f.repeat(f.roundsOver(collection), func(element value.Value) {
+	elements := f.roundsOver(collection)
+	// A loop over constants always runs, so what it replaces in a string is gone.
+	isCertain := !f.isSettingUp && len(elements) > 1 && !collection.CarriesTaint()
+	f.repeat(elements, func(element value.Value) {
 		taken := f.tryStatement(nil, func() { f.loopRound(n, element) })
 		skipped := outcome{facts: before}
 		if !taken.isDead {
 			taken.facts = taken.facts.WithSettings(before.Settings())
 			skipped.facts = taken.facts
-			skipped.changes = slices.DeleteFunc(slices.Clone(taken.changes), func(b binding) bool { return !b.value.Has(value.List) })
+			skipped.changes = slices.DeleteFunc(slices.Clone(taken.changes), func(b binding) bool {
+				return !b.value.Has(value.List) && (!isCertain || !b.value.IsTainted())
+			})
 		}
 		f.merge(false, skipped, taken)
 		before = f.facts
@@ -184,7 +189,13 @@ func (f *Frame) roundsOver(collection value.Value) []value.Value {
 			return items
 		}
 	}
-	return []value.Value{f.Elements(collection).OrAnything()}
+	elements := f.Elements(collection).OrAnything()
+	if collection.Is(value.Text) && !f.isSettingUp {
+		if characters := slices.Collect(slices.Chunk(elements, 1)); f.isWorthUnrolling(characters) {
+			return characters
+		}
+	}
+	return []value.Value{elements}
 }
 
 func (f *Frame) isWorthUnrolling(items []value.Value) bool {

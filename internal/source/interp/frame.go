@@ -68,7 +68,12 @@ func (f *Frame) Facts() *taint.Facts { return f.facts }
 func (f *Frame) InheritsTool() bool { return f.inheritsTool }
 
 // Learn adds to what is known on the current path.
-func (f *Frame) Learn(facts *taint.Facts) { f.facts = taint.Both(f.facts, facts) }
+func (f *Frame) Learn(facts *taint.Facts) {
+	if f.inheritsTool {
+		facts = facts.WithoutTool() // a value that another tool has left behind still carries that tool's name
+	}
+	f.facts = taint.Both(f.facts, facts)
+}
 
 // Assume goes on only where a value is true, as after a check that throws.
 func (f *Frame) Assume(v value.Value) { f.Learn(f.sideOf(v, value.Yes).facts) }

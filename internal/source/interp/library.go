@@ -24,8 +24,8 @@ func (f *Frame) Library(name string) value.Value {
 		switch {
 		case model.Source != "":
 			return f.hooks.Analysis.Source(f, model)
-		case model.Acts == models.Separator:
-			return value.TextAt("/", nil)
+		case model.Acts == models.Constant:
+			return value.TextAt(model.Text, nil)
 		case model.Acts == models.RequestState && !f.isSettingUp:
 			return f.hooks.Analysis.RequestState(f)
 		case model.Acts == models.Lifespan:
@@ -194,9 +194,6 @@ func (f *Frame) Selected(model *models.Model, c *Call) (v value.Value) {
 func (f *Frame) applyGuard(model *models.Model, c *Call) value.Value {
 	subject := f.Selected(model, c)
 	proved := subject.RulesOut(model.Hazards)
-	if model.Only == models.IfResolved {
-		proved = subject.RulesOutIfMarked(taint.Resolved, model.Hazards)
-	}
 	switch model.Guard {
 	case models.IfTrue:
 		return value.Verdict(proved, nil)

@@ -41,7 +41,11 @@ func (f *Frame) callMethodOf(o *value.Option, name string, c *Call) (result valu
 	switch o.Kind {
 	case value.External:
 		method := f.memberOfLibrary(o, name, c.At)
-		if !slices.Contains(builtInMethods, name) || f.Models.Has(method[0].Text) || f.hooks.Schemas.IsSchema(o) {
+		if name == "find" && c.Args.Argument(0).Has(value.Function) && !f.isSettingUp {
+			return f.collectionMethod(name, c)
+		}
+		isModelled := name == "format" && f.Models.Lookup(method[0].Text) != nil
+		if !slices.Contains(builtInMethods, name) || f.Models.Has(method[0].Text) || isModelled || f.hooks.Schemas.IsSchema(o) {
 			return f.Call(method, c)
 		}
 		result = f.functionMethod(name, c)

@@ -1,8 +1,12 @@
 package interp
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -18,6 +22,9 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 		if part.Has(value.List) {
 			part = f.Elements(part)
 		}
+		if part.Has(value.Record) {
+			part = part.Without(value.Record).OrAnything() // such as an error that was returned in the path's place
+		}
 		if i > 0 {
 			texts = append(texts, value.TextAt("/", at))
 		}
@@ -25,12 +32,48 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 		taints = value.Join(taints, part.Taints().Retaint(func(t *taint.Taint) {
 			t.Marks &^= taint.Spread | taint.InPieces | taint.Ancestor
 			t.Marks |= taint.IsPath
-			if i > 0 {
-				placeInFolder(t, at, staysWithin)
+			if i == 0 {
+				return
+			}
+			wasWhole := !t.Is(taint.Embedded)
+			placeInFolder(t, at, staysWithin)
+			if wasWhole && (i == 1 && isWorkingFolder(parts[0]) || isChosenBy(parts[0], t.Input)) {
+				t.Marks &^= taint.Embedded
+			}
+			if isScratchFolder(parts[0]) {
+				t.Marks |= taint.InScratch
 			}
 		}))
 	}
+	if len(parts) == 1 && isWorkingFolder(parts[0]) {
+		return parts[0]
+	}
 	return value.Join(f.concat(at, texts...), taints)
+}
+
+var workingFolders = []string{"cwd()", "getcwd()", "home()", "homedir()"}
+
+// isWorkingFolder reports whether a folder is the working one or home. To start a path there confines nothing.
+func isWorkingFolder(folder value.Value) bool {
+	isOne := func(o value.Option) bool {
+		return o.Kind == value.External && slices.Contains(workingFolders, models.LastOf(strings.TrimSuffix(o.Text, ".resolve()"))) ||
+			o.IsConstant() && (o.Text == "." || o.Text == "~")
+	}
+	return slices.ContainsFunc(folder, isOne) && !slices.ContainsFunc(folder, func(o value.Option) bool {
+		return !isOne(o) && (o.Kind == value.External || o.Kind == value.Text && o.Text != "" || o.Kind == value.Nothing && o.IsDefault)
+	})
+}
+
+// isChosenBy reports whether an input is the whole of a folder.
+func isChosenBy(folder value.Value, in *taint.Input) bool {
+	return slices.ContainsFunc(folder, func(o value.Option) bool {
+		return o.Taint != nil && o.Taint.Input == in && !o.Taint.Is(taint.Embedded)
+	})
+}
+
+func isScratchFolder(folder value.Value) bool {
+	o := folder.First(value.External)
+	return o != nil && (strings.Contains(o.Text, ".mkdtemp") || strings.Contains(o.Text, ".TemporaryDirectory"))
 }
 
 // resolvePath makes a path absolute. A library's function joins its arguments first.

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -13,25 +15,65 @@ import (
 // compilePattern makes a pattern of each constant.
 func compilePattern(v, flags value.Value) value.Value {
 	letters := strings.ReplaceAll(flags.Literal(), "/", "")
-	if o := flags.First(value.External); o != nil && strings.HasPrefix(models.LastOf(o.Text), "I") {
-		letters = "i" // a constant such as re.IGNORECASE
-	}
+	letters += flagLetters(flags, 4)
 	return v.Each(func(o *value.Option) value.Value {
-		if !o.IsConstant() {
+		source, isKnown := sourceOf(o)
+		if !isKnown {
 			return value.Join(o.Value().Only(value.Pattern), value.Anything)
 		}
-		return value.Value{{Kind: value.Pattern, Text: "/" + o.Text + "/" + letters, Truth: value.Yes}}
+		if strings.Contains(letters, "x") {
+			source = hazard.Compact(source)
+		}
+		return value.Value{{Kind: value.Pattern, Text: "/" + source + "/" + letters, Truth: value.Yes}}
 	})
+}
+
+// sourceOf returns the expression that a text spells. All of it must be known, but for how often a part may repeat.
+func sourceOf(o *value.Option) (source string, isKnown bool) {
+	if o.Kind != value.Text || !o.IsPartial {
+		return o.Text, o.Kind == value.Text
+	}
+	source = strings.ReplaceAll(o.Text, ","+hazard.Hole+"}", ",}")
+	return source, source != "" && !strings.Contains(source, hazard.Hole)
+}
+
+var lettersOfFlags = map[string]string{"I": "i", "IGNORECASE": "i", "X": "x", "VERBOSE": "x", "M": "m", "MULTILINE": "m"}
+
+// flagLetters spells constants such as re.IGNORECASE, and unions of them.
+func flagLetters(flags value.Value, depth int) (letters string) {
+	for _, o := range flags.Only(value.External) {
+		letters += lettersOfFlags[models.LastOf(o.Text)]
+		if o.Object != nil && depth > 0 {
+			letters += flagLetters(slices.Concat(o.Object.Items...), depth-1)
+		}
+	}
+	return letters
+}
+
+// quotePattern returns expressions that match just some constants.
+func quotePattern(v value.Value) value.Value {
+	if len(v.Literals()) != len(v) {
+		return nil
+	}
+	return respelled(v, regexp.QuoteMeta)
+}
+
+// memberOfPattern knows the text of a pattern, of which another may be built.
+func memberOfPattern(o *value.Option, name string, at *ir.Node) value.Value {
+	if name != "source" && name != "pattern" {
+		return value.Anything
+	}
+	return value.TextAt(o.Text[1:strings.LastIndexByte(o.Text, '/')], at)
 }
 
 // Compiled returns the expression that a pattern or a string stands for, or nil, and its flags.
 func (e *Engine) Compiled(o *value.Option) (pattern *hazard.Pattern, flags string) {
-	source := o.Text
+	source, isText := sourceOf(o)
 	switch {
 	case o.Kind == value.Pattern:
-		end := strings.LastIndexByte(source, '/')
-		source, flags = source[1:end], source[end+1:]
-	case o.Kind != value.Text || o.IsPartial:
+		end := strings.LastIndexByte(o.Text, '/')
+		source, flags = o.Text[1:end], o.Text[end+1:]
+	case !isText:
 		return nil, ""
 	}
 	key := source + "/" + flags
@@ -56,7 +98,7 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 		ifSo &= pattern.Matched(anchor)
 		ifHost &= pattern.MatchedHost(anchor, true)
 		ifNot |= pattern.Unmatched(anchor)
-		if strings.Contains(flags, "m") {
+		if strings.Contains(flags, "m") && anchor != hazard.Whole {
 			ifSo = 0 // it speaks for only one of the lines
 		}
 	}
@@ -80,6 +122,9 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 // method that patterns do not have.
 func (f *Frame) patternMethod(name string, expression value.Value, args *value.Object, at *ir.Node) value.Value {
 	subject := args.Argument(0, "string")
+	if flags := args.Argument(1, "flags"); flags.Has(value.External) && name != "sub" {
+		expression = compilePattern(expression, flags)
+	}
 	switch name {
 	case "test":
 		return asBoolean(f.match(expression, subject, hazard.Anywhere))

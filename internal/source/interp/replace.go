@@ -42,7 +42,23 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 		}
 		return rewrite(s)
 	})
-	return rewritten.Sanitised(removed)
+	if !v.IsTainted() {
+		return rewritten
+	}
+	return rewritten.Sanitised(removed).Marked(escapesOf(rewrite))
+}
+
+// escapesOf says how a replacement escapes quotation marks, if it does.
+func escapesOf(rewrite func(string) string) (marks taint.Marks) {
+	for _, quote := range []string{`'`, `"`} {
+		switch rewrite(quote) {
+		case quote + quote:
+			marks |= taint.Doubled
+		case `\` + quote:
+			marks |= taint.Backslashed
+		}
+	}
+	return marks
 }
 
 // asTemplate returns the text that does what a callback does, if that only puts something around each match.
@@ -61,12 +77,34 @@ func (f *Frame) replaceWithInput(v value.Value, at *ir.Node, r replacement) valu
 	returned := f.CallBack(r.with.Only(value.Function), at, match, value.Anything, value.Anything)
 	inserted := value.Join(r.with.Taints(), returned.Taints())
 	template := v.First(value.Text)
-	if template == nil || !r.sought.Has(value.Text) || inserted == nil {
+	switch {
+	case inserted == nil, template == nil && v.IsTainted():
 		return value.Join(asPartial(v), inserted.Marked(taint.Embedded))
+	case template == nil:
+		return f.concat(at, value.Anything, inserted) // a field seldom starts its template
 	}
-	before, after, _ := strings.Cut(template.Text, r.sought.Literal())
+	before, after := f.cutAtField(template.Text, r.sought)
 	built := f.concat(at, value.TextAt(before, template.At), inserted, value.TextAt(after, template.At))
 	return value.Join(built, v.Taints())
+}
+
+// cutAtField returns what stands around the first place where something is sought. If it is not found, all stands before it.
+func (f *Frame) cutAtField(template string, sought value.Value) (before, after string) {
+	if o := sought.First(value.Pattern); o != nil {
+		if pattern, _ := f.Compiled(o); pattern != nil {
+			f.steps -= len(template) / 64
+			if at := pattern.FindStringIndex(template); at != nil {
+				return template[:at[0]], template[at[1]:]
+			}
+		}
+		return template, ""
+	}
+	start := ""
+	if o := sought.First(value.Text); o != nil {
+		start, _, _ = strings.Cut(o.Text, hazard.Hole)
+	}
+	before, after, _ = strings.Cut(template, start)
+	return before, after
 }
 
 func asPartial(v value.Value) value.Value {

@@ -34,6 +34,10 @@ func (f *Frame) assign(op ir.Op, target *ir.Node, v value.Value) {
 
 func (f *Frame) assignField(holder *ir.Node, key, v value.Value) {
 	target := f.Eval(holder)
+	if host := key.Literal(); (host == "hostname" || host == "host") && holder.Op == ir.Name && v.IsTainted() && isURL(target) {
+		f.assign(ir.Assign, holder, value.Join(target, v.Taints().Marked(taint.AsHost|taint.Embedded)))
+		return
+	}
 	isInput := len(target) > 0 && target[0].Kind == value.Tainted && !target[0].Taint.Is(taint.ParsedURL)
 	if isInput && holder.Op == ir.Name && key.IsOneConstant() {
 		// Input that is given a field becomes a record in front of it.
@@ -55,6 +59,11 @@ func (f *Frame) assignField(holder *ir.Node, key, v value.Value) {
 			f.put(o.Object, key, v)
 		}
 	}
+}
+
+// isURL reports whether something that is given a field is a parsed URL. Nothing else that the analysis takes for a text has any.
+func isURL(v value.Value) bool {
+	return slices.ContainsFunc(v, func(o value.Option) bool { return o.Kind == value.Text || o.IsMarked(taint.ParsedURL) })
 }
 
 // put stores a value under each name that a key may be.

@@ -19,7 +19,18 @@ func (f *Frame) stringMethod(name string, c *Call) value.Value {
 		return respelled(v, strings.ToUpper)
 	case "strip", "trim", "lstrip", "trimStart":
 		return trim(v, first.Literal())
-	case "rstrip", "trimEnd", "toString", "valueOf", "encode", "decode", "normalize", "padEnd",
+	case "toString":
+		if encoding := first.Literal(); encoding == "hex" || strings.HasPrefix(encoding, "base64") {
+			return value.Anything
+		}
+		return v
+	case "toFixed", "toISOString", "isoformat", "hex", "hexdigest":
+		return value.Anything
+	case "translate":
+		if v.IsTainted() {
+			return v.Marked(taint.Guessed) // its table is not read
+		}
+	case "rstrip", "trimEnd", "valueOf", "encode", "decode", "normalize", "padEnd",
 		"as_posix", "absolute", "expanduser", "geturl", "removeprefix", "removesuffix":
 		return v
 	case "charAt":

@@ -5,26 +5,28 @@ type Act string
 
 // Acts on texts.
 const (
-	DoesNothing Act = "nothing"      // returns nothing of it
-	Keeps       Act = "keeps"        // returns it
-	Passes      Act = "passes"       // may return it
-	Derives     Act = "derives"      // returns something computed from it
-	Guesses     Act = "guesses"      // reads it as code, and returns its syntax tree
-	Reads       Act = "reads"        // returns the text of the file that it names
-	Parses      Act = "parses"       // reads it as JSON or YAML
-	Serialises  Act = "serialises"   // writes it as a quoted literal
-	Decodes     Act = "decodes"      // may bring back characters that guards had ruled out
-	EscapesURL  Act = "escapes-url"  // escapes its slashes too, unless the second argument keeps them
-	Formats     Act = "formats"      // fills its % fields
-	MakesQuery  Act = "makes-query"  // takes it for SQL
-	SplitsWords Act = "splits-words" // splits it as a shell does
-	Compiles    Act = "compiles"     // takes it for a regular expression
-	Matches     Act = "matches"      // applies it, a regular expression, as the call's name says
+	DoesNothing   Act = "nothing"        // returns nothing of it
+	Constant      Act = "constant"       // is the model's Text
+	Keeps         Act = "keeps"          // returns it
+	Passes        Act = "passes"         // may return it
+	Derives       Act = "derives"        // returns something computed from it
+	Guesses       Act = "guesses"        // reads it as code, and returns its syntax tree
+	ParsesSQL     Act = "parses-sql"     // returns the syntax trees of its statements
+	Reads         Act = "reads"          // returns the text of the file that it names
+	Parses        Act = "parses"         // reads it as JSON or YAML
+	Serialises    Act = "serialises"     // writes it as a quoted literal
+	Decodes       Act = "decodes"        // may bring back characters that guards had ruled out
+	EscapesURL    Act = "escapes-url"    // escapes its slashes too, unless the second argument keeps them
+	Formats       Act = "formats"        // fills its % fields
+	MakesQuery    Act = "makes-query"    // takes it for SQL
+	SplitsWords   Act = "splits-words"   // splits it as a shell does
+	Compiles      Act = "compiles"       // takes it for a regular expression
+	QuotesPattern Act = "quotes-pattern" // escapes it for a regular expression
+	Matches       Act = "matches"        // applies it, a regular expression, as the call's name says
 )
 
 // Acts on paths and URLs.
 const (
-	Separator   Act = "separator"    // is "/"
 	JoinsPath   Act = "joins-path"   // joins parts, of which an absolute one replaces those before
 	JoinsWithin Act = "joins-within" // joins parts, of which none replaces the first
 	Resolves    Act = "resolves"     // makes it absolute

@@ -67,6 +67,7 @@ type Model struct {
 	Hazards  hazard.Set `yaml:"-"`
 
 	Acts      Act          `yaml:"acts"`
+	Text      string       `yaml:"text"`
 	Registers Registration `yaml:"registers"`
 
 	resembles *regexp.Regexp
@@ -92,14 +93,13 @@ const (
 	Code    Sink = "code"
 )
 
-// Condition narrows a sink or a guard.
+// Condition narrows a sink.
 type Condition string
 
 // The conditions.
 const (
-	IfBuilt    Condition = "built"    // a sink: the input is built into the sink's kind of text
-	IfNamed    Condition = "named"    // a sink: the input is built into it, or else is named like it
-	IfResolved Condition = "resolved" // a guard: the path has been resolved
+	IfBuilt Condition = "built" // the input is built into the sink's kind of text
+	IfNamed Condition = "named" // the input is built into it, or else is named like it
 )
 
 // Redirects says what a client does with a redirect.

@@ -42,17 +42,42 @@ func (r *Reader) readParameter(f *interp.Frame, p ir.Param, depth int) *Shape {
 
 // IsInjected reports whether the framework, and not the caller, supplies a parameter of a handler.
 func IsInjected(f *interp.Frame, handler *value.Option, p ir.Param) bool {
-	if p.Default != nil && p.Default.Op == ir.Call {
-		if callee := p.Default.Args[0].Text; callee == "Depends" || strings.HasPrefix(callee, "Current") {
-			return true
-		}
+	if p.Name == "ctx" || p.Name == "hass" || isDependency(p.Default, 0) || isDependency(p.Type, 2) {
+		return true
 	}
 	if p.Type == nil {
-		return p.Name == "ctx" || p.Name == "self"
+		return p.Name == "self"
 	}
-	return slices.ContainsFunc(f.Annotation(handler, p.Type), isContextType) || p.Name == "ctx"
+	return slices.ContainsFunc(f.Annotation(handler, p.Type), isFrameworkType)
 }
 
-func isContextType(t value.Option) bool {
-	return strings.Contains(t.Text, "Context") || t.Kind == value.Class && strings.HasSuffix(t.Object.Code.Name, "Context")
+// isDependency reports whether a default asks for a dependency, or an annotation does within some depth.
+func isDependency(n *ir.Node, depth int) bool {
+	switch {
+	case n == nil:
+		return false
+	case n.Op == ir.Call:
+		callee := n.Args[0].Text
+		return callee == "Depends" || callee == "Security" || callee == "Inject" || strings.HasPrefix(callee, "Current")
+	}
+	return depth > 0 && slices.ContainsFunc(n.Args, func(part *ir.Node) bool { return isDependency(part, depth-1) })
+}
+
+// No caller can send a library's object whose class ends in one of these. A dot asks for the whole name.
+var frameworkClasses = []string{
+	"Session", "Connection", "Client", "Pool", "BackgroundTasks", "FastMCP", "FastAPI", "HomeAssistant",
+	".Engine", ".AsyncEngine", ".Cursor", ".Response", ".Logger", ".State", ".Server",
+}
+
+func isFrameworkType(t value.Option) bool {
+	switch {
+	case t.Kind == value.Class:
+		return strings.HasSuffix(t.Object.Code.Name, "Context")
+	case strings.HasSuffix(t.Text, ".Annotated[]") && t.Object != nil:
+		return slices.ContainsFunc(slices.Concat(t.Object.Items...), func(part value.Option) bool {
+			return strings.HasSuffix(part.Text, ".Depends()") || part.Kind == value.External && strings.HasSuffix(part.Text, ".Context")
+		})
+	}
+	return strings.Contains(t.Text, "Context") ||
+		slices.ContainsFunc(frameworkClasses, func(class string) bool { return strings.HasSuffix(t.Text, class) })
 }

@@ -71,6 +71,14 @@ func (f *Facts) WithSettings(count int) *Facts {
 	return &Facts{guards: f.set(), tool: f.Tool(), settings: count}
 }
 
+// WithoutTool returns the facts without the tool.
+func (f *Facts) WithoutTool() *Facts {
+	if f.Tool() == "" {
+		return f
+	}
+	return &Facts{guards: f.guards, settings: f.settings}
+}
+
 // OnlyGuards returns the facts without the tool and the settings.
 func (f *Facts) OnlyGuards() *Facts {
 	if f == nil || f.tool == "" && f.settings == 0 {

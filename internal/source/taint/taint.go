@@ -43,6 +43,15 @@ const (
 	Spread
 	// SyntaxTree marks the input as a parser has read it, or a node of that.
 	SyntaxTree
+	// Statements marks a syntax tree of SQL, or a part of one.
+	Statements
+	// Suffixed is set once a file's extension stands after it.
+	Suffixed
+	// InScratch is set once it has been joined to a new temporary folder.
+	InScratch
+	// Doubled and Backslashed say how its quotation marks have been escaped.
+	Doubled
+	Backslashed
 	// Guessed is set once it has passed a step that the analysis could only guess at.
 	Guessed
 )

@@ -38,7 +38,7 @@ models:
   - {acts: climbs, calls: [path.dirname]}
   - {acts: keeps, calls: ["url.fileURLToPath", untildify, slash]}
   - {acts: derives, calls: [path.parse]}
-  - {acts: separator, calls: [path.sep]}
+  - {acts: constant, text: /, calls: [path.sep]}
   - {guard: result, rules-out: [slash], calls: ["path.{basename,extname}", sanitize-filename, filenamify]}
   - {guard: "false", rules-out: [absolute], calls: [path.isAbsolute]}
   - {guard: "true", rules-out: [traversal], calls: [is-path-inside, path-is-inside]}

@@ -24,6 +24,7 @@ models:
     calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
   - {guard: "false", rules-out: [all], calls: [isNaN]}
   - {acts: compiles, calls: [RegExp]}
+  - {acts: quotes-pattern, calls: [RegExp.escape, lodash.escapeRegExp, escape-string-regexp]}
   - {acts: makes-list, calls: [Set, "Array.{from,of}"]}
   - {acts: makes-record, calls: [Map, WeakMap, Object.fromEntries, Object.create]}
   - {acts: assigns, calls: [Object.assign, "lodash.{merge,assign,defaults}"]}

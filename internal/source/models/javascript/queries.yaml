@@ -15,7 +15,15 @@ models:
   - {sink: sql, only: built, arguments: [0, 0.sql, 0.text], calls: ["*.{query,exec,run,all,each,raw,where}", "{sqlite,sqlite3}.*.get"]}
   - guard: result
     rules-out: [all]
-    calls: ["{mysql,sqlstring}.*.{escape,escapeId,format}", "pg-format{,.ident,.literal}", "*.{escapeIdentifier,escapeLiteral,escapeId}"]
+    calls:
+      - "{mysql,mariadb,sqlstring,tsqlstring,sqlstring-sqlite,sequelize}.*.escape"
+      - "{pg-format,pg-escape}.{ident,literal}"
+      - "pg-promise.*.as.{name,text,value}"
+      - "*.{escapeIdentifier,escapeLiteral,escapeId,quoteIdentifier,quoteTable}"
+  - {acts: parses-sql, calls: ["node-sql-parser.*.astify", pgsql-ast-parser.parse, sql-query-identifier.identify]}
+  # These escape the values, and not the text that they are put into.
+  - {acts: keeps, calls: ["{mysql,sqlstring,tsqlstring,sqlstring-sqlite}.*.format"]}
+  - {acts: formats, calls: ["pg-format{,.format}"]}
 examples:
   sql-injection:
     - "await new (require('pg').Pool)().query(`SELECT * FROM t WHERE a = '${x}'`)"

@@ -70,7 +70,7 @@ models:
   - {acts: keeps, calls: ["os.path.{expanduser,expandvars,normcase}", "os.{fspath,fsdecode}"]}
   - {acts: keeps, arguments: [receiver], calls: ["*.with_suffix"]}
   - {acts: derives, calls: ["os.path.{split,splitext}"]}
-  - {acts: separator, calls: [os.sep, os.path.sep]}
+  - {acts: constant, text: /, calls: [os.sep, os.path.sep]}
   - {guard: result, rules-out: [slash], calls: [os.path.basename]}
   - {guard: result, rules-out: [slash], arguments: [receiver], calls: ["*.{name,stem,suffix}"]}
   - {guard: result, rules-out: [all], calls: ["werkzeug.*.secure_filename", "slugify.slugify"]}

@@ -36,7 +36,12 @@ models:
       - "hashlib.*.{md5,sha1,sha256,hexdigest}"
   - {guard: returns, rules-out: [all], calls: [uuid.UUID, "datetime.*.{strptime,fromisoformat}"]}
   - {guard: result, rules-out: [all], calls: [int, float, "base64.{b64encode,urlsafe_b64encode}"]}
+  - {acts: constant, text: "0123456789", calls: [string.digits]}
+  - {acts: constant, text: abcdefghijklmnopqrstuvwxyz, calls: [string.ascii_lowercase]}
+  - {acts: constant, text: ABCDEFGHIJKLMNOPQRSTUVWXYZ, calls: [string.ascii_uppercase]}
+  - {acts: constant, text: abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ, calls: [string.ascii_letters]}
   - {acts: compiles, calls: ["{re,regex}.compile"]}
+  - {acts: quotes-pattern, calls: ["{re,regex}.escape"]}
   - {acts: matches, calls: ["{re,regex}.{match,fullmatch,search,findall,finditer,sub,split}"]}
   - {acts: makes-list, calls: [list, tuple, set, frozenset, sorted, reversed, iter, collections.deque, dict.fromkeys]}
   - {acts: makes-record, calls: [dict, "collections.{OrderedDict,defaultdict}", types.SimpleNamespace]}

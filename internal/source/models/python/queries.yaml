@@ -27,7 +27,13 @@ models:
   - {sink: sql, only: built, calls: ["*.fetch"]}
   - guard: result
     rules-out: [all]
-    calls: ["psycopg{,2}.*.{Identifier,Literal,quote_ident}", "*.{quote_identifier,escape_identifier,escape_literal}"]
+    calls:
+      - "psycopg{,2}.*.{Identifier,Literal,quote_ident,QuotedString,adapt}"
+      - "*.{quote_identifier,escape_identifier,escape_literal,quote_name}"
+      - "{pymysql,aiomysql,MySQLdb,mysql}.*.{escape,literal,escape_item}"
+      - "{sqlalchemy.*.quote,sqlglot.*.to_identifier,clickhouse_connect.*.format_query_value}"
+  - {acts: parses-sql, calls: ["{sqlparse,sqlglot}.parse", "pglast.*.parse_sql"]}
+  - {acts: keeps, calls: ["*.mogrify"]}
   - {guard: result, rules-out: [quotes], calls: ["*.escape_string"]}
 examples:
   sql-injection:

@@ -1,0 +1,48 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/hazard"
+	"github.com/toolfence/toolfence/internal/source/taint"
+	"github.com/toolfence/toolfence/internal/substr"
+)
+
+// dialect says what a backslash does within a database's quotes.
+type dialect uint8
+
+const (
+	unknownDialect dialect = iota
+	plainBackslash
+	escapingBackslash
+)
+
+// dialectOf goes by the driver that a call belongs to.
+func dialectOf(call string) dialect {
+	driver, _, _ := strings.Cut(strings.ToLower(call), ".")
+	switch {
+	case substr.HasAny(driver, []string{"mysql", "mariadb", "clickhouse", "snowflake", "bigquery", "databricks", "pyspark"}):
+		return escapingBackslash
+	case driver == "pg", substr.HasAny(driver, []string{"sqlite", "libsql", "psycopg", "asyncpg", "postgres", "mssql", "oracle", "duckdb"}):
+		return plainBackslash
+	}
+	return unknownDialect
+}
+
+// judge says whether a taint is safe in a query, given how its quotation marks were escaped.
+func (d dialect) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
+	if t.RuledOut.Has(hazard.OtherStatement) && !t.Is(taint.Embedded) {
+		return gap, true
+	}
+	gap, isSafe = t.RuledOut.InSQL(t.Quote)
+	if !isSafe || t.Quote == 0 || t.RuledOut.Has(hazard.SQLSyntax) {
+		return gap, isSafe
+	}
+	switch {
+	case d == plainBackslash && t.Is(taint.Backslashed):
+		gap.Passes = "It escapes a quotation mark with a backslash, which this database takes for a plain character."
+	case d == escapingBackslash && t.Quote == '\'' && t.Is(taint.Doubled) && !t.RuledOut.Has(hazard.Backslash):
+		gap.Passes = "It doubles quotation marks but not backslashes, so in this database a backslash before one ends the string."
+	}
+	return gap, gap.Passes == ""
+}
