@@ -49,7 +49,7 @@ func checkFlows(p *pass) {
 	if p.Catalog.Source == nil {
 		return
 	}
-	repeats := map[string]int{}
+	repeats, reached := map[string]int{}, map[string]int{}
 	for _, flow := range p.Catalog.Source.Flows {
 		sink := flow.Steps[len(flow.Steps)-1].Place
 		f := finding{place: sink, evidence: flow.Code, confidence: report.Likely, detail: p.flowDetail(flow)}
@@ -66,6 +66,7 @@ func checkFlows(p *pass) {
 		f.basis = strings.Join([]string{sink.File, flow.Input, flow.Code}, "\n")
 		repeats[f.basis]++
 		f.basis += fmt.Sprint("\n", repeats[f.basis])
+		f.aliases = aliasesOf(flow, sink.File, reached)
 		if flow.IsRepeat {
 			continue // it has been counted, so the ids of the others stay as they are
 		}
@@ -74,6 +75,21 @@ func checkFlows(p *pass) {
 		}
 		p.add(ruleOfWeakness(taintRules, flow.Weakness), f)
 	}
+}
+
+// aliasesOf spells the basis of each other flow to the same call, as an earlier release may have chosen that one. reached
+// counts the calls so far that read the same and that each input reaches.
+func aliasesOf(flow catalog.Flow, file string, reached map[string]int) (aliases []alias) {
+	isCounted := map[string]bool{}
+	for _, start := range append([]catalog.FlowStart{{Name: flow.Name, Input: flow.Input}}, flow.Alternatives...) {
+		basis := strings.Join([]string{file, start.Input, flow.Code}, "\n")
+		if !isCounted[basis] {
+			isCounted[basis] = true
+			reached[basis]++
+		}
+		aliases = append(aliases, alias{name: start.Name, basis: fmt.Sprint(basis, "\n", reached[basis])})
+	}
+	return aliases[1:]
 }
 
 func (p *pass) flowDetail(flow catalog.Flow) string {

@@ -109,6 +109,10 @@ func asInstance(f *interp.Frame, v value.Value, handler *value.Option, p ir.Para
 // argumentsAsObject passes the input first, unless a project's own handler names another parameter for it.
 func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node) *value.Object {
 	args := f.NewList(at)
+	// The SDK gives a tool without a schema only its context.
+	if len(params) == 1 && params[0].Spelling() == "extra" {
+		return f.NewList(at, f.Library(handlerContext))
+	}
 	named := slices.IndexFunc(params, func(p ir.Param) bool { return slices.Contains(argumentNames, p.Spelling()) })
 	if named < 0 && len(params) > 1 && isOwnObject(params[0]) && !isOwnObject(params[1]) {
 		named = 1

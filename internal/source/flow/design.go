@@ -155,6 +155,11 @@ func isIdentifier(in *taint.Input) bool {
 	return identifierName().MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "file")
 }
 
+// namesRecord tells an identifier that is no file's name either.
+func namesRecord(in *taint.Input) bool {
+	return isIdentifier(in) && !strings.HasSuffix(strings.ToLower(in.FieldName()), "name")
+}
+
 // isWhole reports whether a taint is all of what the sink takes, but for a scheme or for the home folder in place of "~".
 // It may have been taken apart and put together again.
 func isWhole(t *taint.Taint, u use, beside []exposure) bool {

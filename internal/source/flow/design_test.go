@@ -101,6 +101,10 @@ func TestAToolsPlainJobIsMedium(t *testing.T) {
 		{"sandbox", py("path: str", "'''Reads a file. §'''\nopen(path)"), "It is not sandboxed.", "It is restricted to the data folder."},
 		{"public hosts", py("url: str", "'''Fetches §.'''\nrequests.get(url)"), "a page", "only public pages"},
 		{"read-only", py("sql: str", "'''Runs § query.'''\nsqlite3.connect('a').execute(sql)"), "any", "a read-only"},
+		{
+			"first word", py("sql: str", "'''Is read-only.'''\nif sql.startswith('SELECT'): sqlite3.connect('a').§(sql)"),
+			"execute", "executescript",
+		},
 		{"read-only mode", py("sql: str", "'''Runs a read-only query.'''\nsqlite3.connect('§').execute(sql)"), "file:a?mode=ro", "a"},
 		{
 			"other tools", py("path: str", "os.remove(path)") + strings.Replace(confinedTool, "Path('/srv', path)", "Path(path)", 1),

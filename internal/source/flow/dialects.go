@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -27,6 +28,13 @@ func dialectOf(call string) dialect {
 		return plainBackslash
 	}
 	return unknownDialect
+}
+
+// runsManyStatements reports whether a call is known to run what follows a semicolon too.
+func runsManyStatements(call string) bool {
+	driver, _, _ := strings.Cut(call, ".")
+	return slices.Contains([]string{"pg", "psycopg", "psycopg2", "duckdb", "mssql", "pymssql"}, driver) ||
+		strings.HasSuffix(call, ".executescript") || strings.HasSuffix(call, ".exec")
 }
 
 // judge says whether a taint is safe in a query, given how its quotation marks were escaped.

@@ -21,11 +21,13 @@ var (
 		`|\b(confined|restricted|limited) to [^.\n]{0,40}\b(director|folder|workspace|root|sandbox)\w*` +
 		`|\bonly [^.\n]{0,40}\b(within|inside|under|in) the [^.\n]{0,30}\b(director|folder|workspace|root|sandbox)\w*` +
 		`|\b(cannot|never|can't) (\w+ ){0,4}(outside|leave|escape) (of )?(the|its)\b` +
-		`|\b(within|inside) the (workspace|sandbox|(base|root|data|configured) (folder|directory))`)
+		`|\boutside [^.\n]{0,40}\b(blocked|refused|rejected|denied|not allowed)\b` +
+		`|\b(within|inside|under) the (workspace|(base|root|data|configured) (folder|directory))` +
+		`|\bfiles? (in|from|within|inside) the sandbox`)
 	confinesHosts = lazy.Regexp(`(?i)\b(allow|white)-?list(ed)?\b|\b(allowed|approved|trusted) (host|domain|site|url)s\b` +
 		`|\bonly (\w+ ){0,2}public\b|\bpublic (\w+ ){1,2}only\b` +
 		`|\b(private|internal) [^.\n]{0,40}\b(blocked|refused|rejected|not allowed)\b`)
-	confinesStatements = lazy.Regexp(`(?i)\bread[- ]?only\b|\bonly (\w+ )?select\b|\bselect[- ](\w+ )?only\b`)
+	confinesStatements = lazy.Regexp(`(?i)\bread[- ]?only\b|\bonly (\w+ )?select\b|\bselect[- ](\w+ )?only\b|\b(runs?|executes?) an? select\b`)
 	confinesCode       = lazy.Regexp(`(?i)\bsandboxed\b|\b(in|inside|within) (an?|the) (\w+,? ){0,2}sandbox\b` +
 		`|\bonly (\w+ )?(allowed|approved|(allow|white)-?listed|read-only) commands\b`)
 	negation = lazy.Regexp(`(?i)(\b(not|no|non|unless|if|when|without|optional(ly)?)|n't)\b[^.\n]{0,24}$`)
@@ -55,9 +57,11 @@ type claimKey struct {
 }
 
 // brokenClaim returns a sentence on what the server says of a tool's argument and does nothing to keep, or "".
-func (a *analysis) brokenClaim(e exposure, sink models.Sink, tool string) string {
-	if isTested := e.taint.RuledOut&hazard.Program != 0 && sink == models.SQL && !e.taint.Is(taint.InSQL); isTested {
-		return "" // its first word is tested, and many drivers run only one statement
+func (a *analysis) brokenClaim(e exposure, u use) string {
+	sink, tool, s := u.sink, e.tool, e.taint.RuledOut
+	testsFirstWord := sink == models.SQL && s&(hazard.Program|hazard.OtherCommand) != 0 && !e.taint.Is(taint.InSQL)
+	if testsFirstWord && (!u.runsManyStatements || s&(hazard.Semicolon|hazard.SQLWords) != 0) {
+		return ""
 	}
 	if len(fieldNames(e.taint.Input)) == 0 {
 		return "" // the guards of an argument whose name is not known are easily missed
@@ -110,7 +114,7 @@ func (a *analysis) noteConfinement(t *taint.Taint, sink models.Sink, tool string
 	s := t.RuledOut
 	isConfined := sink == models.Path && s.Has(hazard.DistantFolder) ||
 		sink == models.URL && !t.Is(taint.Embedded) && (s.Has(hazard.ListedHost) || s.Has(hazard.Loopback|hazard.LinkLocal))
-	if !isConfined || s == hazard.All || tool == "" || !isNamedFor(t, sink) {
+	if !isConfined || s == hazard.All || tool == "" || namesRecord(t.Input) {
 		return
 	}
 	if a.confining[weaknesses[sink]] == nil {

@@ -16,8 +16,11 @@ import (
 	"github.com/toolfence/toolfence/internal/source/value"
 )
 
-// maxOtherNames is how many more items are named as sharing one flow.
-const maxOtherNames = 512
+// These are how many more items are named as sharing one flow, and how many other inputs are kept with it.
+const (
+	maxOtherNames   = 512
+	maxAlternatives = 16
+)
 
 // flowKey is a sink's line. It gets one flow for each weakness, the worst.
 type flowKey struct {
@@ -100,15 +103,15 @@ func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Cal
 			ByDesign: isByDesign,
 			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing() || a.isStored(t.Input) || a.isFarFetched(t.Input, e.tool),
 		}}
-		a.weigh(&flow.Flow, e, u.sink)
+		a.weigh(&flow.Flow, e, u)
 		a.record(flow, t, call.At)
 	}
 }
 
 // weigh holds a flow to what the server promises, in words or by a guard that falls short.
-func (a *analysis) weigh(flow *catalog.Flow, e exposure, sink models.Sink) {
+func (a *analysis) weigh(flow *catalog.Flow, e exposure, u use) {
 	if flow.ByDesign && !flow.Unsure {
-		flow.Promise = a.brokenClaim(e, sink, flow.Name)
+		flow.Promise = a.brokenClaim(e, u)
 		flow.ByDesign = flow.Promise == ""
 	}
 	if e.gap.Passes != "" {
@@ -174,13 +177,24 @@ func (a *analysis) record(flow *finding, t *taint.Taint, sink *ir.Node) {
 	key := flowKey{module: sink.Module, line: sink.Line, weakness: flow.Weakness}
 	earlier := a.flows[key]
 	if earlier != nil && rank(&earlier.Flow) >= rank(&flow.Flow) {
-		addNames(&earlier.Flow, &flow.Flow)
+		absorb(&earlier.Flow, &flow.Flow)
 		return
 	}
 	flow.Steps = a.stepsOf(&flow.Flow, t, sink)
 	a.flows[key] = flow
 	if earlier != nil {
-		addNames(&flow.Flow, &earlier.Flow)
+		absorb(&flow.Flow, &earlier.Flow)
+	}
+}
+
+// absorb lets a flow stand for another to the same call.
+func absorb(kept, dropped *catalog.Flow) {
+	addNames(kept, dropped)
+	for _, start := range append(dropped.Alternatives, catalog.FlowStart{Name: dropped.Name, Input: dropped.Input}) {
+		isOwn := start.Name == kept.Name && start.Input == kept.Input
+		if !isOwn && len(kept.Alternatives) < maxAlternatives && !slices.Contains(kept.Alternatives, start) {
+			kept.Alternatives = append(kept.Alternatives, start)
+		}
 	}
 }
 

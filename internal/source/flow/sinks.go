@@ -63,6 +63,7 @@ type use struct {
 	changesFile, deletesFile    bool
 	sendsCredentials            bool
 	dialect                     dialect
+	runsManyStatements          bool
 }
 
 func useOf(model *models.Model, call *interp.Call) use {
@@ -71,14 +72,15 @@ func useOf(model *models.Model, call *interp.Call) use {
 	// Code that opens a path one name at a time guards it in ways that are not followed.
 	walksByName := call.Args.Keyword("dir_fd") != nil
 	return use{
-		sink:             model.Sink,
-		isUnsure:         model.Unsure || walksByName,
-		followsRedirects: followsRedirects(model, call),
-		readsFile:        model.Sink == models.Path && onlyReads && !isAboutFolder && !model.Unsure,
-		changesFile:      model.Sink == models.Path && !onlyReads,
-		deletesFile:      model.Effect == models.Deletes,
-		sendsCredentials: model.Sink == models.URL && hasKey(call.Args, []string{"Authorization", "authorization", "auth"}, 3),
-		dialect:          dialectOf(call.Name),
+		sink:               model.Sink,
+		isUnsure:           model.Unsure || walksByName,
+		followsRedirects:   followsRedirects(model, call),
+		readsFile:          model.Sink == models.Path && onlyReads && !isAboutFolder && !model.Unsure,
+		changesFile:        model.Sink == models.Path && !onlyReads,
+		deletesFile:        model.Effect == models.Deletes,
+		sendsCredentials:   model.Sink == models.URL && hasKey(call.Args, []string{"Authorization", "authorization", "auth"}, 3),
+		dialect:            dialectOf(call.Name),
+		runsManyStatements: runsManyStatements(call.Name),
 	}
 }
 
@@ -165,7 +167,7 @@ func (u use) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
 		return hazard.Gap{}, t.RuledOut.Has(hazard.LeadingDash)
 	case models.Path:
 		// A link must be put there first. Nobody else fills a folder whose files the server names itself.
-		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || isIdentifier(t.Input) && t.Input.FieldName() != "name"
+		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || namesRecord(t.Input)
 		return t.RuledOut.InPath(u.readsFile && !isOwnStore)
 	case models.URL:
 		return t.RuledOut.InURL(t.Is(taint.AsHost), u.followsRedirects)

@@ -48,6 +48,9 @@ func IsInjected(f *interp.Frame, handler *value.Option, p ir.Param) bool {
 	if p.Type == nil {
 		return p.Name == "self"
 	}
+	if p.Type.Op == ir.Text && strings.Contains(p.Type.Text, "Context") {
+		return true
+	}
 	return slices.ContainsFunc(f.Annotation(handler, p.Type), isFrameworkType)
 }
 
