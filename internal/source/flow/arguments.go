@@ -20,7 +20,9 @@ const handlerContext = "handler"
 var argumentNames = []string{"args", "arguments", "params", "input", "parameters", "rawArgs", "options", "_args"}
 
 // It is given the server's own objects in parameters with these.
-var ownObjectNames = []string{"ctx", "context", "extra", "hass", "app", "server", "client", "session", "conn", "connection", "db", "deps", "state"}
+var ownObjectNames = []string{
+	"ctx", "context", "extra", "hass", "app", "server", "client", "session", "conn", "connection", "db", "deps", "state",
+}
 
 func isOwnObject(p ir.Param) bool {
 	return slices.Contains(ownObjectNames, p.Spelling()) && (p.Type == nil || p.Type.Op == ir.Name && p.Type.Text != "str")

@@ -97,7 +97,8 @@ func describeArgument(tool *datum.Node, names []string) (text string) {
 	return ""
 }
 
-var givenValue = lazy.Regexp(`(?i)\b(any|arbitrary|given|specified|raw) (\w+ )?\w+|\b(at|by|from) (an? |its )(path|url)|\ban? (sql \w+|url)`)
+var givenValue = lazy.Regexp(`(?i)\b(any|arbitrary|given|specified|raw) (\w+ )?\w+` +
+	`|\b(at|by|from) (an? |its )(path|url)|\ban? (sql \w+|url)`)
 
 // onlyWhatIsGiven returns the words in which a tool with one argument names that, as in "Fetches the given URL".
 func onlyWhatIsGiven(description string) string { return givenValue().FindString(description) }

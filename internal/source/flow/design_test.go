@@ -97,9 +97,11 @@ func TestAToolsPlainJobIsMedium(t *testing.T) {
 			"The URL to fetch", "The id of a page",
 		},
 		{"only argument", py("q: str", "'''§'''\nsqlite3.connect('a').execute(q)"), "Runs an SQL statement.", "Finds a user."},
-		{"wrapped statement", py("query: str", "sqlite3.connect('a').execute(f'§ {query}')"), "EXPLAIN QUERY PLAN", "SELECT a FROM b WHERE"},
+		{"wrapped", py("query: str", "sqlite3.connect('a').execute(f'§ {query}')"), "EXPLAIN QUERY PLAN", "SELECT a FROM b WHERE"},
 		{"sandbox", py("path: str", "'''Reads a file. §'''\nopen(path)"), "It is not sandboxed.", "It is restricted to the data folder."},
 		{"public hosts", py("url: str", "'''Fetches §.'''\nrequests.get(url)"), "a page", "only public pages"},
+		{"allow-list", py("url: str", "'''Calls §.'''\nrequests.get(url)"), "a hook to add to a whitelist", "allow-listed hosts"},
+		{"read-write", py("sql: str", "'''Runs read-only § SQL.'''\nsqlite3.connect('a').execute(sql)"), "or read-write", "SQLite"},
 		{"read-only", py("sql: str", "'''Runs § query.'''\nsqlite3.connect('a').execute(sql)"), "any", "a read-only"},
 		{
 			"first word", py("sql: str", "'''Is read-only.'''\nif sql.startswith('SELECT'): sqlite3.connect('a').§(sql)"),
@@ -149,10 +151,15 @@ func TestWhatCarriesNoAttack(t *testing.T) {
 	const eachStatement = "import sqlparse\nfor s in §:\n    if s.get_type() != 'SELECT': return\nsqlite3.connect('d').execute(a)"
 	checkTwins(t, "clean", []twins{
 		{"replaced in a loop", py("a: str", "for c in §: a = a.replace(c, '_')\nopen('/srv/' + a)"), `'/:'`, `'*:'`},
+		{"climb stripped", ts("a", `fs.rmSync(path.join('/srv', §.replace(/^(\.\.\/)+/, '')))`), "path.normalize(a)", "a"},
+		{"equal to a setting", ts("a", "if (a === §) exec('du ' + a)"), "process.env.B", "a.trim()"},
 		{"encoded", ts("a", "exec('du ' + Buffer.from(a).toString('§'))"), "hex", "utf8"},
-		{"field by pattern", ts("a", "fetch('§'.replace(/{\\w+}/g, () => a))"), "https://b.test/{id}", "https://{id}/b"},
-		{"field by name", py("a: dict", "for k in a: requests.get('§'.replace('{' + k + '}', a[k]))"), "https://b.test/{c}", "https://{c}/b"},
-		{"comment", py("a: str", `sqlite3.connect('d').execute("-- it's b\nSELECT b WHERE c = '" + § + "'")`), `a.replace("'", "''")`, "a"},
+		{"by pattern", ts("a", "fetch('§'.replace(/{\\w+}/g, () => a))"), "https://b.test/{id}", "https://{id}/b"},
+		{"by name", py("a: dict", "for k in a: requests.get('§'.replace('{' + k + '}', a[k]))"), "https://b.test/{c}", "https://{c}/b"},
+		{
+			"comment", py("a: str", `sqlite3.connect('d').execute("-- it's b\nSELECT b WHERE c = '" + § + "'")`),
+			`a.replace("'", "''")`, "a",
+		},
 		{
 			"key of the server's", "JOBS = {}\n" + py("a: str", "JOBS[§] = object()\nif JOBS.get(a) is not None: open('/srv/' + a)"),
 			"os.urandom(8).hex()", "a",
@@ -276,7 +283,8 @@ server.setRequestHandler(CallToolRequestSchema, async (request) => { const { nam
 	for _, server := range []string{
 		run + listed + `switch (name) { case "a": args.x = args.x.trim(); return run("c"); case "b": return run(args.x); } });`,
 		run + listed + `if (!tools.find((tool) => tool.name === name)) return; return { a: () => 1, b: (y) => run(y.x) }[name](args); });`,
-		run + listed + `const own = { c: "a", d: "b" }[name] ?? name; switch (own) { case "a": log(args); break; case "b": run(args.x); } });`,
+		run + listed + `const own = { c: "a", d: "b" }[name] ?? name;
+switch (own) { case "a": log(args); break; case "b": run(args.x); } });`,
 		run + `const state = {}; const open = () => process.argv[2] ? { a: 1 } : null;
 const a = () => { state.page = open(); }, b = (y) => { if (state.page) run(y.x); };` +
 			listed + `if (name === "a") return a(args); if (name === "b") return b(args); });`,

@@ -24,13 +24,17 @@ var (
 		`|\boutside [^.\n]{0,40}\b(blocked|refused|rejected|denied|not allowed)\b` +
 		`|\b(within|inside|under) the (workspace|(base|root|data|configured) (folder|directory))` +
 		`|\bfiles? (in|from|within|inside) the sandbox`)
-	confinesHosts = lazy.Regexp(`(?i)\b(allow|white)-?list(ed)?\b|\b(allowed|approved|trusted) (host|domain|site|url)s\b` +
+	confinesHosts = lazy.Regexp(`(?i)\b((allow|white)-?listed|allowed|approved|trusted) (host|domain|site|url)s\b` +
+		`|\b(host|domain|site|url)s? (on |in )?(the |an? )?(allow|white)-?list` +
 		`|\bonly (\w+ ){0,2}public\b|\bpublic (\w+ ){1,2}only\b` +
 		`|\b(private|internal) [^.\n]{0,40}\b(blocked|refused|rejected|not allowed)\b`)
-	confinesStatements = lazy.Regexp(`(?i)\bread[- ]?only\b|\bonly (\w+ )?select\b|\bselect[- ](\w+ )?only\b|\b(runs?|executes?) an? select\b`)
-	confinesCode       = lazy.Regexp(`(?i)\bsandboxed\b|\b(in|inside|within) (an?|the) (\w+,? ){0,2}sandbox\b` +
+	confinesStatements = lazy.Regexp(`(?i)\bread[- ]?only\b|\bonly (\w+ )?select\b|\bselect[- ](\w+ )?only\b` +
+		`|\b(runs?|executes?) an? select\b`)
+	confinesCode = lazy.Regexp(`(?i)\bsandboxed\b|\b(in|inside|within) (an?|the) (\w+,? ){0,2}sandbox\b` +
 		`|\bonly (\w+ )?(allowed|approved|(allow|white)-?listed|read-only) commands\b`)
-	negation = lazy.Regexp(`(?i)(\b(not|no|non|unless|if|when|without|optional(ly)?)|n't)\b[^.\n]{0,24}$`)
+	// admitsWrites matches where a text that mentions reading only also offers writing, or speaks of some tools among others.
+	admitsWrites = lazy.Regexp(`(?i)\bread[-/ ]write\b|\b(and|or) write (quer|statement|op)|\bread[- ]?only (tools|mode)\b`)
+	negation     = lazy.Regexp(`(?i)(\b(not|no|non|unless|if|when|without|optional(ly)?)|n't)\b[^.\n]{0,24}$`)
 )
 
 // claimIn returns the words of a text that promise to confine what a sink takes, or "".
@@ -45,7 +49,7 @@ func claimIn(text string, sink models.Sink) string {
 		pattern = confinesStatements
 	}
 	at := pattern().FindStringIndex(text)
-	if at == nil || negation().MatchString(text[:at[0]]) {
+	if at == nil || negation().MatchString(text[:at[0]]) || sink == models.SQL && admitsWrites().MatchString(text) {
 		return ""
 	}
 	return text[at[0]:at[1]]
@@ -80,7 +84,8 @@ func (a *analysis) brokenClaim(e exposure, u use) string {
 
 func (a *analysis) findClaim(in *taint.Input, sink models.Sink, tool string) (sentence string) {
 	definition := a.definitionOf(tool)
-	texts := []string{describeArgument(definition, fieldNames(in)), descriptionOf(definition), clipped(a.server.Info.Get("instructions").Value())}
+	instructions := clipped(a.server.Info.Get("instructions").Value())
+	texts := []string{describeArgument(definition, fieldNames(in)), descriptionOf(definition), instructions}
 	if words := claimIn(strings.Join(texts, "\n"), sink); words != "" {
 		sentence = `Yet the server says "` + words + `".`
 	} else if sink == models.SQL && definition.Get("annotations").Get("readonlyhint").Value() == "true" {

@@ -86,7 +86,10 @@ func useOf(model *models.Model, call *interp.Call) use {
 
 // hasKey reports whether an object, or a record within it down to some depth, has one of the keys.
 func hasKey(holder *value.Object, keys []string, depth int) bool {
-	return holder.Keyword(keys...) != nil || depth > 1 && slices.ContainsFunc(slices.Concat(holder.Contents()...), func(o value.Option) bool {
+	if holder.Keyword(keys...) != nil {
+		return true
+	}
+	return depth > 1 && slices.ContainsFunc(slices.Concat(holder.Contents()...), func(o value.Option) bool {
 		return o.Kind == value.Record && hasKey(o.Object, keys, depth-1)
 	})
 }

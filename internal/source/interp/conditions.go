@@ -119,7 +119,9 @@ func (f *Frame) equal(left, right value.Value) value.Value {
 	if f.isSettingUp {
 		f.hooks.Observer.Compared(f, right)
 	}
-	if left.IsTainted() && !right.Has(value.Nothing) && !right.Has(value.Boolean) {
+	// A setting that has not been given is one of the program's values all the same.
+	asksIfMissing := slices.ContainsFunc(right, func(o value.Option) bool { return o.Kind == value.Nothing && !o.IsDefault })
+	if left.IsTainted() && !asksIfMissing && !right.Has(value.Boolean) {
 		return f.equalInput(left, right)
 	}
 	return left.Each(func(o *value.Option) value.Value {

@@ -32,6 +32,9 @@ func (f *Frame) replace(v value.Value, at *ir.Node, r replacement) value.Value {
 	if o := v.First(value.Tainted); o != nil {
 		f.steps -= stepsPerTrial
 		removed = hazard.Replaced(rewrite, o.Taint.RuledOut)
+		if o.Taint.Is(taint.Resolved) && rewrite("../../../a") == "a" {
+			removed |= hazard.DotDot // a normalised path climbs only at its start
+		}
 		if o.Taint.Is(taint.Hostname) && rewrite("::ffff:127.0.0.1") == "127.0.0.1" {
 			f.Learn(v.RulesOut(hazard.Mapped))
 		}

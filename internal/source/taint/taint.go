@@ -49,8 +49,9 @@ const (
 	Suffixed
 	// InScratch is set once it has been joined to a new temporary folder.
 	InScratch
-	// Doubled and Backslashed say how its quotation marks have been escaped.
+	// Doubled is set once its quotation marks have been written twice.
 	Doubled
+	// Backslashed is set once a backslash stands before each of them.
 	Backslashed
 	// Guessed is set once it has passed a step that the analysis could only guess at.
 	Guessed
