@@ -120,7 +120,7 @@ func (f *Frame) equal(left, right value.Value) value.Value {
 		f.hooks.Observer.Compared(f, right)
 	}
 	// A setting that has not been given is one of the program's values all the same.
-	asksIfMissing := slices.ContainsFunc(right, func(o value.Option) bool { return o.Kind == value.Nothing && !o.IsDefault })
+	asksIfMissing := right.Has(value.Nothing) && (len(right) > 1 || !right[0].IsDefault)
 	if left.IsTainted() && !asksIfMissing && !right.Has(value.Boolean) {
 		return f.equalInput(left, right)
 	}
