@@ -70,7 +70,17 @@ type Flow struct {
 	Unsure bool
 	// Weakspot says, as a sentence, why a guard on the way is not enough.
 	Weakspot string
+	// Promise says, as a sentence, why an argument that would be ByDesign should have been confined.
+	Promise string
+	// IsRepeat is set if another flow tells of the same flaw. That one has the OtherLines of its function.
+	IsRepeat   bool
+	OtherLines []int
+	// Alternatives are the first few other ways in which input reaches the same call.
+	Alternatives []FlowStart
 }
+
+// FlowStart is an item's name, and an input of it.
+type FlowStart struct{ Name, Input string }
 
 // Step is one stage of a Flow.
 type Step struct {

@@ -37,7 +37,11 @@ type finding struct {
 	// otherRules are those under whose ids an earlier release may have reported it, and likeliestRule the likeliest of them.
 	otherRules    []*report.Rule
 	likeliestRule *report.Rule
+	// aliases are the other items and bases by which an earlier release may have known it.
+	aliases []alias
 }
+
+type alias struct{ name, basis string }
 
 // collector completes findings, and keeps them.
 type collector struct {
@@ -91,6 +95,9 @@ func (c *collector) complete(rule *report.Rule, f finding) report.Finding {
 		out.Location = &report.Location{File: f.place.File, Line: f.place.Line}
 	}
 	out.ID = hashOf(c.target, rule.ID, name, pointer, text)
+	for _, other := range f.aliases {
+		out.FormerIDs = append(out.FormerIDs, hashOf(c.target, rule.ID, other.name, pointer, other.basis))
+	}
 	for _, other := range f.otherRules {
 		out.FormerIDs = append(out.FormerIDs, hashOf(c.target, other.ID, name, pointer, text))
 		if other == f.likeliestRule {

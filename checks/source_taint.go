@@ -13,8 +13,8 @@ var sourceTaint = check{
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
 	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
 		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
-		"plainly meant to be the whole command, path, URL, query or code. Where a guard is there but falls short, the finding " +
-		"says what passes it.",
+		"plainly meant to be the whole command, path, URL, query or code and the server promises no confinement. Where a guard " +
+		"is there but falls short, the finding says what passes it.",
 	rules:     taintRules,
 	onCatalog: checkFlows,
 }
@@ -49,7 +49,7 @@ func checkFlows(p *pass) {
 	if p.Catalog.Source == nil {
 		return
 	}
-	repeats := map[string]int{}
+	repeats, reached := map[string]int{}, map[string]int{}
 	for _, flow := range p.Catalog.Source.Flows {
 		sink := flow.Steps[len(flow.Steps)-1].Place
 		f := finding{place: sink, evidence: flow.Code, confidence: report.Likely, detail: p.flowDetail(flow)}
@@ -66,11 +66,30 @@ func checkFlows(p *pass) {
 		f.basis = strings.Join([]string{sink.File, flow.Input, flow.Code}, "\n")
 		repeats[f.basis]++
 		f.basis += fmt.Sprint("\n", repeats[f.basis])
+		f.aliases = aliasesOf(flow, sink.File, reached)
+		if flow.IsRepeat {
+			continue // it has been counted, so the ids of the others stay as they are
+		}
 		for _, step := range flow.Steps {
 			f.trace = append(f.trace, report.Step{File: step.File, Line: step.Line, Text: p.shown(step.Text)})
 		}
 		p.add(ruleOfWeakness(taintRules, flow.Weakness), f)
 	}
+}
+
+// aliasesOf spells the basis of each other flow to the same call, as an earlier release may have chosen that one. reached
+// counts the calls so far that read the same and that each input reaches.
+func aliasesOf(flow catalog.Flow, file string, reached map[string]int) (aliases []alias) {
+	isCounted := map[string]bool{}
+	for _, start := range append([]catalog.FlowStart{{Name: flow.Name, Input: flow.Input}}, flow.Alternatives...) {
+		basis := strings.Join([]string{file, start.Input, flow.Code}, "\n")
+		if !isCounted[basis] {
+			isCounted[basis] = true
+			reached[basis]++
+		}
+		aliases = append(aliases, alias{name: start.Name, basis: fmt.Sprint(basis, "\n", reached[basis])})
+	}
+	return aliases[1:]
 }
 
 func (p *pass) flowDetail(flow catalog.Flow) string {
@@ -86,5 +105,12 @@ func (p *pass) flowDetail(flow catalog.Flow) string {
 	if len(flow.Others) > 0 {
 		detail += ". So does input of " + p.someOf(flow.Others)
 	}
-	return strings.TrimSpace(detail + ". " + flow.Weakspot)
+	if len(flow.OtherLines) > 0 {
+		var lines []string
+		for _, line := range flow.OtherLines {
+			lines = append(lines, fmt.Sprint("line ", line))
+		}
+		detail += ". The function uses it again at " + p.someOf(lines)
+	}
+	return strings.Join(strings.Fields(detail+". "+flow.Weakspot+" "+p.evidence(flow.Promise)), " ")
 }

@@ -16,6 +16,9 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 	if isKnown && key.Is(value.Text) && !v.Has(value.List) && !v.Has(value.External) {
 		return f.Member(v, names[0], at)
 	}
+	if method := f.requestMethod(v, key, at); method != nil {
+		return method
+	}
 	hasGenerics := f.language.HasGenericSubscripts
 	return f.each(v, func(o *value.Option) value.Value {
 		switch {
@@ -78,7 +81,11 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 			found.Add(member.Under(f.listed(key, rest)))
 		}
 	}
-	found.Add(o.Object.Rest)
+	if o.Object.Rest != nil && o.Object.Keys != nil && !o.Object.Keys.IsTainted() {
+		found.Add(o.Object.Rest.Under(f.listed(key, ""))) // the server chose those keys too
+	} else {
+		found.Add(o.Object.Rest)
+	}
 	found.Add(value.None)
 	return found.Value()
 }

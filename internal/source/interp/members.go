@@ -44,6 +44,8 @@ func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value 
 		return f.Attribute(o, name, at).OrAnything()
 	case value.Function:
 		return memberOfFunction(o, name)
+	case value.Pattern:
+		return memberOfPattern(o, name, at)
 	case value.List:
 		return value.Value{{Truth: o.Truth}} // its length
 	case value.Text, value.Number:

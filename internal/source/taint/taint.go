@@ -43,6 +43,16 @@ const (
 	Spread
 	// SyntaxTree marks the input as a parser has read it, or a node of that.
 	SyntaxTree
+	// Statements marks a syntax tree of SQL, or a part of one.
+	Statements
+	// Suffixed is set once a file's extension stands after it.
+	Suffixed
+	// InScratch is set once it has been joined to a new temporary folder.
+	InScratch
+	// Doubled is set once its quotation marks have been written twice.
+	Doubled
+	// Backslashed is set once a backslash stands before each of them.
+	Backslashed
 	// Guessed is set once it has passed a step that the analysis could only guess at.
 	Guessed
 )

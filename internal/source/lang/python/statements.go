@@ -13,7 +13,11 @@ func (l *lowerer) statement(n *syntax.Node) *ir.Node {
 	parts := n.Children
 	switch n.Kind {
 	case syntax.Block:
-		return l.block(n)
+		block := l.block(n)
+		if len(block.Args) == 2 && suppresses(block.Args[0]) {
+			return l.Node(ir.Try, block, l.Node(ir.Nothing), l.Node(ir.Nothing))
+		}
+		return block
 	case syntax.Assign:
 		return l.assignment(n)
 	case syntax.AugAssign:
@@ -56,6 +60,15 @@ func (l *lowerer) statement(n *syntax.Node) *ir.Node {
 		return l.definition(parts[len(parts)-1], parts[:len(parts)-1])
 	}
 	return nil
+}
+
+// suppresses reports whether the items of a with statement begin with contextlib.suppress.
+func suppresses(items *ir.Node) bool {
+	if items.Op != ir.Sequence || len(items.Args) == 0 || items.Args[0].Op != ir.Sequence || len(items.Args[0].Args) != 1 {
+		return false
+	}
+	item := items.Args[0].Args[0]
+	return item.Op == ir.Call && item.Args[0].Text == "suppress"
 }
 
 // withElse adds a loop's else clause, which may or may not run.

@@ -101,7 +101,10 @@ func (l *lowerer) template(e *js.TemplateExpr) *ir.Node {
 	text := func(token []byte, closing string) {
 		l.reach(token)
 		written := strings.TrimSuffix(string(token[1:]), closing)
-		whole.Args = append(whole.Args, l.Named(ir.Text, escapes.Unescape(written)))
+		if e.Tag == nil || tag.Text != "raw" {
+			written = escapes.Unescape(written)
+		}
+		whole.Args = append(whole.Args, l.Named(ir.Text, written))
 	}
 	for _, part := range e.List {
 		text(part.Value, "${")
