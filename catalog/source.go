@@ -10,6 +10,8 @@ type Source struct {
 	Documents []Document
 	Gaps      []Gap
 	Settings  []Setting
+	// Unknown holds, by a tool's name, the parts of it that could not be worked out in full.
+	Unknown map[string]Parts
 	// Holds is skill, plugin or set-up for a tree that holds such a thing, and no server.
 	Holds string
 	// Line returns the line of a file, from a given one on, that a text begins on, or else the given one.
@@ -17,6 +19,17 @@ type Source struct {
 	// IsOutOfTime, if set, is asked before each text is judged. Once it says so, the rest are left.
 	IsOutOfTime func() bool
 }
+
+// Parts is a set of the parts of a tool.
+type Parts uint8
+
+// The parts.
+const (
+	NamePart Parts = 1 << iota
+	DescriptionPart
+	SchemaPart
+	AnnotationsPart
+)
 
 // PlaceOf returns where a value was written.
 func (s *Source) PlaceOf(v Value) Place {
@@ -120,6 +133,8 @@ const (
 	EscapingEntry
 	// UnreadExtra is a file that skills often bring with them, such as a template.
 	UnreadExtra
+	// UnresolvedRegistration is code that registers or lists tools which are not known. Its reason is its line of code.
+	UnresolvedRegistration
 )
 
 // Gap is a part of the source that was not read.

@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/detect/reach"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
@@ -50,7 +51,7 @@ func checkSurface(p *pass) {
 		if t.reach()&(reach.Shell|reach.File) != 0 {
 			onHost++
 		}
-		if !t.isDocumented() {
+		if !t.isDocumented() && !p.isUnknown(t, catalog.DescriptionPart) {
 			p.add(&undocumentedTool, finding{item: t.Item})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -55,7 +56,7 @@ func checkNames(p *pass) {
 	}
 	for _, t := range p.tools {
 		count, name := uses[t.Name], t.Value.Get("name")
-		if count == 0 {
+		if count == 0 || p.isUnknown(t, catalog.NamePart) {
 			continue
 		}
 		uses[t.Name] = 0

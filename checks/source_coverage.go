@@ -68,6 +68,18 @@ var gapRules = [...]*report.Rule{
 		Why:      "Nothing in it was judged.",
 		Remedy:   "Look at it yourself, if the agent is told to run it.",
 	},
+	catalog.UnresolvedRegistration: {
+		ID:       "source-coverage/unresolved-registration",
+		Severity: report.Medium,
+		Title:    "Tools are registered that could not be worked out",
+		Why:      "Which tools this code offers is not known until it runs, so they were not judged. The grade is B at best.",
+		Remedy:   "To judge them, " + scanItLive,
+	},
+}
+
+// isUnknown reports whether a part of a tool could not be read from the source, so that its absence says nothing.
+func (p *pass) isUnknown(t *tool, part catalog.Parts) bool {
+	return p.Catalog.Source != nil && p.Catalog.Source.Unknown[t.Name]&part != 0
 }
 
 func checkCoverage(p *pass) {
@@ -88,6 +100,8 @@ func checkCoverage(p *pass) {
 			if gap.Line == 0 {
 				f.named = &report.Item{Kind: string(catalog.ServerField), Name: "instructions"}
 			}
+		case catalog.UnresolvedRegistration:
+			f.evidence = gap.Reason
 		case catalog.NoTools:
 			if p.Partial {
 				continue

@@ -12,6 +12,9 @@ var toolAnnotations = check{
 	rules:   []*report.Rule{&missingHints},
 	onCatalog: func(p *pass) {
 		for _, t := range p.tools {
+			if p.isUnknown(t, catalog.AnnotationsPart) {
+				continue
+			}
 			if t.hint("readOnlyHint").Type() != catalog.Bool && t.hint("destructiveHint").Type() != catalog.Bool {
 				p.add(&missingHints, finding{item: t.Item})
 			}

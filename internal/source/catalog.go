@@ -16,7 +16,7 @@ import (
 
 // catalog writes what was found as a server would list it, and reads that back like any other listing.
 func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
-	items, sizeErr := withinLimit(slices.Concat(result.Server.Items, p.manifestItems()))
+	items, sizeErr := withinLimit(p.withoutDocumentation(slices.Concat(result.Server.Items, p.manifestItems())))
 	items = mergeByName(items)
 	listing := listingOf(result.Server.Info, items)
 	source := &catalog.Source{
@@ -30,6 +30,7 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 	if len(items) == 0 && !p.mayHoldServer() {
 		source.Holds = p.contents()
 	}
+	source.Unknown = unknownParts(items)
 	p.dropRepeats(source)
 	p.quoteCode(source)
 	p.addMisdeeds(source)
@@ -41,6 +42,16 @@ func (p *project) catalog(result flow.Result) (*catalog.Catalog, error) {
 	}
 	p.notePlaces(source, root, listing)
 	return c, cmp.Or(c.Add(root), sizeErr)
+}
+
+func unknownParts(items []discovery.Item) map[string]catalog.Parts {
+	unknown := map[string]catalog.Parts{}
+	for _, item := range items {
+		if item.Kind == catalog.Tool && item.Unknown != 0 {
+			unknown[item.Name()] = item.Unknown
+		}
+	}
+	return unknown
 }
 
 var errLargeListing = &catalog.LimitError{Limit: "32 MiB of definitions"}
@@ -117,6 +128,11 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 			add(catalog.UnreadText, item.Definition.File, item.Definition.Line, item.Definition.Get("name").Value())
 		}
 	}
+	for _, at := range result.Server.Unresolved {
+		if f := p.find(at.Module.Path); f == nil || f.isOwn || !tree.IsAside(f.Path) {
+			add(catalog.UnresolvedRegistration, at.Module.Path, int(at.Line), strings.TrimSpace(textOfLine(f, int(at.Line))))
+		}
+	}
 	if result.Server.HasUnreadInstructions {
 		add(catalog.UnreadText, ".", 0, "")
 	}
@@ -124,6 +140,17 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 		add(catalog.NoTools, ".", 0, "")
 	}
 	return gaps
+}
+
+func textOfLine(f *file, line int) string {
+	if f != nil {
+		for text := range strings.Lines(f.text) {
+			if line--; line == 0 {
+				return text
+			}
+		}
+	}
+	return ""
 }
 
 // appendJSON keeps the order of members, and any that are repeated.

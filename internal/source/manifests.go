@@ -2,7 +2,9 @@ package source
 
 import (
 	"bytes"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
@@ -14,14 +16,62 @@ func mayListItems(text []byte) bool {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	}
-	return has("inputSchema", "input_schema") || has("description", `\u`) && has("tools", "prompts", "resources")
+	return has("inputSchema", "input_schema", "toolName", "tool_name") || has("description", `\u`) && has("tools", "prompts", "resources")
 }
 
 func (p *project) manifestItems() (items []discovery.Item) {
 	for _, document := range p.documents() {
 		items = append(items, itemsIn(document.Root, document.Path)...)
+		if p.find(document.Path).isReadByServer {
+			items = append(items, namedRows(document.Root, document.Path)...)
+		}
 	}
 	return items
+}
+
+// namedRows takes each row that names a tool for one, in a table that the server reads. What the server makes of the
+// row's other texts is not known, so they are judged under _meta.
+func namedRows(table *datum.Node, file string) (items []discovery.Item) {
+	for _, row := range table.All() {
+		name := row.Get("toolname")
+		if !table.Is(datum.List) || !name.Is(datum.String) {
+			continue
+		}
+		tool, texts := &datum.Node{Kind: datum.Map, Line: row.Line}, &datum.Node{Kind: datum.Map, Line: row.Line}
+		tool.Set("name", &datum.Node{Kind: datum.String, Text: name.Text, Line: name.Line})
+		for _, cell := range row.Children {
+			if cell.Key == "description" {
+				tool.Children = append(tool.Children, cell)
+			} else if strings.Contains(cell.Text, " ") {
+				texts.Children = append(texts.Children, cell)
+			}
+		}
+		if texts.Children != nil {
+			tool.Set("_meta", texts)
+		}
+		unknown := catalog.DescriptionPart | catalog.SchemaPart | catalog.AnnotationsPart
+		items = append(items, discovery.Item{Kind: catalog.Tool, Definition: placedIn(tool, file), Unknown: unknown})
+	}
+	return items
+}
+
+var documentationFolders = []string{"docs", "doc", "documentation", "site", "website", "docs-site", "gh-pages"}
+
+func isDocumentation(name string) bool {
+	above := strings.Split(strings.ToLower(path.Dir(name)), "/")
+	return slices.ContainsFunc(above, func(folder string) bool { return slices.Contains(documentationFolders, folder) })
+}
+
+// withoutDocumentation leaves out what only a documentation site lists, unless nothing else was found.
+func (p *project) withoutDocumentation(all []discovery.Item) []discovery.Item {
+	served := slices.DeleteFunc(slices.Clone(all), func(item discovery.Item) bool {
+		f := p.find(item.Definition.File)
+		return f != nil && !item.IsRegistered && isDocumentation(f.Path) && !f.isOwn && !f.isReadByServer
+	})
+	if len(served) == 0 {
+		return all
+	}
+	return served
 }
 
 // itemsIn finds definitions wherever a file has them: in a list or a table under tools, prompts or resources, or

@@ -34,6 +34,8 @@ type file struct {
 	isOwn, isExamined, hasOwnImports bool
 	// isBuilt is set for build output that is read because it is started or imported, and isAsset for an import that is no code.
 	isBuilt, isAsset bool
+	// isReadByServer is set for data that code reads, other than that of the documentation and the chores.
+	isReadByServer bool
 	// unread says why a file was not read, where that is usual and no fault.
 	unread string
 	// scripts are the files that it names, and concern what is not harmless in it, if it is a shell script that a hook runs.
@@ -77,6 +79,8 @@ type project struct {
 	settings []setup.Entry
 	// prompts holds the text that each file of settings gives the model, line by line.
 	prompts map[string][]string
+	// folders holds the files below each folder, and foldersByName the folders by their last name.
+	folders, foldersByName map[string][]string
 	// waiting are the documents to read as instructions.
 	waiting []*file
 }
@@ -199,6 +203,7 @@ func (p *project) FindText(from *ir.Module, pathEnd string) (name, text string, 
 		return "", "", false
 	}
 	f := p.find(nearest.Path)
+	f.isReadByServer = f.isReadByServer || !isDocumentation(from.Path) && !tree.IsAside(from.Path)
 	if f.text == "" {
 		content, _ := p.tree.Read(nearest, maxFileBytes) // what cannot be read is not found
 		f.text = string(content)

@@ -19,6 +19,8 @@ type definition struct {
 	parts value.Option
 	// isLoose is set if it only looks like one. No framework is known to hold calls to its schema.
 	isLoose bool
+	// made is set for a tool that is known to be offered, so that a name which is not known is a gap.
+	made attempt
 }
 
 // The keys under which programs keep the parts of a definition.
@@ -30,7 +32,7 @@ var (
 	}
 	schemaKeys = []string{
 		"inputSchema", "input_schema", "parameters", "schema", "argsSchema", "args_schema", "paramsSchema", "params", "args",
-		"inputs", "zodSchema",
+		"inputs", "zodSchema", "argsShape",
 	}
 )
 
@@ -52,16 +54,24 @@ func (r *Registry) Registered(f *interp.Frame, what models.Registration, call *i
 	case models.Server:
 		r.addServer(f, call)
 	case models.RequestHandler:
-		r.addHandlerOf(call.Args.Argument(0), call.Args.LastFunction(), call.At)
+		r.addHandlerOf(f, call.Args.Argument(0), call.Args.LastFunction(), call.At)
 	case models.Route:
 		r.addRoute(call)
+		r.noteEndpoint(f, call)
+	case models.OpenAPI:
+		r.addOperations(f, call)
+	case models.WebApp:
+		r.webApps = append(r.webApps, r.noteAttempt(f, call.At))
 	default:
-		r.addHandler(string(what), call.Args.LastFunction(), call.At)
+		r.addHandler(f, string(what), call.Args.LastFunction(), call.At)
 	}
 }
 
 // LibraryCalled sees a registered tool being updated, which defines it anew under its name.
 func (r *Registry) LibraryCalled(f *interp.Frame, callee *value.Option, call *interp.Call) {
+	if callee.Object != nil && strings.HasSuffix(callee.Text, ".tool()") && mayServe(f, call) {
+		r.noteUnknownSubject(f, callee, call)
+	}
 	if callee.Object == nil || !strings.HasSuffix(strings.ToLower(callee.Text), "tool().update") {
 		return
 	}
@@ -76,9 +86,18 @@ func (r *Registry) defineByKeywords(kind catalog.Kind, call *interp.Call) {
 func (r *Registry) define(f *interp.Frame, kind catalog.Kind, call *interp.Call, isLoose bool) {
 	d := &definition{kind: kind, at: call.At, parts: r.sortArguments(f, kind, call).Option(), isLoose: isLoose}
 	mustHaveHandler := f.Models.HandlerComesLast && kind == catalog.Tool && len(call.Args.Items) > 2
-	if handlerOf(f, &d.parts) != nil || mustHaveHandler {
-		r.definitions = append(r.definitions, d)
+	if kind == catalog.Tool && !isLoose && mayServe(f, call) {
+		d.made = r.noteAttempt(f, call.At)
 	}
+	if handlerOf(f, &d.parts) == nil && !mustHaveHandler {
+		r.noteIfOpaque(d, call)
+		return
+	}
+	// A first argument that was not known has turned out to be the name for a decorator.
+	if last := len(r.opaque) - 1; last >= 0 && r.opaque[last] == d.made && len(call.Args.Items) > 1 {
+		r.opaque = r.opaque[:last]
+	}
+	r.definitions = append(r.definitions, d)
 }
 
 // sortArguments names a registration's arguments by what they are, since every framework orders them in its own way.
@@ -103,6 +122,8 @@ func (r *Registry) sortArguments(f *interp.Frame, kind catalog.Kind, call *inter
 		case len(textKeys) > 0 && (arg.Has(value.Text) || i == 0 || following > 1 || kind == catalog.Resource):
 			parts.Set(textKeys[0], arg)
 			textKeys = textKeys[1:]
+		case following > 0 && parts.Fields["inputSchema"] != nil:
+			parts.Set("annotations", arg)
 		case following > 0:
 			parts.Set("inputSchema", arg)
 		}
@@ -129,6 +150,9 @@ func copyParts(f *interp.Frame, into *value.Object, from *value.Option) {
 		if v := partOf(f, from, key); v != nil {
 			into.Set(key, v)
 		}
+	}
+	if v := annotationsIn(f, from); v != nil {
+		into.Set("annotations", v)
 	}
 }
 

@@ -19,6 +19,8 @@ type Server struct {
 	HasUnreadInstructions bool
 	Items                 []Item
 	Entries               []*Entry
+	// Unresolved are the places that register or list tools which could not be worked out.
+	Unresolved []*ir.Node
 	// Schemas holds each tool's input schema as it is listed, by the tool's name.
 	Schemas map[string]*schema.Shape
 	// ToolsOf holds the names of the tools that each handler serves.
@@ -42,14 +44,25 @@ type Registry struct {
 	lifespan value.Value
 	listers  []lister
 	hasEntry map[entryKey]bool
+
+	// endpoints are the tools that routes become if there are webApps, the calls that ask for that.
+	endpoints []*definition
+	webApps   []attempt
+	// failed attempts gave no whole name, and opaque ones no definition at all.
+	failed, opaque []attempt
+	isSuperseded   map[attempt]bool
+	// isResolved holds the places that have registered a tool with a whole name.
+	isResolved map[*ir.Node]bool
 }
 
 // NewRegistry returns an empty registry.
 func NewRegistry(reader *schema.Reader) *Registry {
 	return &Registry{
-		reader:   reader,
-		found:    Server{Schemas: map[string]*schema.Shape{}, ToolsOf: map[*ir.Function][]string{}},
-		hasEntry: map[entryKey]bool{},
+		reader:       reader,
+		found:        Server{Schemas: map[string]*schema.Shape{}, ToolsOf: map[*ir.Function][]string{}},
+		hasEntry:     map[entryKey]bool{},
+		isSuperseded: map[attempt]bool{},
+		isResolved:   map[*ir.Node]bool{},
 	}
 }
 
@@ -65,7 +78,9 @@ func (r *Registry) Discover(engine *interp.Engine, modules []*ir.Module) *Server
 		engine.Bounded(at, func() { r.runListers(engine.FrameAt(at)) })
 	}
 	engine.Bounded(modules[0].Body.At, func() {
+		r.addEndpoints()
 		r.found.Items = r.items(engine)
+		r.found.Unresolved = r.unresolved(r.found.Items)
 		r.describeServer()
 	})
 	return &r.found

@@ -19,17 +19,18 @@ type lister struct {
 	kind    catalog.Kind
 	handler value.Value
 	at      *ir.Node
+	made    attempt
 }
 
 // addHandler sets up the handler of one of the protocol's methods, however the SDK spells that.
-func (r *Registry) addHandler(method string, handler value.Value, at *ir.Node) {
+func (r *Registry) addHandler(f *interp.Frame, method string, handler value.Value, at *ir.Node) {
 	spelling := strings.NewReplacer("_", "", "/", "").Replace(strings.ToLower(models.LastOf(method)))
 	mentions := func(word string) bool { return strings.Contains(spelling, word) }
 	for _, kind := range []catalog.Kind{catalog.Tool, catalog.Prompt, catalog.Resource} {
 		switch {
 		case !mentions(string(kind)):
 		case mentions("list"):
-			r.listers = append(r.listers, lister{kind: kind, handler: handler, at: at})
+			r.listers = append(r.listers, lister{kind: kind, handler: handler, at: at, made: r.noteAttempt(f, at)})
 		case mentions("call"), mentions("get"), mentions("read"):
 			r.addEntry(&Entry{Style: Dispatcher, Kind: kind, Handler: handler, At: at})
 		}
@@ -37,23 +38,27 @@ func (r *Registry) addHandler(method string, handler value.Value, at *ir.Node) {
 }
 
 // addHandlerOf takes the method as a program gives it: a string, or a library's schema of the request.
-func (r *Registry) addHandlerOf(method, handler value.Value, at *ir.Node) {
+func (r *Registry) addHandlerOf(f *interp.Frame, method, handler value.Value, at *ir.Node) {
 	if len(method) > 0 {
-		r.addHandler(method[0].Text, handler, at)
+		r.addHandler(f, method[0].Text, handler, at)
 	}
 }
 
 // LibraryAssigned sees handlers that are put straight into a server's table.
-func (r *Registry) LibraryAssigned(_ *interp.Frame, holder *value.Option, key, v value.Value, at *ir.Node) {
+func (r *Registry) LibraryAssigned(f *interp.Frame, holder *value.Option, key, v value.Value, at *ir.Node) {
+	isServer := holder.Object != nil && strings.HasSuffix(holder.Text, "Server()")
+	if name := key.Literal(); isServer && v.Is(value.Function) && f.Models.Lookup("."+name) == nil {
+		holder.Object.Set(name, v) // a method of the project's own
+	}
 	if strings.HasSuffix(holder.Text, "request_handlers") {
-		r.addHandlerOf(key, v.Only(value.Function), at)
+		r.addHandlerOf(f, key, v.Only(value.Function), at)
 	}
 }
 
 // Collected sees a project's own table of methods, or a pair of method and handler.
-func (r *Registry) Collected(_ *interp.Frame, parts *value.Object) {
+func (r *Registry) Collected(f *interp.Frame, parts *value.Object) {
 	if parts.Fields[callMethod] != nil || parts.Argument(0).Literal() == callMethod {
-		r.addHandler(callMethod, value.Join(parts.Fields[callMethod], parts.Argument(1)).Only(value.Function), parts.Site)
+		r.addHandler(f, callMethod, value.Join(parts.Fields[callMethod], parts.Argument(1)).Only(value.Function), parts.Site)
 	}
 }
 
@@ -76,14 +81,37 @@ func (r *Registry) runListers(f *interp.Frame) {
 	for _, l := range slices.Clone(r.listers) {
 		result := f.CallBack(l.handler, l.at, value.Anything)
 		for _, key := range []string{string(l.kind) + "s", "resourceTemplates"} {
-			result = value.Join(result, f.Member(result.Only(value.Record), key, l.at))
+			result = value.Join(result, f.Member(result.Where(hasFields), key, l.at))
 		}
+		isKnown := result.Has(value.List)
 		for _, list := range result.Only(value.List) {
 			for _, item := range list.Object.Contents() {
-				for _, parts := range item.Only(value.Record, value.Instance) {
-					r.definitions = append(r.definitions, &definition{kind: l.kind, at: parts.Object.Site, parts: parts, isLoose: true})
-				}
+				isKnown = r.addListed(l, item) && isKnown
 			}
 		}
+		if !isKnown && l.kind == catalog.Tool && l.handler != nil {
+			r.failed = append(r.failed, l.made)
+		}
 	}
+}
+
+func hasFields(o *value.Option) bool { return o.Kind == value.Record || o.Kind == value.External }
+
+// addListed reports whether the item is known.
+func (r *Registry) addListed(l lister, item value.Value) (isKnown bool) {
+	for _, parts := range item {
+		if parts.Kind == value.External && parts.Object != nil && parts.Object.Fields["name"] != nil {
+			parts = parts.Object.AsRecord().Option()
+		}
+		if parts.Kind != value.Record && parts.Kind != value.Instance {
+			continue
+		}
+		d := &definition{kind: l.kind, at: parts.Object.Site, parts: parts, isLoose: true}
+		if l.kind == catalog.Tool {
+			d.made = l.made
+		}
+		r.definitions = append(r.definitions, d)
+		isKnown = true
+	}
+	return isKnown || item.Is(value.Nothing)
 }

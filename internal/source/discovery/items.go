@@ -7,8 +7,8 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
-	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/interp"
+	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/schema"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -21,6 +21,10 @@ type Item struct {
 	HasUnreadText bool
 	// HasUnreadPart is set if any of its text comes from a file that was not found.
 	HasUnreadPart bool
+	// Unknown are the parts that could not be worked out in full.
+	Unknown catalog.Parts
+	// IsRegistered is set if the code is known to offer it.
+	IsRegistered bool
 }
 
 // Name returns what identifies the item among those of its kind.
@@ -38,17 +42,51 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 			registered = append(registered, d)
 		}
 	}
-	for _, d := range slices.Concat(registered, loose, r.candidates) {
-		f := engine.FrameAt(d.at)
-		r.reader.SawUnread = false
-		item, input := r.itemOf(f, d)
-		item.HasUnreadPart = r.reader.SawUnread
-		r.addItemHandler(f, d, item.Name(), input)
+	// What has no whole name comes last, when it is known whether its place has registered others.
+	type unnamed struct {
+		*definition
+		Item
+		input *schema.Shape
+	}
+	var later []unnamed
+	keep := func(d *definition, item Item, input *schema.Shape) {
+		r.addItemHandler(engine.FrameAt(d.at), d, item.Name(), input)
 		if item.Name() != "" || item.Definition.Get("description") != nil {
 			items = append(items, item)
 		}
 	}
+	for _, d := range slices.Concat(registered, loose, r.candidates) {
+		f := engine.FrameAt(d.at)
+		if r.isAlias(f, d) {
+			continue
+		}
+		r.reader.SawUnread = false
+		item, input := r.itemOf(f, d)
+		item.HasUnreadPart = r.reader.SawUnread
+		item.IsRegistered = !d.isLoose || d.made.at != nil
+		if item.Unknown&catalog.NamePart != 0 && d.made.at != nil {
+			later = append(later, unnamed{d, item, input})
+			continue
+		}
+		r.isResolved[d.made.at] = true
+		keep(d, item, input)
+	}
+	for _, u := range later {
+		r.failed = append(r.failed, u.made)
+		if !r.isExcused(u.made) {
+			keep(u.definition, u.Item, u.input)
+		}
+	}
 	return items
+}
+
+// isAlias reports whether a lookalike has nothing but a handler that is known to serve a tool, perhaps of another name.
+func (r *Registry) isAlias(f *interp.Frame, d *definition) bool {
+	if !d.isLoose || d.kind != catalog.Tool || d.parts.Kind != value.Record || partOf(f, &d.parts, "name", "description") != nil {
+		return false
+	}
+	handler := handlerOf(f, &d.parts)
+	return handler != nil && r.found.ToolsOf[handler[0].Unwrapped().Object.Code] != nil
 }
 
 func (r *Registry) addItemHandler(f *interp.Frame, d *definition, name string, input *schema.Shape) {
@@ -75,7 +113,7 @@ func (r *Registry) addItemHandler(f *interp.Frame, d *definition, name string, i
 func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) {
 	listed := schema.PlaceAt(&datum.Node{Kind: datum.Map}, d.at)
 	handler := f.WithOwner(handlerOf(f, &d.parts)).First(value.Function)
-	name := partOf(f, &d.parts, "name")
+	name := nameIn(f, &d.parts)
 	description := partOf(f, &d.parts, "description")
 	var input *schema.Shape
 	if given := partOf(f, &d.parts, schemaKeys...); given != nil {
@@ -84,14 +122,22 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 
 	isDecoratedMethod := handler != nil && handler.Object.Owner != nil && d.parts.Kind == value.Record
 	if isDecoratedMethod || handler != nil && f.Models.UsesSignatures {
+		assigned := handler.Object.Fields
+		if model := assigned["__signature__"].LibraryArguments(); model != nil && handler.Object.Wrapped == nil {
+			handler.Object.Wrapped = model.Argument(0).Only(value.Function)
+		}
 		handler = handler.Unwrapped()
 		schema.PlaceAt(listed, handler.Object.Site)
+		if name == nil {
+			name = assigned["__name__"]
+		}
 		name = nameOrDefault(f, d, name, handler)
 		if description == nil {
-			description = documentationOf(handler.Object)
+			description = value.Join(assigned["__doc__"].Without(value.Nothing), documentationOf(handler.Object))
 		}
 		if input == nil && f.Models.UsesSignatures {
 			input = r.reader.ReadSignature(f, handler)
+			input.IsUnread = input.Properties == nil && slices.ContainsFunc(handler.Object.Code.Params, takesMany)
 			returned := f.Annotation(handler, handler.Object.Code.Returns).Only(value.Class)
 			if returned != nil && d.kind == catalog.Tool {
 				listed.Set("outputSchema", r.reader.ReadType(f, returned).JSON())
@@ -102,8 +148,12 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 	}
 
 	item := Item{Kind: d.kind, Definition: listed}
-	if o := name.First(value.Text); o != nil && strings.Trim(o.Text, hazard.Hole) != "" {
-		listed.Set("name", r.reader.Prose(o.Value()))
+	usual, isWhole := usualName(name)
+	if usual != nil {
+		listed.Set("name", r.reader.Prose(usual.Value()))
+	}
+	if !isWhole {
+		item.Unknown |= catalog.NamePart
 	}
 	listed.Set("title", r.reader.Prose(partOf(f, &d.parts, "title")))
 	if text := r.reader.Prose(description); strings.Trim(text.Value(), "… \n") != "" {
@@ -111,13 +161,18 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 	} else {
 		item.HasUnreadText = description != nil && !description.IsOneConstant()
 	}
+	if item.HasUnreadText {
+		item.Unknown |= catalog.DescriptionPart
+	}
 	r.addOtherFields(f, &item, &d.parts, input)
 	return item, input
 }
 
+func takesMany(p ir.Param) bool { return p.Kind != ir.Single }
+
 // nameOrDefault falls back on the name of the definition's class, or of its handler.
 func nameOrDefault(f *interp.Frame, d *definition, given value.Value, handler *value.Option) value.Value {
-	isMissing := given == nil || !given.Has(value.Text) && !d.isLoose
+	isMissing := given == nil || !given.Has(value.Text) && !given.Has(value.Unknown) && !d.isLoose
 	switch {
 	case given == nil && d.parts.Kind == value.Instance:
 		return value.TextAt(d.parts.Object.Bases[0].Object.Code.Name, d.at)
@@ -142,6 +197,8 @@ func (r *Registry) addOtherFields(f *interp.Frame, item *Item, parts *value.Opti
 	case catalog.Tool:
 		if input != nil && !input.IsUnread {
 			listed.Set("inputSchema", input.JSON())
+		} else if input != nil {
+			item.Unknown |= catalog.SchemaPart
 		}
 		if output := partOf(f, parts, "outputSchema", "output_schema"); output != nil {
 			listed.Set("outputSchema", r.reader.Read(f, output).JSON())
@@ -161,8 +218,20 @@ func (r *Registry) addOtherFields(f *interp.Frame, item *Item, parts *value.Opti
 			listed.Set("uri", uri)
 		}
 	}
-	listed.Set("annotations", r.reader.Data(f, partOf(f, parts, "annotations")))
+	annotations, isUnsure := r.annotationsOf(f, annotationsIn(f, parts))
+	listed.Set("annotations", annotations)
+	if isUnsure {
+		item.Unknown |= catalog.AnnotationsPart
+	}
 	listed.Set("_meta", r.reader.Data(f, partOf(f, parts, "_meta", "meta")))
+}
+
+// annotationsIn keeps the option that there are none.
+func annotationsIn(f *interp.Frame, parts *value.Option) value.Value {
+	if parts.Kind == value.Record {
+		return f.OwnField(parts.Object, "annotations")
+	}
+	return partOf(f, parts, "annotations")
 }
 
 func promptArguments(input *schema.Shape) *datum.Node {

@@ -60,12 +60,21 @@ func (r *Registry) Built(f *interp.Frame, object *value.Object) {
 	}
 }
 
+// nameIn falls back on the name that a class declares for its tool.
+func nameIn(f *interp.Frame, o *value.Option) value.Value {
+	name := partOf(f, o, "name")
+	if o.Kind != value.Instance || name.Has(value.Text) {
+		return name
+	}
+	return value.Join(partOf(f, o, "toolName", "tool_name", "TOOL_NAME", "NAME").Only(value.Text), name)
+}
+
 // looksLikeTool asks for a schema under MCP's own key, or else for a handler and more.
 func looksLikeTool(f *interp.Frame, o *value.Option) bool {
 	switch {
 	case o.Kind == value.Instance && hasToolBase(f, o.Object) && handlerOf(f, o) != nil:
 		return true
-	case !partOf(f, o, "name").Has(value.Text):
+	case !nameIn(f, o).Has(value.Text):
 		return false
 	case partOf(f, o, "inputSchema", "input_schema") != nil:
 		return true

@@ -24,7 +24,7 @@ func (r *Registry) addServer(f *interp.Frame, call *interp.Call) {
 	r.lifespan = value.Join(r.lifespan, yielded.Only(value.Instance, value.Record))
 	for _, key := range options.Order {
 		if method, ok := strings.CutPrefix(key, "on_"); ok {
-			r.addHandler(method, options.Fields[key].Only(value.Function), call.At)
+			r.addHandler(f, method, options.Fields[key].Only(value.Function), call.At)
 		}
 	}
 }

@@ -148,7 +148,7 @@ func (e *Engine) Bounded(at *ir.Node, work func()) {
 		e.spent += used
 		if fault := recover(); fault != nil {
 			e.cutoffs = append(e.cutoffs, Cutoff{At: at, Cause: Fault, Fault: fmt.Sprint(fault)})
-			e.depth, e.guesses, e.nesting = 0, 0, 0
+			e.depth, e.guesses, e.nesting, e.supposing = 0, 0, 0, 0
 			clear(e.active)
 		} else if e.steps < 0 {
 			e.cutoffs = append(e.cutoffs, Cutoff{At: at, Cause: e.cause})

@@ -24,7 +24,7 @@ func (f *Frame) callbackMethod(name string, v, callback value.Value, at *ir.Node
 		return f.mapList(v, callback, at)
 	case "flatMap":
 		flat := f.NewList(at)
-		f.onEachElement(v, callback, at, func(_, result value.Value) { f.extend(flat, result) })
+		f.onEachElement(v, callback, at, func(_, result value.Value) { f.addFlat(flat, result) })
 		return flat.Value()
 	case "reduce":
 		return value.Join(f.CallBack(callback, at, value.Anything, f.Elements(v).OrAnything()), value.Anything)

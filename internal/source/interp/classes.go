@@ -18,6 +18,9 @@ func (f *Frame) defineClass(n *ir.Node) value.Value {
 	}
 	f.NewFrame(class).Eval(n.Func.Body)
 	if !f.defined[n.Func] {
+		for _, base := range class.Bases.Only(value.Class) {
+			f.subclasses[base.Object] = append(f.subclasses[base.Object], class.Value())
+		}
 		f.noteClass(class)
 	}
 	if statics := class.Fields[ir.StaticSetter].First(value.Function); statics != nil {

@@ -10,6 +10,9 @@ import (
 // collectionMethod returns nil for a method that lists, records and promises do not have.
 func (f *Frame) collectionMethod(name string, c *Call) value.Value {
 	v, first := c.Receiver, c.Args.Argument(0).OrAnything()
+	if name == "reduce" && f.isSettingUp && first.Has(value.Function) && len(c.Args.Items) == 2 && v.Is(value.List) {
+		return f.reduced(v, first, c.Args.Items[1], c.At)
+	}
 	alwaysTakesCallback := name == "filter" || name == "map" || name == "then"
 	if first.Has(value.Function) || alwaysTakesCallback && !first.IsTainted() {
 		if result := f.callbackMethod(name, v, first, c.At); result != nil {
@@ -25,6 +28,10 @@ func (f *Frame) collectionMethod(name string, c *Call) value.Value {
 		return f.contains(first, f.Elements(v))
 	case "difference", "isdisjoint":
 		return not(f.contains(first, f.Elements(v)))
+	case "__subclasses__":
+		if v.Is(value.Class) {
+			return f.NewList(c.At, f.subclasses[v[0].Object]...).Value()
+		}
 	case "join":
 		return f.JoinWith(c.At, first, v)
 	case "indexOf", "lastIndexOf", "index", "count", "findIndex":
@@ -42,12 +49,33 @@ func (f *Frame) collectionMethod(name string, c *Call) value.Value {
 		return f.ListValues(v, c.At)
 	case "items", "entries":
 		return f.listEntries(v, c.At)
-	case "copy", "slice", "flat", "sort", "reverse", "toSorted", "model_dump", "dict", "splice":
+	case "flat":
+		return f.flattened(v, c.At)
+	case "copy", "slice", "sort", "reverse", "toSorted", "model_dump", "dict", "splice":
 		return f.copyOf(v, c.At)
 	case "concat", "union":
 		return f.joinLists(c.At, append([]value.Value{v}, c.Args.Items...)...)
 	}
 	return f.mutate(name, c)
+}
+
+func (f *Frame) flattened(v value.Value, at *ir.Node) value.Value {
+	if !f.isSettingUp || !v.Has(value.List) {
+		return f.copyOf(v, at)
+	}
+	flat := f.NewList(at)
+	for _, item := range f.AsList(v, at).Contents() {
+		f.addFlat(flat, item)
+	}
+	return flat.Value()
+}
+
+// addFlat adds the elements of a list, and anything else as it is.
+func (f *Frame) addFlat(list *value.Object, v value.Value) {
+	f.extend(list, v.Without(value.Record))
+	if records := v.Only(value.Record); records != nil {
+		list.Push(records)
+	}
 }
 
 func (f *Frame) copyOf(v value.Value, at *ir.Node) value.Value {
@@ -67,6 +95,9 @@ func (f *Frame) fetch(name string, c *Call) value.Value {
 	key, fallback := c.Args.Argument(0), c.Args.Argument(1, "default")
 	if key == nil && c.Receiver.IsTainted() {
 		return f.pieces(c.Receiver, name)
+	}
+	if key == nil && c.Receiver.Is(value.List) && f.isRestOfArguments(c.Receiver[0].Object) {
+		return takeArgument(c.Receiver[0].Object, name == "shift")
 	}
 	if key == nil {
 		return f.Elements(c.Receiver).OrAnything()
@@ -100,6 +131,9 @@ func (f *Frame) mutate(name string, c *Call) value.Value {
 	case "set":
 		f.put(holder, c.Args.Argument(0).OrAnything(), c.Args.Argument(1).OrAnything())
 	case "update":
+		if f.isSettingUp && holder.Kind == value.Record {
+			putFirst(holder, c.Args.Argument(0))
+		}
 		f.MergeRecords(holder, value.Join(f.makeRecord(c.Args), value.None))
 	case "delete", "remove", "clear", "discard":
 	default:

@@ -24,6 +24,9 @@ func (f *Frame) decorate(n *ir.Node) value.Value {
 		if f.isSettingUp {
 			f.hooks.Observer.Decorated(f, written, decorator, subject)
 		}
+		if f.isSettingUp && method != nil {
+			keepMarks(method.Object, decorator, returned)
+		}
 		result = value.Join(result, returned.Only(value.Instance))
 		// A handler is registered with the project's own wrappers around it, which may guard it.
 		if wrapper := returned.Only(value.Function); decorator.Has(value.Function) && isWrapperOf(wrapper, subject) {
@@ -32,6 +35,20 @@ func (f *Frame) decorate(n *ir.Node) value.Value {
 		}
 	}
 	return result
+}
+
+// keepMarks gives a function the attributes that a decorator has put on its wrapper, since it stands for that.
+func keepMarks(function *value.Object, decorator, returned value.Value) {
+	if !decorator.Is(value.Function) {
+		function.Set(markedByLibrary, value.True)
+	}
+	for _, wrapper := range returned.Only(value.Function) {
+		for name, v := range wrapper.Object.Fields {
+			if function.Fields[name] == nil {
+				function.Set(name, v)
+			}
+		}
+	}
 }
 
 // isWrapperOf reports whether a decorator has returned one function that is newer than its subject.

@@ -69,6 +69,12 @@ type Engine struct {
 	defined, visited map[*ir.Function]bool
 	unvisited        []*value.Object
 	classes          []*value.Object
+	subclasses       map[*value.Object][]value.Value
+	visiting         *ir.Function
+	// isSifting is set if the condition that is being evaluated has had an exact answer about a name or a kind.
+	isSifting bool
+	// supposing counts the arms and loops on the stack that are run although they cannot be reached.
+	supposing int
 
 	// lastSharedID tells the objects that outlive the current entry point from those that it made.
 	lastSharedID int
@@ -93,6 +99,7 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 		active:        map[*value.Object]int{},
 		isSettingUp:   true,
 		defined:       map[*ir.Function]bool{},
+		subclasses:    map[*value.Object][]value.Value{},
 		visited:       map[*ir.Function]bool{},
 	}
 }
@@ -121,12 +128,18 @@ func (e *Engine) SetUp(modules []*ir.Module) {
 }
 
 func (f *Frame) visitFunction(closure *value.Object) {
+	f.visiting = closure.Code
+	defer func() { f.visiting = nil }()
 	call := f.CallWithUnknownArguments(closure.Site)
 	f.Call(f.WithOwner(closure.Value()), call)
 }
 
 func (f *Frame) visitClass(class *value.Object) {
 	f.hooks.Observer.ClassVisited(f, class)
+	if constructor := class.Keyword("__init__", "constructor").First(value.Function); constructor != nil {
+		f.visiting = constructor.Object.Code
+		defer func() { f.visiting = nil }()
+	}
 	if len(class.Bases) > 0 {
 		f.specimen(class)
 	}

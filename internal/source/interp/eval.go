@@ -56,9 +56,9 @@ func (f *Frame) evalNode(n *ir.Node) value.Value {
 	case ir.Index:
 		return f.index(f.Eval(n.Args[0]), f.Eval(n.Args[1]), n)
 	case ir.Slice:
-		return f.slice(f.Eval(n.Args[0]), n)
+		return f.evalSlice(n)
 	case ir.Call, ir.New:
-		return f.evalCall(n)
+		return f.translated(n, f.evalCall(n))
 	case ir.List:
 		return f.Collect(n, n.Args).Value()
 	case ir.Record:
@@ -83,6 +83,9 @@ func (f *Frame) evalNode(n *ir.Node) value.Value {
 		return v
 	case ir.Unknown, ir.Spread, ir.SpreadFields, ir.Field:
 		f.evalEach(n.Args)
+	case ir.If, ir.And, ir.Or, ir.Coalesce:
+		f.isSifting = false
+		return f.control(n)
 	default:
 		return f.control(n)
 	}
@@ -100,6 +103,9 @@ func (f *Frame) evalEach(nodes []*ir.Node) []value.Value {
 func (f *Frame) binary(n *ir.Node, left, right value.Value) value.Value {
 	f.chargeForTexts(left)
 	f.chargeForTexts(right)
+	if answer := f.compared(n.Op, left, right); answer != nil {
+		return answer
+	}
 	switch n.Op {
 	case ir.Add:
 		return f.add(n, left, right)

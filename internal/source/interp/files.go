@@ -15,16 +15,20 @@ func (f *Frame) fileText(file value.Value, at *ir.Node) value.Value {
 		file = opened.Argument(0, "file")
 	}
 	for _, o := range file.Only(value.Text) {
-		knownEnd := o.Text
-		if last := strings.LastIndex(o.Text, hazard.Hole); last >= 0 {
-			knownEnd = o.Text[last+len(hazard.Hole):]
-		}
-		if name, content, found := f.project.FindText(at.Module, knownEnd); found {
+		if name, content, found := f.project.FindText(at.Module, knownEnd(o.Text)); found {
 			f.steps -= len(content) / 64
 			return value.TextAt(content, &ir.Node{Line: 1, Module: &ir.Module{Path: name, Language: f.language}})
 		}
 	}
 	return value.Value{{Kind: value.Text, Text: hazard.Hole + ir.Unread, IsPartial: true, At: at}}
+}
+
+// DataIn returns the data in the file that a text names. Any other value is returned as it is.
+func (f *Frame) DataIn(v value.Value, at *ir.Node) value.Value {
+	if !v.Has(value.Text) {
+		return v
+	}
+	return f.parsed(f.fileText(v, at), at)
 }
 
 // parsed returns the data in a JSON or YAML text that is known. Of any other value it keeps what is no text.

@@ -83,6 +83,16 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 	return found.Value()
 }
 
+func (f *Frame) evalSlice(n *ir.Node) value.Value {
+	v := f.Eval(n.Args[0])
+	if hasBounds := len(n.Args) == 3; hasBounds && f.isSettingUp && v.Is(value.Text) && !v[0].IsPartial {
+		if part := cut(v, f.Eval(n.Args[1]), f.Eval(n.Args[2])); part != nil {
+			return part
+		}
+	}
+	return f.slice(v, n)
+}
+
 func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
 	return f.each(v, func(o *value.Option) value.Value {
 		switch {

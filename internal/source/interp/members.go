@@ -23,6 +23,11 @@ func (f *Frame) Member(v value.Value, name string, at *ir.Node) value.Value {
 
 // MemberOf returns a member of one option.
 func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value {
+	if o.Kind >= value.Instance && o.Kind <= value.Module {
+		if v := f.builtInMember(o, name, at); v != nil {
+			return v
+		}
+	}
 	switch o.Kind {
 	case value.Nothing:
 		return o.Value()
@@ -45,11 +50,27 @@ func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value 
 	case value.Function:
 		return memberOfFunction(o, name)
 	case value.List:
+		if v := o.Object.Fields[name]; v != nil {
+			return v
+		}
+		if name == "length" && f.isRestOfArguments(o.Object) {
+			f.isSifting = true
+			return value.Position(len(o.Object.Items))
+		}
 		return value.Value{{Truth: o.Truth}} // its length
 	case value.Text, value.Number:
 		// A part of what could not be read is unread too, and a constant with a value is a member of an enumeration.
 		if strings.Contains(o.Text, ir.Unread) || name == "value" {
 			return o.Value()
+		}
+		if f.isSettingUp && name == "length" && o.IsConstant() && !o.IsDefault {
+			return value.Position(len(o.Text))
+		}
+		if f.isSettingUp && name == "0" && o.IsConstant() {
+			return cut(o.Value(), nil, value.Position(1))
+		}
+		if f.isSettingUp {
+			return partOfPath(o, name).OrAnything()
 		}
 	}
 	return value.Anything
@@ -90,10 +111,14 @@ func memberOfFunction(o *value.Option, name string) value.Value {
 	switch {
 	case o.Object.Fields[name] != nil:
 		return o.Object.Fields[name]
+	case o.Object.Wrapped.Is(value.Function) && (name == "__name__" || name == "__doc__") && o.Unwrapped().Object.Wrapped == nil:
+		return memberOfFunction(o.Unwrapped(), name)
 	case name == "__name__":
 		return value.TextAt(code.Name, code.At)
 	case name == "__doc__" && code.Doc != nil:
 		return value.TextAt(code.Doc.Text, code.Doc)
+	case name == "__doc__":
+		return value.Unset
 	case name == "fn", name == "__wrapped__", name == "func":
 		return o.Value()
 	case name == "prototype":

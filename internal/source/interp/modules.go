@@ -27,7 +27,7 @@ func (e *Engine) load(module *ir.Module) *value.Object {
 		scope.Set(ir.ThisModule, self.Value())
 	}
 	for _, name := range module.Language.ModuleVariables {
-		scope.Set(name, value.Anything)
+		scope.Set(name, asPartial(e.aboutModule(module, name)).OrAnything()) // partial, since it may be run as the main one
 	}
 
 	// What a module does as it loads is not the doing of the function that imports it.
@@ -45,15 +45,11 @@ func (f *Frame) imported(n *ir.Node) value.Value {
 	isWhole := len(n.Args) == 0
 	switch {
 	case target != nil && isWhole:
-		scope := f.load(target)
-		if f.language.HasExportsObject {
-			return value.Join(scope.Value(), replacedExports(scope))
-		}
-		return scope.Value()
+		return f.wholeModule(target)
 	case target != nil:
 		return f.importedName(f.load(target), n.Args[0].Text)
-	case strings.HasSuffix(n.Text, ".json"):
-		data := f.parsed(f.fileText(value.TextAt(n.Text, n), n), n)
+	case strings.HasSuffix(n.Text, ".json"), strings.HasSuffix(n.Text, ".yaml"), strings.HasSuffix(n.Text, ".yml"):
+		data := f.DataIn(value.TextAt(n.Text, n), n)
 		if isWhole || n.Args[0].Text == defaultExport {
 			return data
 		}
@@ -62,6 +58,14 @@ func (f *Frame) imported(n *ir.Node) value.Value {
 		return f.Library(n.Text)
 	}
 	return f.Member(f.Library(n.Text), n.Args[0].Text, n)
+}
+
+func (f *Frame) wholeModule(module *ir.Module) value.Value {
+	scope := f.load(module)
+	if f.language.HasExportsObject {
+		return value.Join(scope.Value(), replacedExports(scope))
+	}
+	return scope.Value()
 }
 
 func (f *Frame) importedName(scope *value.Object, name string) value.Value {

@@ -22,7 +22,7 @@ const (
 	ImportAll // module, whose names this one takes over
 	Member    // Text of: object
 	Index     // object, key
-	Slice     // object; Text is its bounds as written, if they are kept
+	Slice     // object, and both bounds if it has no step; Text is its bounds as written, if they are kept
 
 	Call         // callee, then arguments, Fields and spreads
 	New          // as Call

@@ -112,7 +112,7 @@ func (o *Option) same(other *Option) bool {
 func (o *Option) Repeats(others Value) bool {
 	allowed := 2
 	switch {
-	case o.Object == nil, o.Object.Fields["name"].IsOneConstant():
+	case o.Object == nil, o.Object.isNamed():
 		return false
 	case o.Kind == Function:
 		allowed = MaxOfKind
@@ -121,9 +121,21 @@ func (o *Option) Repeats(others Value) bool {
 	}
 	alike := 0
 	for i := range others {
-		if others[i].Object != nil && others[i].Object.Site == o.Object.Site {
+		if others[i].Object != nil && others[i].Object.Site == o.Object.Site && !others[i].Object.isOfOtherClass(o.Object) {
 			alike++
 		}
 	}
 	return alike >= allowed
+}
+
+// isNamed reports whether an object has a name of its own.
+func (o *Object) isNamed() bool {
+	if name := o.Fields["name"]; name.IsOneConstant() || o.IsTainted {
+		return name.IsOneConstant()
+	}
+	return len(o.Keyword("name", "toolName", "tool_name", "operationId").Literals()) > 0
+}
+
+func (o *Object) isOfOtherClass(other *Object) bool {
+	return o.Kind == Instance && other.Kind == Instance && o.Bases[0].Object.Code != other.Bases[0].Object.Code
 }

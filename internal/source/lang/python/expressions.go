@@ -69,9 +69,21 @@ func (l *lowerer) subscript(object *syntax.Node, keys []*syntax.Node) *ir.Node {
 	case len(keys) != 1:
 		return l.Node(ir.Index, l.lower(object), l.Node(ir.List, l.each(keys)...))
 	case keys[0].Kind == syntax.Slice:
-		return l.Named(ir.Slice, keys[0].Text, l.lower(object))
+		return l.Named(ir.Slice, keys[0].Text, append([]*ir.Node{l.lower(object)}, l.bounds(keys[0])...)...)
 	}
 	return l.Node(ir.Index, l.lower(object), l.lower(keys[0]))
+}
+
+// bounds returns both bounds of a slice, and nil if it may have a step.
+func (l *lowerer) bounds(slice *syntax.Node) []*ir.Node {
+	if strings.Count(slice.Text, ":") != 1 || len(slice.Children) == 0 {
+		return nil
+	}
+	given := l.each(slice.Children)
+	if strings.HasPrefix(slice.Text, ":") {
+		return []*ir.Node{l.Node(ir.Nothing), given[0]}
+	}
+	return append(given, l.Node(ir.Nothing))[:2]
 }
 
 func (l *lowerer) call(function, arguments *syntax.Node) *ir.Node {

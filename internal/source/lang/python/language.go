@@ -16,7 +16,7 @@ var Language = &ir.Language{
 	Extensions:   []string{".py", ".pyw"},
 	Interpreters: []string{"python", "uv run"},
 
-	ModuleVariables:     []string{"__name__"},
+	ModuleVariables:     []string{"__name__", "__package__", "__path__"},
 	PackageFile:         packageFile,
 	ImportAllBindsNames: true,
 

@@ -21,6 +21,7 @@ models:
   - {registers: tool, calls: ["*.{tool,registerTool,addTool,defineTool,createTool}", nest.Tool]}
   - {registers: prompt, calls: ["*.{prompt,registerPrompt,addPrompt}", nest.Prompt]}
   - {registers: resource, calls: ["*.{resource,registerResource,addResource,addResourceTemplate}", "nest.{Resource,ResourceTemplate}"]}
+  - {registers: openapi, calls: ["@ivotoby/openapi-mcp-server.OpenAPIServer", "openapi-mcp-generator.getToolsFromOpenApi", "*.fromOpenAPI"]}
   - {registers: request-handler, calls: ["*.setRequestHandler"]}
   - registers: route
     calls: ["{express,fastify,hono,koa-router,@koa/router,polka}.*.{get,post,put,patch,delete,all,use}", "{http,https}.createServer"]

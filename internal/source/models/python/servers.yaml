@@ -12,6 +12,8 @@ models:
   - {registers: tool, calls: ["*.{tool,add_tool,register_tool,mcp_tool}", "fastmcp.*.from_function", "mcp.*.from_function"]}
   - {registers: prompt, calls: ["*.{prompt,add_prompt,mcp_prompt}"]}
   - {registers: resource, calls: ["*.{resource,add_resource,add_resource_fn,mcp_resource}"]}
+  - {registers: openapi, calls: ["{fastmcp,mcp}.*.{from_openapi,FastMCPOpenAPI,OpenAPIProvider}"]}
+  - {registers: web-app, calls: ["fastmcp.*.from_fastapi", "fastapi_mcp.*.{FastApiMCP,add_mcp_server}"]}
   - {registers: tool-definition, calls: ["mcp.*.Tool", "mcp_types.*.Tool"]}
   - {registers: prompt-definition, calls: ["mcp.*.Prompt", "mcp_types.*.Prompt"]}
   - {registers: resource-definition, calls: ["mcp.*.{Resource,ResourceTemplate}", "mcp_types.*.{Resource,ResourceTemplate}"]}

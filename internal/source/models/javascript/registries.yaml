@@ -1,0 +1,9 @@
+# How a program finds its own modules, classes and functions.
+models:
+  - {acts: imports-file, calls: [require, "module.createRequire()"]}
+  - {acts: locates, calls: [URL, "url.{pathToFileURL,fileURLToPath}", Object.getPrototypeOf]}
+  - {acts: lists-folder, calls: ["fs.readdir{,Sync}"]}
+  - {acts: lists-matches, calls: ["{glob,glob.glob,glob.globSync,glob.sync,fast-glob,globby.globby}"]}
+  - {acts: names-file, calls: ["path.{basename,extname}"]}
+  - {acts: keys, calls: [Object.getOwnPropertyNames, Reflect.ownKeys]}
+  - {acts: reflects, calls: [isinstance, Array.isArray]}
