@@ -55,14 +55,14 @@ func namedRows(table *datum.Node, file string) (items []discovery.Item) {
 	return items
 }
 
-var documentationFolders = []string{"docs", "doc", "documentation", "site", "website", "docs-site", "gh-pages"}
+var documentationFolders = []string{"docs", "doc", "documentation", "site", "website", "docs-site", "gh-pages", "mocks", "__mocks__"}
 
 func isDocumentation(name string) bool {
 	above := strings.Split(strings.ToLower(path.Dir(name)), "/")
 	return slices.ContainsFunc(above, func(folder string) bool { return slices.Contains(documentationFolders, folder) })
 }
 
-// withoutDocumentation leaves out what only a documentation site lists, unless nothing else was found.
+// withoutDocumentation leaves out what only a documentation site or a mock lists, unless nothing else was found.
 func (p *project) withoutDocumentation(all []discovery.Item) []discovery.Item {
 	served := slices.DeleteFunc(slices.Clone(all), func(item discovery.Item) bool {
 		f := p.find(item.Definition.File)

@@ -83,27 +83,42 @@ func (r *Registry) runListers(f *interp.Frame) {
 		for _, key := range []string{string(l.kind) + "s", "resourceTemplates"} {
 			result = value.Join(result, f.Member(result.Where(hasFields), key, l.at))
 		}
-		isKnown := result.Has(value.List)
+		isKnown, before := result.Has(value.List), len(r.definitions)
 		for _, list := range result.Only(value.List) {
 			for _, item := range list.Object.Contents() {
 				isKnown = r.addListed(l, item) && isKnown
 			}
 		}
+		isKnown = isKnown && (len(r.definitions) > before || isWrittenEmpty(result))
 		if !isKnown && l.kind == catalog.Tool && l.handler != nil {
 			r.failed = append(r.failed, l.made)
 		}
 	}
 }
 
+// isWrittenEmpty tells a server without tools from one whose list is made of something that was never seen to be filled.
+func isWrittenEmpty(result value.Value) bool {
+	return result.First(value.List).Object.Site.Op == ir.List
+}
+
 func hasFields(o *value.Option) bool { return o.Kind == value.Record || o.Kind == value.External }
+
+// isOfOtherKind tells a prompt or a resource, which a helper that all listers share may give to that of the tools.
+func isOfOtherKind(o *value.Option) bool {
+	class := models.LastOf(o.Text)
+	if o.Kind == value.Instance {
+		class = o.Object.Bases[0].Object.Code.Name
+	}
+	return strings.HasPrefix(class, "Prompt") && !strings.Contains(class, "Tool") || class == "Resource()" || class == "ResourceTemplate()"
+}
 
 // addListed reports whether the item is known.
 func (r *Registry) addListed(l lister, item value.Value) (isKnown bool) {
-	for _, parts := range item {
+	for i, parts := range item {
 		if parts.Kind == value.External && parts.Object != nil && parts.Object.Fields["name"] != nil {
 			parts = parts.Object.AsRecord().Option()
 		}
-		if parts.Kind != value.Record && parts.Kind != value.Instance {
+		if parts.Kind != value.Record && parts.Kind != value.Instance || l.kind == catalog.Tool && isOfOtherKind(&item[i]) {
 			continue
 		}
 		d := &definition{kind: l.kind, at: parts.Object.Site, parts: parts, isLoose: true}

@@ -32,6 +32,8 @@ func (item Item) Name() string {
 	return cmp.Or(item.Definition.Get("uri", "uritemplate").Value(), item.Definition.Get("name").Value())
 }
 
+const maxNamesOfOne = 3
+
 // items turns the definitions into items and entries. What only looks like a tool comes after what was registered.
 func (r *Registry) items(engine *interp.Engine) (items []Item) {
 	var registered, loose []*definition
@@ -67,6 +69,10 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 		if item.Unknown&catalog.NamePart != 0 && d.made.at != nil {
 			later = append(later, unnamed{d, item, input})
 			continue
+		}
+		// One call with many names is a loop that could not be gone through name by name.
+		if d.made.at != nil && len(nameIn(f, &d.parts).Literals()) > maxNamesOfOne {
+			r.failed = append(r.failed, d.made)
 		}
 		r.isResolved[d.made.at] = true
 		keep(d, item, input)

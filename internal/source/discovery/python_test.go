@@ -1,6 +1,9 @@
 package discovery_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const python = `
 -- server.py
@@ -123,6 +126,48 @@ class Tools:
 tools = Tools()
 for name in dir(tools):
     if getattr(getattr(tools, name), "is_tool", False): mcp.add_tool(getattr(tools, name))`},
+		{"registering base class", both, python + `
+class Base:
+    all = []
+    def __init_subclass__(cls): Base.all.append(cls)
+class A(Base):
+    key, about = "a", "A"
+    def run(self, x): os.system("du " + x)
+class B(Base):
+    key, about = "b", "B"
+    def run(self, x): return 1
+for cls in Base.all: mcp.tool(name=cls.key, description=cls.about)(cls().run)`},
+		{"registering decorator", both, python + `
+table = {}
+def offered(about):
+    def keep(fn):
+        table[fn.__name__] = (fn, about)
+        return fn
+    return keep
+@offered("A")
+def a(x): os.system("du " + x)
+@offered("B")
+def b(x): return 1
+for name, (fn, about) in table.items(): mcp.tool(name=name, description=about)(fn)`},
+		{"__all__", both, python + `
+import api
+for name in api.__all__: mcp.tool()(getattr(api, name))
+-- api.py
+from tools.one import a
+from tools.two import b
+__all__ = ["a", "b"]` + pythonTools},
+		{"partial", "a=A", python + `
+def call(path, x): return 1
+for name, about in zip(["a"], ["A"]): mcp.add_tool(functools.partial(call, name), name=name, description=about)`},
+		{"zip", "a=A b=B", python + `
+for name, about in zip(["a", "b"], ["A", "B"]): mcp.add_tool(lambda x: x, name=name, description=about)`},
+		{"package's own loader", both, python + `
+import tools
+tools.load(mcp)` + strings.Replace(pythonTools, "__init__.py", `__init__.py
+import importlib, inspect, pkgutil
+def load(mcp):
+  for info in pkgutil.iter_modules(__path__):
+    module = importlib.import_module(f"{__name__}.{info.name}")`+addMembers, 1)},
 		{"table", both, python + `
 from tools import one, two
 table = {"a": one.a, "b": two.b}

@@ -1,6 +1,9 @@
 package discovery_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const script = `
 -- src/server.ts
@@ -56,6 +59,40 @@ import { one, two } from "./all.js";
 [[one], [two]].reduce((all, group) => [...all, ...group], []).forEach(add);` + scriptTools},
 		{"classes", both, script + scriptClasses + `
 for (const tool of [A, B].map((Class) => new Class())) tool.add();`},
+		{"inherited registration", both, script + strings.ReplaceAll(scriptClasses, "add()", "register()")},
+		{"rest of a pattern", "a=A", script + `
+import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+const rows = [{ name: "a", description: "A", secret: 1 }];
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: rows.map(({ secret, ...rest }) => rest) }));`},
+		{"table that names tools", "a=A ?4", script + `
+const rows = JSON.parse(fs.readFileSync("rows.json", "utf8"));
+for (const t of generated.endpoints()) server.tool(t.alias, {}, () => 1);
+-- rows.json
+[{"toolName": "a", "description": "A"}]`},
+		{"own directory", both, script + `
+import "./tools/index.js";
+-- src/tools/index.ts
+import fs from "fs"; import path from "path";
+fs.readdirSync(__dirname).forEach((file) => {
+  if (file === "index.ts" || !/\.ts$/.test(file)) return;
+  add(require("./" + path.basename(file, ".ts")).default);
+});` + scriptTools},
+		{"typed exports", "a=A", script + `
+import * as all from "./all.js";
+for (const [name, make] of Object.entries(all)) {
+  if (typeof make === "function" && name.endsWith("Tool")) server.tool(name.replace(/Tool$/, ""), make().about, {}, () => 1);
+}
+-- src/all.ts
+export const limit = 3;
+export function aTool() { return { about: "A" }; }
+export function helper() { return { about: "H" }; }`},
+		{"instanceof", both, script + `
+import * as all from "./all.js";
+for (const Class of Object.values(all)) if (Class.prototype instanceof all.Base) new Class().add();
+-- src/all.ts
+import { exec } from "child_process";
+export const limit = 3;
+` + scriptClasses + "\nexport { A, B, Base };"},
 		{"class decorators", both, script + `
 const all = [];
 const Offered = (id, about) => (Class) => { all.push({ id, about, Class }); };

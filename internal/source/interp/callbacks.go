@@ -46,7 +46,9 @@ func (f *Frame) callbackMethod(name string, v, callback value.Value, at *ir.Node
 
 func (f *Frame) onEachElement(v, callback value.Value, at *ir.Node, use func(element, result value.Value)) {
 	f.repeat(f.roundsOver(v), func(element value.Value) {
-		use(element, f.CallBack(callback, at, element, value.Anything))
+		if result := f.CallBack(callback, at, element, value.Anything); !isSupposed(element) {
+			use(element, result)
+		}
 	})
 }
 
@@ -67,6 +69,9 @@ func (f *Frame) mapList(v, callback value.Value, at *ir.Node) value.Value {
 	}
 	mapped := f.NewList(at)
 	f.onEachElement(v, callback, at, func(_, result value.Value) { mapped.Push(asMany(result, v)) })
+	if mapped.Items == nil {
+		mapped.Version++ // what it was made of may yet be filled
+	}
 	return value.Value{{Kind: value.List, Object: mapped, Truth: v[0].Truth}}
 }
 

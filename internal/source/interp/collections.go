@@ -210,8 +210,22 @@ func (f *Frame) makeRecord(args *value.Object) value.Value {
 	return record.Value()
 }
 
-// zip makes a list whose one row stands for all.
+// zip makes a list whose one row stands for all, unless the program sets up and the columns are known.
 func (f *Frame) zip(columns []value.Value, at *ir.Node) value.Value {
+	isUneven := func(v value.Value) bool {
+		return !v.Is(value.List) || v[0].Object.Rest != nil || len(v[0].Object.Items) != len(columns[0][0].Object.Items)
+	}
+	if f.isSettingUp && len(columns) > 0 && !slices.ContainsFunc(columns, isUneven) {
+		rows := f.NewList(at)
+		for i := range columns[0][0].Object.Items {
+			cells := make([]value.Value, len(columns))
+			for j, column := range columns {
+				cells[j] = column[0].Object.Items[i]
+			}
+			rows.Push(f.NewList(at, cells...).Value())
+		}
+		return rows.Value()
+	}
 	row := f.NewList(at)
 	for _, column := range columns {
 		row.Push(f.Elements(column).OrAnything())

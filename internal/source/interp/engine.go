@@ -75,6 +75,8 @@ type Engine struct {
 	isSifting bool
 	// supposing counts the arms and loops on the stack that are run although they cannot be reached.
 	supposing int
+	// unrolling counts the loops on the stack that give each element a round of its own.
+	unrolling int
 
 	// lastSharedID tells the objects that outlive the current entry point from those that it made.
 	lastSharedID int
@@ -131,7 +133,12 @@ func (f *Frame) visitFunction(closure *value.Object) {
 	f.visiting = closure.Code
 	defer func() { f.visiting = nil }()
 	call := f.CallWithUnknownArguments(closure.Site)
-	f.Call(f.WithOwner(closure.Value()), call)
+	for _, class := range f.heirsOf(closure) {
+		f.callAndSurvive(f.Member(f.specimen(class), closure.Code.Name, closure.Site).Only(value.Function), call)
+	}
+	if !f.visited[closure.Code] {
+		f.Call(f.WithOwner(closure.Value()), call)
+	}
 }
 
 func (f *Frame) visitClass(class *value.Object) {

@@ -103,7 +103,7 @@ func (f *Frame) evalEach(nodes []*ir.Node) []value.Value {
 func (f *Frame) binary(n *ir.Node, left, right value.Value) value.Value {
 	f.chargeForTexts(left)
 	f.chargeForTexts(right)
-	if answer := f.compared(n.Op, left, right); answer != nil {
+	if answer := f.compared(n, left, right); answer != nil {
 		return answer
 	}
 	switch n.Op {

@@ -115,7 +115,8 @@ func (f *Frame) listFolder(v value.Value, pattern string, at *ir.Node, item func
 	f.steps -= len(files)
 	list := f.NewList(at)
 	for _, name := range matching(files, pattern) {
-		if made := item(folder, name); made != nil {
+		isItself := withoutExtension(path.Join(folder, name)) == withoutExtension(at.Module.Path)
+		if made := item(folder, name); made != nil && !isItself {
 			list.Push(made)
 		}
 	}
@@ -124,6 +125,8 @@ func (f *Frame) listFolder(v value.Value, pattern string, at *ir.Node, item func
 	}
 	return list.Value()
 }
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // matching also offers each TypeScript file under the name that it has once it is built.
 func matching(files []string, pattern string) (names []string) {
@@ -209,7 +212,7 @@ func partOfPath(o *value.Option, name string) value.Value {
 	case "name", "basename":
 		return value.TextAt(base, o.At)
 	case "stem":
-		return value.TextAt(strings.TrimSuffix(base, path.Ext(base)), o.At)
+		return value.TextAt(withoutExtension(base), o.At)
 	case "suffix", "extname":
 		return value.TextAt(path.Ext(base), o.At)
 	case "parent":

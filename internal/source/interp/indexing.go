@@ -105,6 +105,8 @@ func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
 			copied := f.NewList(at, f.itemsToCopy(o.Object)...)
 			copied.Version++ // its items are no longer where they were
 			return copied.Value()
+		case o.Kind == value.Record && f.isSettingUp:
+			return f.copyOf(o.Value(), at) // the rest of a pattern
 		case o.Kind == value.Text:
 			return value.Value{{Kind: value.Text, Text: o.Text, At: o.At, IsPartial: true}}
 		}

@@ -22,7 +22,13 @@ func (e *Engine) sifted(answer bool) value.Value {
 }
 
 // runsDeadArms reports whether the condition that was just evaluated has both its arms run, whatever its value.
-func (e *Engine) runsDeadArms() bool { return e.isSettingUp && !e.isSifting }
+func (f *Frame) runsDeadArms() bool {
+	if !f.isSettingUp || !f.isSifting {
+		return f.isSettingUp
+	}
+	hasOverloads := slices.ContainsFunc(f.Scope.Code.Params, func(p ir.Param) bool { return p.Kind == ir.Rest })
+	return f.unrolling == 0 && !hasOverloads
+}
 
 // dottedName returns the name by which a file or folder is imported.
 func dottedName(file string, at *ir.Node) value.Value {
@@ -98,7 +104,7 @@ func (f *Frame) siftBy(v value.Value, test func(*value.Option) value.Truth) valu
 	answer := value.Maybe
 	for i := range v {
 		o := &v[i]
-		if o.Kind <= value.Tainted || o.Kind == value.Nothing || o.Kind == value.Pending {
+		if o.Kind <= value.Tainted || o.Kind == value.Nothing || o.Kind == value.Pending || strings.Contains(o.Text, ir.Unread) {
 			return nil
 		}
 		own := test(o)
@@ -136,6 +142,9 @@ func (f *Frame) reflect(question string, v value.Value, c *Call) value.Value {
 			return f.siftByKind(v, value.List)
 		}
 	case "isinstance", "issubclass":
+		if len(c.Args.Items) > 2 && v.Is(value.Class) && second.Is(value.Class) && v[0].Object == second[0].Object {
+			return f.sifted(false)
+		}
 		return f.siftBy(v, func(o *value.Option) value.Truth { return f.isOfType(o, second, question == "issubclass") })
 	case "hasattr":
 		return f.siftBy(v, func(o *value.Option) value.Truth { return f.hasMember(o, second) })
@@ -172,14 +181,14 @@ var kindsOfTypes = map[string][]value.Kind{
 
 func (f *Frame) isOfType(o *value.Option, types value.Value, isOfClass bool) value.Truth {
 	switch {
-	case len(types) != 1:
+	case len(types) != 1, types[0].Kind == value.Class && !isOfClass && (o.Kind == value.Record || strings.Contains(o.Text, "()")):
 		return value.Maybe
 	case types[0].Kind == value.Class:
 		isRightKind := o.Kind == value.Class && isOfClass || o.Kind == value.Instance && !isOfClass
 		return value.TruthOf(isRightKind && slices.Contains(f.Lineage(o.Object), types[0].Object))
 	case o.Kind == value.External && types[0].Text == "string" && f.hooks.Schemas.IsSchema(o):
 		return value.No
-	case o.Kind == value.External, isOfClass, kindsOfTypes[types[0].Text] == nil:
+	case o.Kind == value.External, isOfClass, o.Kind == value.Instance && f.LibraryBase(o.Object) != "", kindsOfTypes[types[0].Text] == nil:
 		return value.Maybe
 	}
 	return value.TruthOf(slices.Contains(kindsOfTypes[types[0].Text], o.Kind))
@@ -207,11 +216,11 @@ var functionMembers = []string{"__name__", "__qualname__", "__doc__", "__module_
 func isFixed(v value.Value) bool { return v.IsOneConstant() && !v[0].IsDefault }
 
 // compared answers whether two known things are the same, or one is in a list. It returns nil if they are not known.
-func (f *Frame) compared(op ir.Op, left, right value.Value) value.Value {
+func (f *Frame) compared(n *ir.Node, left, right value.Value) value.Value {
 	if !f.isSettingUp || len(left) != 1 || len(right) != 1 {
 		return nil
 	}
-	a, b := &left[0], &right[0]
+	op, a, b := n.Op, &left[0], &right[0]
 	switch {
 	case op == ir.Equal && a.Kind == value.Class && b.Kind == value.Class:
 		return f.sifted(a.Object == b.Object)
@@ -219,8 +228,8 @@ func (f *Frame) compared(op ir.Op, left, right value.Value) value.Value {
 		return f.sifted(a.Text == b.Text)
 	case op == ir.Equal && a.Kind == value.External && strings.HasSuffix(a.Text, ".__module__") && namesModule(b):
 		return f.sifted(false)
-	case op == ir.Equal && f.rounds > 1 && isData(a) && isFixed(right) && b.Kind == value.Text:
-		return decided(a.Text == b.Text, false)
+	case op == ir.Equal && f.rounds > 1 && (isData(a) || namesSort(n.Args[0])) && a.IsLiteral() && b.IsLiteral() && !b.IsDefault:
+		return f.sifted(a.Text == b.Text)
 	case f.rounds == 1 || a.Kind != value.Text || !isFixed(left):
 	case op == ir.Equal && isFixed(right):
 		f.isSifting = true
@@ -228,6 +237,12 @@ func (f *Frame) compared(op ir.Op, left, right value.Value) value.Value {
 		f.isSifting = true
 	}
 	return nil
+}
+
+// namesSort reports whether a field is named like one that says what sort of thing a row is, which no setting changes.
+func namesSort(n *ir.Node) bool {
+	name := strings.ToLower(n.Text)
+	return n.Op == ir.Member && (strings.HasSuffix(name, "type") || strings.HasSuffix(name, "kind"))
 }
 
 // isData reports whether an option is a text from a file of data.
@@ -244,6 +259,12 @@ func (f *Frame) nameMethod(name string, c *Call) value.Value {
 	v, first := c.Receiver, c.Args.Argument(0)
 	if f.isSettingUp && name == "with_name" {
 		return f.joinPath(c.At, []value.Value{f.Member(v, "parent", c.At), first.OrAnything()}, false)
+	}
+	if f.isSettingUp && first.Is(value.List) && isFixed(v) && (name == "startswith" || name == "endswith") {
+		return f.hasAnyAffix(name, c)
+	}
+	if f.isSettingUp && name == "replace" && first.Is(value.Pattern) && v.IsOneConstant() {
+		return f.replacedOnce(v, &first[0], c.Args.Argument(1))
 	}
 	if !f.isSettingUp || !v.Is(value.Text) || v[0].IsPartial || !isFixed(first) {
 		return nil
@@ -275,6 +296,47 @@ func (f *Frame) nameMethod(name string, c *Call) value.Value {
 		return f.sifted(strings.HasSuffix(text, given))
 	}
 	return nil
+}
+
+// Patterns are tried only on texts as short as a name.
+const maxNameBytes = 256
+
+func (f *Frame) replacedOnce(v value.Value, sought *value.Option, with value.Value) value.Value {
+	pattern, flags := f.Compiled(sought)
+	isPlain := isFixed(with) && !strings.Contains(with[0].Text, "$")
+	if pattern == nil || strings.Contains(flags, "g") || !isPlain || len(v[0].Text) > maxNameBytes {
+		return nil
+	}
+	return respelled(v, func(s string) string {
+		if at := pattern.FindStringIndex(s); at != nil {
+			return s[:at[0]] + with[0].Text + s[at[1]:]
+		}
+		return s
+	})
+}
+
+// testName tries a pattern on a known name in a loop, and returns nil for any other call.
+func (f *Frame) testName(method string, c *Call) value.Value {
+	name := c.Args.Argument(0)
+	if !f.isSettingUp || f.unrolling == 0 || method != "test" || !isFixed(name) || len(name[0].Text) > maxNameBytes {
+		return nil
+	}
+	// What looks around or back is only approximated.
+	looksAround := strings.Contains(strings.ReplaceAll(c.Receiver[0].Text, "(?:", ""), "(?")
+	if pattern, _ := f.Compiled(&c.Receiver[0]); pattern != nil && !looksAround {
+		return f.sifted(pattern.MatchString(name[0].Text))
+	}
+	return nil
+}
+
+func (f *Frame) hasAnyAffix(method string, c *Call) (answer value.Value) {
+	for _, affix := range c.Args.Items[0][0].Object.Contents() {
+		answer = f.nameMethod(method, &Call{At: c.At, Receiver: c.Receiver, Args: f.NewList(c.At, affix.Only(value.Text).OrAnything())})
+		if answer == nil || answer[0].Truth == value.Yes {
+			break
+		}
+	}
+	return answer
 }
 
 // cut returns the part of a known text between two bounds, which may be left out. It returns nil if one is not known.

@@ -45,13 +45,35 @@ func (f *Frame) inOrder(collection value.Value) value.Value {
 // supposedElement is what a loop over an empty list is run with, since the list may yet be filled.
 var supposedElement = value.Value{{}}
 
-// supposeIfEmpty returns the function that ends the supposing.
-func (e *Engine) supposeIfEmpty(elements []value.Value) (end func()) {
-	if len(elements) != 1 || len(elements[0]) == 0 || &elements[0][0] != &supposedElement[0] {
-		return func() {}
+func isSupposed(element value.Value) bool {
+	return len(element) > 0 && &element[0] == &supposedElement[0]
+}
+
+// enterLoop returns the function that leaves it.
+func (e *Engine) enterLoop(elements []value.Value) (leave func()) {
+	supposing, unrolling := e.supposing, e.unrolling
+	if len(elements) > 1 {
+		e.unrolling++
+	} else if len(elements) == 1 && isSupposed(elements[0]) {
+		e.supposing++
 	}
-	e.supposing++
-	return func() { e.supposing-- }
+	return func() { e.supposing, e.unrolling = supposing, unrolling }
+}
+
+// heirsOf returns the subclasses on which to run an inherited method that nothing calls, if it sounds like a registration.
+func (e *Engine) heirsOf(method *value.Object) (heirs []*value.Object) {
+	if method.Owner == nil || method.Code.Binding != ir.Instance || !strings.Contains(strings.ToLower(method.Code.Name), "register") {
+		return nil
+	}
+	for waiting := slices.Clone(e.subclasses[method.Owner]); len(waiting) > 0 && !e.IsExhausted(); waiting = waiting[1:] {
+		e.steps--
+		if class := waiting[0][0].Object; e.subclasses[class] == nil {
+			heirs = append(heirs, class)
+		} else {
+			waiting = append(waiting, e.subclasses[class]...)
+		}
+	}
+	return heirs
 }
 
 // IsSupposing reports whether the current path cannot be taken as far as is known, or only with a setting changed.
@@ -89,10 +111,17 @@ func mayDefine(item value.Value) bool { return item[0].Object != nil || item[0].
 // factory, a test of a member or a small constructor. Such a function is run more often than others.
 func (f *Frame) mayMakeTool(callee *value.Option, c *Call, used usage) bool {
 	const maxSteps, maxStepsOfSmall = 300_000, 400
-	if !f.isSettingUp || used.steps > maxSteps {
+	if !f.isSettingUp {
 		return false
 	}
 	result := used.last.result
+	// A wrapper's cost may be that of the first run of what it wraps.
+	if result.Has(value.Function) && c.Args.LastFunction() != nil && f.rounds > 1 {
+		return used.runs < value.MaxItems
+	}
+	if used.steps > maxSteps {
+		return false
+	}
 	if result.Has(value.Function) || result.Has(value.Module) {
 		return true
 	}

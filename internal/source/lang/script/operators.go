@@ -43,6 +43,8 @@ func (l *lowerer) binary(operator js.TokenType, left, right *ir.Node) *ir.Node {
 		return pair(ir.Or)
 	case js.NullishToken:
 		return pair(ir.Coalesce)
+	case js.InstanceofToken:
+		return l.instanceOf(left, right)
 	case js.InToken:
 		return pair(ir.In)
 	case js.AddEqToken:
@@ -63,6 +65,14 @@ func (l *lowerer) binary(operator js.TokenType, left, right *ir.Node) *ir.Node {
 		return l.Compare(operator.String(), left, right)
 	}
 	return pair(ir.Unknown)
+}
+
+// instanceOf is spelled as in Python too. The third argument of issubclass leaves out the class itself.
+func (l *lowerer) instanceOf(left, class *ir.Node) *ir.Node {
+	if left.Op != ir.Member || left.Text != "prototype" {
+		return l.Node(ir.Call, l.Named(ir.Global, "isinstance"), left, class)
+	}
+	return l.Node(ir.Call, l.Named(ir.Global, "issubclass"), left.Args[0], class, l.Node(ir.True))
 }
 
 // equality spells a test of typeof as Python's isinstance.

@@ -16,3 +16,17 @@ models:
       - "inspect.{isfunction,ismethod,isroutine,iscoroutinefunction,isclass,ismodule,getdoc}"
       - "{callable,hasattr,getattr,isinstance,issubclass,len,type,globals}"
       - functools.update_wrapper
+examples:
+  command-injection:
+    - |
+      import os
+      def tool_ping(host): os.system("ping " + host)
+      for name, found in globals().items():
+          if name.startswith("tool_"): mcp.add_tool(found)
+  clean:
+    - |
+      import os
+      def tool_time(zone): return zone
+      def ping(host): os.system("ping " + host)
+      for name, found in globals().items():
+          if name.startswith("tool_"): mcp.add_tool(found)
