@@ -142,11 +142,13 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 	return gaps
 }
 
+// textOfLine returns the start of a line, which in a bundle may be the whole file.
 func textOfLine(f *file, line int) string {
+	const maxBytes = 200
 	if f != nil {
 		for text := range strings.Lines(f.text) {
 			if line--; line == 0 {
-				return text
+				return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
 			}
 		}
 	}

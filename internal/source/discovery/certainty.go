@@ -14,7 +14,7 @@ import (
 
 // usualName returns the name under default settings, or nil. It is not whole if a part of it is not known.
 func usualName(name value.Value) (usual *value.Option, isWhole bool) {
-	cost := func(o *value.Option) int { return 2*strings.Count(o.Text, hazard.Hole) + int(o.Facts.Settings()) }
+	cost := func(o *value.Option) int { return 2*strings.Count(o.Text, hazard.Hole) + o.Facts.Settings() }
 	for _, o := range name.Only(value.Text) {
 		if strings.Trim(o.Text, hazard.Hole) != "" && (usual == nil || cost(&o) < cost(usual)) {
 			usual = &o

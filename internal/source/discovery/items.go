@@ -126,7 +126,8 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 		input = r.reader.Read(f, given)
 	}
 
-	isDecoratedMethod := handler != nil && handler.Object.Owner != nil && d.parts.Kind == value.Record
+	isDecoratedMethod := handler != nil && handler.Object.Owner != nil && d.parts.Kind == value.Record &&
+		(name != nil || d.parts.Object.Fields["name"] == nil)
 	if isDecoratedMethod || handler != nil && f.Models.UsesSignatures {
 		assigned := handler.Object.Fields
 		if model := assigned["__signature__"].LibraryArguments(); model != nil && handler.Object.Wrapped == nil {

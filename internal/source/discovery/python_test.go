@@ -168,6 +168,44 @@ import importlib, inspect, pkgutil
 def load(mcp):
   for info in pkgutil.iter_modules(__path__):
     module = importlib.import_module(f"{__name__}.{info.name}")`+addMembers, 1)},
+		{"generator", "a=A b=B", python + `
+def rows():
+    yield "a", "A"
+    yield "b", "B"
+for name, about in rows(): mcp.add_tool(lambda x: x, name=name, description=about)`},
+		{"data classes", both, python + `
+from dataclasses import dataclass
+from tools import one, two
+@dataclass
+class Row:
+    id: str
+    about: str
+    go: object
+for row in [Row("a", "A", one.a), Row("b", "B", two.b)]: mcp.tool(name=row.id, description=row.about)(row.go)` + pythonTools},
+		{"listed from classes", "a=A b=B", python + strings.Split(pythonClasses, "def add")[0] + `
+table = {cls.key: cls() for cls in Base.__subclasses__()}
+@mcp.list_tools()
+async def tools(): return [Tool(name=key, description=t.__doc__, inputSchema={}) for key, t in table.items()]`},
+		{"package data", "a=A b=B", python + `
+from importlib.resources import files
+spec = yaml.safe_load(files("pkg").joinpath("api.json").read_text())
+FastMCP.from_openapi(spec, client)` + openAPI},
+		{"methods by prefix", both, python + `
+class Server:
+    def __init__(self):
+        for name, method in inspect.getmembers(self, predicate=inspect.ismethod):
+            if name.startswith("tool_"): mcp.tool(name=name.removeprefix("tool_"))(method)
+    def tool_a(self, x):
+        "A"
+        os.system("du " + x)
+    def tool_b(self):
+        "B"
+        return 1
+    def _helper(self): return 1`},
+		{"own module", "a=A", python + `
+import sys
+def a(x): "A"
+for name, fn in inspect.getmembers(sys.modules[__name__], inspect.isfunction): mcp.add_tool(fn)`},
 		{"table", both, python + `
 from tools import one, two
 table = {"a": one.a, "b": two.b}

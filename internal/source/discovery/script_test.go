@@ -93,6 +93,50 @@ for (const Class of Object.values(all)) if (Class.prototype instanceof all.Base)
 import { exec } from "child_process";
 export const limit = 3;
 ` + scriptClasses + "\nexport { A, B, Base };"},
+		{"own translator", "a=A b=B", script + `
+function helper(overrides = {}) { return { t: (key, text) => process.env["X_" + key] || overrides[key] || text }; }
+const make = (id, { t }) => ({ id, about: t("ABOUT_" + id, id.toUpperCase()), go: () => 1 });
+const tr = helper(loadOverrides());
+[make("a", tr), make("b", tr)].forEach(add);` + scriptTools},
+		{"prefix of an option", "a=A", script + `
+export function serve(options) {
+  const named = (name) => options.prefix ? options.prefix + "_" + name : name;
+  server.tool(named("a"), "A", {}, () => 1);
+}`},
+		{"prefix of a setting", "a=A b=B", script + `
+const prefix = process.env.PREFIX ? process.env.PREFIX + "_" : "";
+server.tool(prefix + "a", "A", {}, () => 1);
+server.tool([process.env.PREFIX, "b"].filter(Boolean).join("_"), "B", {}, () => 1);`},
+		{"counted loop", both, script + `
+import { one, two } from "./all.js";
+const all = [one, two];
+for (let i = 0; i < all.length; i++) add(all[i]);` + scriptTools},
+		{"bound registration", "a=A", script + `
+const register = server.tool.bind(server) as any;
+register("a", "A", {}, () => 1);`},
+		{"folder of manifests", "a=A b=B", script + `
+import yaml from "js-yaml";
+const folder = path.join(import.meta.dirname, "defs");
+for (const file of fs.readdirSync(folder)) add({ ...yaml.load(fs.readFileSync(path.join(folder, file), "utf8")), go: () => 1 });
+` + scriptTools + `
+-- src/defs/a.yaml
+{id: a, about: A}
+-- src/defs/b.yaml
+{id: b, about: B}`},
+		{"registry class", both, script + `
+import { one, two } from "./all.js";
+class Registry {
+  private all = new Map();
+  put(t) { this.all.set(t.id, t); return this; }
+  attach() { this.all.forEach((t) => add(t)); }
+}
+new Registry().put(one).put(two).attach();` + scriptTools},
+		{"listed from a document", "a=A b=B", script + `
+import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import api from "../api.json";
+const tools = Object.entries(api.paths).flatMap(([path, item]) => Object.entries(item).filter(([method]) => method !== "parameters")
+  .map(([method, o]) => ({ name: o.operationId || method + path, description: o.summary || o.description, inputSchema: {} })));
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));` + openAPI},
 		{"class decorators", both, script + `
 const all = [];
 const Offered = (id, about) => (Class) => { all.push({ id, about, Class }); };

@@ -80,7 +80,8 @@ func (f *Frame) filter(v, test value.Value, at *ir.Node) (kept *value.Object, if
 	kept = f.NewList(at)
 	var answers value.Value
 	f.onEachElement(v, test, at, func(element, result value.Value) {
-		if passed := f.sideOf(result, value.Yes); passed.options != nil {
+		isUnset := f.isSettingUp && element.Is(value.Nothing) && len(result) == 1 && result[0].Truth == value.No
+		if passed := f.sideOf(result, value.Yes); passed.options != nil && !isUnset {
 			kept.Push(asMany(element.Under(passed.facts), v))
 		}
 		answers = f.accumulate(answers, result, false)

@@ -181,7 +181,7 @@ func (f *Frame) makeList(v value.Value, c *Call) value.Value {
 	if callback := c.Args.Argument(1); callback.Has(value.Function) {
 		return f.mapList(v, callback, c.At)
 	}
-	return f.each(v, func(o *value.Option) value.Value {
+	return f.each(f.generated(v), func(o *value.Option) value.Value {
 		switch {
 		case o.Kind == value.Record && f.language.LoopsOverKeys:
 			return f.listKeys(o.Value(), c.At)

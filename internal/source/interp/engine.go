@@ -70,7 +70,9 @@ type Engine struct {
 	unvisited        []*value.Object
 	classes          []*value.Object
 	subclasses       map[*value.Object][]value.Value
-	visiting         *ir.Function
+	// yielded holds the objects of which a generator has yielded several.
+	yielded  map[*value.Object]bool
+	visiting *ir.Function
 	// isSifting is set if the condition that is being evaluated has had an exact answer about a name or a kind.
 	isSifting bool
 	// supposing counts the arms and loops on the stack that are run although they cannot be reached.
@@ -101,6 +103,7 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 		active:        map[*value.Object]int{},
 		isSettingUp:   true,
 		defined:       map[*ir.Function]bool{},
+		yielded:       map[*value.Object]bool{},
 		subclasses:    map[*value.Object][]value.Value{},
 		visited:       map[*ir.Function]bool{},
 	}

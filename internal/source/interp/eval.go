@@ -82,7 +82,12 @@ func (f *Frame) evalNode(n *ir.Node) value.Value {
 		f.assign(n.Op, n.Args[0], v.OrAnything())
 		return v
 	case ir.Unknown, ir.Spread, ir.SpreadFields, ir.Field:
-		f.evalEach(n.Args)
+		if operands := f.evalEach(n.Args); n.Text == ir.Positions {
+			return f.positionsIn(operands[0], n)
+		}
+	case ir.Yield:
+		f.control(n)
+		f.noteYielded()
 	case ir.If, ir.And, ir.Or, ir.Coalesce:
 		f.isSifting = false
 		return f.control(n)

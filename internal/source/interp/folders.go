@@ -40,7 +40,8 @@ func (f *Frame) actOnRegistry(act models.Act, v value.Value, c *Call) value.Valu
 		return f.listPaths(v, pattern, c.At)
 	case models.ListsMatches:
 		if o := v.First(value.Text); o != nil && strings.Contains(o.Text, "*") {
-			cut := strings.LastIndex(o.Text[:strings.Index(o.Text, "*")], "/") + 1
+			fixed, _, _ := strings.Cut(o.Text, "*")
+			cut := strings.LastIndex(fixed, "/") + 1
 			return f.listPaths(value.TextAt(o.Text[:cut], c.At), o.Text[cut:], c.At)
 		}
 	case models.ListsModules:

@@ -16,6 +16,9 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 	if isKnown && key.Is(value.Text) && !v.Has(value.List) && !v.Has(value.External) {
 		return f.Member(v, names[0], at)
 	}
+	if v.Is(value.External) && v[0].Text == "sys.modules" && len(key) == 1 && namesModule(&key[0]) {
+		return f.load(key[0].At.Module).Value()
+	}
 	hasGenerics := f.language.HasGenericSubscripts
 	return f.each(v, func(o *value.Option) value.Value {
 		switch {

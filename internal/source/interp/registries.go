@@ -10,6 +10,7 @@ import (
 
 // inOrder makes one list of what a loop goes through while the program sets up, so that each element gets its own round.
 func (f *Frame) inOrder(collection value.Value) value.Value {
+	collection = f.generated(collection)
 	isEmpty := collection.Is(value.List) && len(collection[0].Object.Contents()) == 0
 	if f.isSettingUp && isEmpty {
 		return f.NewList(collection[0].Object.Site, supposedElement).Value()
@@ -38,6 +39,37 @@ func (f *Frame) inOrder(collection value.Value) value.Value {
 	}
 	if !slices.ContainsFunc(list.Items, mayDefine) {
 		return collection
+	}
+	return list.Value()
+}
+
+func (f *Frame) positionsIn(v value.Value, at *ir.Node) value.Value {
+	if !f.isSettingUp || !v.Is(value.List) || v[0].Object.Version > 0 || !slices.ContainsFunc(v[0].Object.Items, mayDefine) {
+		return value.Anything
+	}
+	positions := f.NewList(at)
+	for i := range v[0].Object.Items {
+		positions.Push(value.Position(i))
+	}
+	return positions.Value()
+}
+
+func (f *Frame) noteYielded() {
+	if f.isSettingUp && len(f.result) > 1 {
+		for _, o := range f.result.Only(value.List, value.Record, value.Instance, value.Function, value.Class, value.Module) {
+			f.yielded[o.Object] = true
+		}
+	}
+}
+
+// generated lists what a generator has yielded, since its result is all of that joined. Any other value stays as it is.
+func (f *Frame) generated(v value.Value) value.Value {
+	if !f.isSettingUp || len(v) < 2 || slices.ContainsFunc(v, func(o value.Option) bool { return !f.yielded[o.Object] }) {
+		return v
+	}
+	list := f.NewList(v[0].Object.Site)
+	for i := range v {
+		list.Push(v[i].Value())
 	}
 	return list.Value()
 }

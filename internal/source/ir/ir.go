@@ -148,6 +148,9 @@ const internalPrefix = "%"
 // IsInternal reports whether lowering made a name up.
 func IsInternal(name string) bool { return strings.HasPrefix(name, internalPrefix) }
 
+// Positions is the Text of an Unknown node that stands for the positions in its first operand, a list.
+const Positions = internalPrefix + "positions"
+
 // Unread stands in a text for a part that is written somewhere, but could not be read.
 const Unread = "\uf8fe"
 

@@ -57,7 +57,8 @@ func (r *resolver) Resolve(folder, name string) string {
 	}
 	// A folder that is named like dependencies has not been listed.
 	for _, root := range []string{folder, "."} {
-		if found := r.moduleAt(path.Join(root, tail)); found != "" && !isLibraryName && r.has(found) && !r.has(path.Join(root, packageFile)) {
+		found := r.moduleAt(path.Join(root, tail))
+		if found != "" && !isLibraryName && r.has(found) && !r.has(path.Join(root, packageFile)) {
 			return found
 		}
 	}

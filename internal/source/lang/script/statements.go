@@ -50,6 +50,11 @@ func (l *lowerer) statement(statement js.IStmt) *ir.Node {
 		start := l.expression(s.Init)
 		condition := l.Node(ir.Unknown, l.expression(s.Cond))
 		step := l.expression(s.Post)
+		if counter, list := l.counted(s, step); list != nil {
+			positions := l.Named(ir.Unknown, ir.Positions, list)
+			round := l.Node(ir.If, condition, l.statement(s.Body), l.Node(ir.Break))
+			return l.Node(ir.Sequence, start, l.Named(ir.Loop, counter, positions, round))
+		}
 		return l.Node(ir.Sequence, start, l.While(condition, l.Node(ir.Sequence, step, l.statement(s.Body))))
 	case *js.WhileStmt:
 		return l.While(l.expression(s.Cond), l.statement(s.Body))
@@ -112,6 +117,32 @@ func (l *lowerer) loop(target js.IExpr, collection func() *ir.Node, body *js.Blo
 		bound = l.assign(l.expression(target), element)
 	}
 	return l.Named(ir.Loop, element.Text, collection(), l.Node(ir.Sequence, bound, l.statement(body)))
+}
+
+// counted returns the counter and the list of a loop such as for (let i = 0; i < list.length; i++), or no list.
+func (l *lowerer) counted(s *js.ForStmt, step *ir.Node) (counter string, list *ir.Node) {
+	test, isTest := s.Cond.(*js.BinaryExpr)
+	_, isIncrement := s.Post.(*js.UnaryExpr)
+	if !isTest || !isIncrement || test.Op != js.LtToken || step.Op != ir.Assign || step.Args[0].Op != ir.Name {
+		return "", nil
+	}
+	if !isPlain(test.Y) {
+		return "", nil
+	}
+	if bound := l.expression(test.Y); bound.Op == ir.Member && bound.Text == "length" {
+		return step.Args[0].Text, bound.Args[0]
+	}
+	return "", nil
+}
+
+// isPlain reports whether an expression is a variable, or a member of one.
+func isPlain(e js.IExpr) bool {
+	for member, ok := e.(*js.DotExpr); ok; member, ok = e.(*js.DotExpr) {
+		e = member.X
+	}
+	_, isVariable := e.(*js.Var)
+	_, isLiteral := e.(*js.LiteralExpr)
+	return isVariable || isLiteral
 }
 
 // cases becomes a chain of ifs. A case that falls into the next shares that one's body.
