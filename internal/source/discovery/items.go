@@ -77,6 +77,15 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 		r.isResolved[d.made.at] = true
 		keep(d, item, input)
 	}
+	isAnnotating := func(u unnamed) bool { return u.Unknown&catalog.AnnotationsPart != 0 || u.Definition.Get("annotations") != nil }
+	if slices.ContainsFunc(later, isAnnotating) {
+		// The lookalikes may get their annotations where they are registered.
+		for i := range items {
+			if !items[i].IsRegistered {
+				items[i].Unknown |= catalog.AnnotationsPart
+			}
+		}
+	}
 	for _, u := range later {
 		r.failed = append(r.failed, u.made)
 		if !r.isExcused(u.made) {
@@ -132,6 +141,9 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 		assigned := handler.Object.Fields
 		if model := assigned["__signature__"].LibraryArguments(); model != nil && handler.Object.Wrapped == nil {
 			handler.Object.Wrapped = model.Argument(0).Only(value.Function)
+			if inner := handler.Object.Wrapped; inner != nil && d.parts.Kind == value.Record {
+				d.parts.Object.Set("handler", inner) // such a wrapper's way to it is mostly one that all tools share
+			}
 		}
 		handler = handler.Unwrapped()
 		schema.PlaceAt(listed, handler.Object.Site)

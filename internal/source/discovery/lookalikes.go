@@ -74,7 +74,7 @@ func looksLikeTool(f *interp.Frame, o *value.Option) bool {
 	switch {
 	case o.Kind == value.Instance && hasToolBase(f, o.Object) && handlerOf(f, o) != nil:
 		return true
-	case !nameIn(f, o).Has(value.Text):
+	case !nameIn(f, o).Has(value.Text), isOfOtherKind(o):
 		return false
 	case partOf(f, o, "inputSchema", "input_schema") != nil:
 		return true
