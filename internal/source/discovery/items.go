@@ -77,7 +77,9 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 		r.isResolved[d.made.at] = true
 		keep(d, item, input)
 	}
-	isAnnotating := func(u unnamed) bool { return u.Unknown&catalog.AnnotationsPart != 0 || u.Definition.Get("annotations") != nil }
+	isAnnotating := func(u unnamed) bool {
+		return u.Unknown&catalog.AnnotationsPart != 0 || u.Definition.Get("annotations") != nil
+	}
 	if slices.ContainsFunc(later, isAnnotating) {
 		// The lookalikes may get their annotations where they are registered.
 		for i := range items {
