@@ -5,6 +5,12 @@ var (
 	scoreCaps = [...]int{0: 100, Info: 100, Low: 100, Medium: 100, High: 74, Critical: 39}
 )
 
+// A server gets no A for those of its tools that could be read.
+const (
+	unresolvedRegistration = "source-coverage/unresolved-registration"
+	bestWithUnknownTools   = 89
+)
+
 // scoreOf charges each rule once, by its worst finding, so that a large server is not marked down for its size.
 func scoreOf(findings []Finding, documentedTools int) int {
 	const maxBonus = 5
@@ -18,6 +24,9 @@ func scoreOf(findings []Finding, documentedTools int) int {
 	score := 100 + min(documentedTools, maxBonus)
 	for _, severity := range worstOfRule {
 		score -= ruleCosts[severity]
+	}
+	if _, hasUnknownTools := worstOfRule[unresolvedRegistration]; hasUnknownTools {
+		score = min(score, bestWithUnknownTools)
 	}
 	return max(min(score, scoreCaps[worst]), 0)
 }

@@ -14,7 +14,7 @@ import (
 func (f *Frame) act(model *models.Model, c *Call) value.Value {
 	subject := f.Selected(model, c).OrAnything()
 	groups := []func(models.Act, value.Value, *Call) value.Value{
-		f.actOnText, f.actOnLocation, f.actOnCollection, f.actOnFunction, f.actOnProgram,
+		f.actOnText, f.actOnLocation, f.actOnCollection, f.actOnFunction, f.actOnProgram, f.actOnRegistry,
 	}
 	if result := f.actOnAddress(model, subject, c); result != nil {
 		return result

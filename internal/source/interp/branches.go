@@ -224,10 +224,11 @@ func (f *Frame) branch(condition value.Value, ifTrue, ifFalse arm) value.Value {
 
 	actions := f.actions
 	paths := make([]outcome, 0, 2)
-	if yes.options != nil || f.isSettingUp {
+	runsBoth := f.runsDeadArms()
+	if yes.options != nil || runsBoth {
 		paths = append(paths, f.takeArm(ifTrue, yes, no))
 	}
-	if no.options != nil || f.isSettingUp {
+	if no.options != nil || runsBoth {
 		paths = append(paths, f.takeArm(ifFalse, no, yes))
 	}
 	return f.merge(f.actions > actions, paths...)
@@ -241,7 +242,9 @@ func (f *Frame) takeArm(run arm, own, other side) outcome {
 	}
 	// The arm cannot be taken, but what is registered there is part of the server all the same.
 	result, exits := f.result, f.exits
+	f.supposing++
 	path := f.try(nil, func() value.Value { return run(value.Anything) })
+	f.supposing--
 	f.result, f.exits = result, exits
 	path.isDead = true
 	path.threw = false

@@ -24,7 +24,7 @@ func (f *Frame) callbackMethod(name string, v, callback value.Value, at *ir.Node
 		return f.mapList(v, callback, at)
 	case "flatMap":
 		flat := f.NewList(at)
-		f.onEachElement(v, callback, at, func(_, result value.Value) { f.extend(flat, result) })
+		f.onEachElement(v, callback, at, func(_, result value.Value) { f.addFlat(flat, result) })
 		return flat.Value()
 	case "reduce":
 		return value.Join(f.CallBack(callback, at, value.Anything, f.Elements(v).OrAnything()), value.Anything)
@@ -46,7 +46,9 @@ func (f *Frame) callbackMethod(name string, v, callback value.Value, at *ir.Node
 
 func (f *Frame) onEachElement(v, callback value.Value, at *ir.Node, use func(element, result value.Value)) {
 	f.repeat(f.roundsOver(v), func(element value.Value) {
-		use(element, f.CallBack(callback, at, element, value.Anything))
+		if result := f.CallBack(callback, at, element, value.Anything); !isSupposed(element) {
+			use(element, result)
+		}
 	})
 }
 
@@ -67,6 +69,9 @@ func (f *Frame) mapList(v, callback value.Value, at *ir.Node) value.Value {
 	}
 	mapped := f.NewList(at)
 	f.onEachElement(v, callback, at, func(_, result value.Value) { mapped.Push(asMany(result, v)) })
+	if mapped.Items == nil {
+		mapped.Version++ // what it was made of may yet be filled
+	}
 	return value.Value{{Kind: value.List, Object: mapped, Truth: v[0].Truth}}
 }
 
@@ -75,7 +80,8 @@ func (f *Frame) filter(v, test value.Value, at *ir.Node) (kept *value.Object, if
 	kept = f.NewList(at)
 	var answers value.Value
 	f.onEachElement(v, test, at, func(element, result value.Value) {
-		if passed := f.sideOf(result, value.Yes); passed.options != nil {
+		isUnset := f.isSettingUp && element.Is(value.Nothing) && len(result) == 1 && result[0].Truth == value.No
+		if passed := f.sideOf(result, value.Yes); passed.options != nil && !isUnset {
 			kept.Push(asMany(element.Under(passed.facts), v))
 		}
 		answers = f.accumulate(answers, result, false)

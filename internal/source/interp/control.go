@@ -184,7 +184,7 @@ func (f *Frame) hasTaintedVariableSince(mark int) bool {
 // roundsOver returns an element for each round. A list of objects is gone through one by one, so that the
 // name of one is not paired with the handler of another.
 func (f *Frame) roundsOver(collection value.Value) []value.Value {
-	if collection.Is(value.List) {
+	if collection = f.inOrder(collection); collection.Is(value.List) {
 		if items := collection[0].Object.Contents(); f.isWorthUnrolling(items) {
 			return items
 		}
@@ -210,6 +210,7 @@ func (f *Frame) isWorthUnrolling(items []value.Value) bool {
 }
 
 func (f *Frame) repeat(elements []value.Value, round func(value.Value)) {
+	defer f.enterLoop(elements)()
 	before := f.rounds
 	f.rounds *= len(elements)
 	for _, element := range elements {

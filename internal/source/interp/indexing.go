@@ -19,6 +19,9 @@ func (f *Frame) index(v, key value.Value, at *ir.Node) value.Value {
 	if method := f.requestMethod(v, key, at); method != nil {
 		return method
 	}
+	if v.Is(value.External) && v[0].Text == "sys.modules" && len(key) == 1 && namesModule(&key[0]) {
+		return f.load(key[0].At.Module).Value()
+	}
 	hasGenerics := f.language.HasGenericSubscripts
 	return f.each(v, func(o *value.Option) value.Value {
 		switch {
@@ -90,6 +93,16 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 	return found.Value()
 }
 
+func (f *Frame) evalSlice(n *ir.Node) value.Value {
+	v := f.Eval(n.Args[0])
+	if hasBounds := len(n.Args) == 3; hasBounds && f.isSettingUp && v.Is(value.Text) && !v[0].IsPartial {
+		if part := cut(v, f.Eval(n.Args[1]), f.Eval(n.Args[2])); part != nil {
+			return part
+		}
+	}
+	return f.slice(v, n)
+}
+
 func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
 	return f.each(v, func(o *value.Option) value.Value {
 		switch {
@@ -102,6 +115,8 @@ func (f *Frame) slice(v value.Value, at *ir.Node) value.Value {
 			copied := f.NewList(at, f.itemsToCopy(o.Object)...)
 			copied.Version++ // its items are no longer where they were
 			return copied.Value()
+		case o.Kind == value.Record && f.isSettingUp:
+			return f.copyOf(o.Value(), at) // the rest of a pattern
 		case o.Kind == value.Text:
 			return value.Value{{Kind: value.Text, Text: o.Text, At: o.At, IsPartial: true}}
 		}

@@ -70,9 +70,13 @@ func (f *Frame) callMethodOf(o *value.Option, name string, c *Call) (result valu
 			result = f.dataClassMethod(o, name, c)
 		}
 	case value.Pattern:
-		result = f.patternMethod(name, c.Receiver, c.Args, c.At)
+		if result = f.testName(name, c); result == nil {
+			result = f.patternMethod(name, c.Receiver, c.Args, c.At)
+		}
 	case value.Unknown:
-		result = f.stringMethod(name, c)
+		if result = f.nameMethod(name, c); result == nil {
+			result = f.stringMethod(name, c)
+		}
 	}
 	if result == nil && !f.isDead {
 		result = f.collectionMethod(name, c)

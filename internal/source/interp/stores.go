@@ -128,7 +128,7 @@ func (f *Frame) addItem(list *value.Object, item value.Value) {
 	item = item.Under(f.factsFor(item))
 	recent := list.Items[max(len(list.Items)-recentItems, 0):]
 	isLong := len(list.Items) > value.MaxOfKind && item[0].Object == nil
-	if f.isShared(list) || isLong || item[0].Object != nil && item[0].Repeats(slices.Concat(recent...)) {
+	if !f.isOwnRow(item) && (f.isShared(list) || isLong || item[0].Object != nil && item[0].Repeats(slices.Concat(recent...))) {
 		list.AddRest(nil, item)
 	} else {
 		list.Push(item)

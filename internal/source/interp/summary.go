@@ -105,7 +105,7 @@ func (f *Frame) invoke(callee *value.Option, c *Call) value.Value {
 		f.sinksReached += s.sinksReached
 		return f.apply(s, known.Tool())
 	}
-	if used := usages[user]; used.isSpent(user.isGivenInput, f.isSettingUp) {
+	if used := usages[user]; used.isSpent(user.isGivenInput, f.isSettingUp) && !f.mayMakeTool(callee, c, used) {
 		return f.approximate(used.last, c, user.isGivenInput)
 	}
 

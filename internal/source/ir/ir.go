@@ -22,7 +22,7 @@ const (
 	ImportAll // module, whose names this one takes over
 	Member    // Text of: object
 	Index     // object, key
-	Slice     // object; Text is its bounds as written, if they are kept
+	Slice     // object, and both bounds if it has no step; Text is its bounds as written, if they are kept
 
 	Call         // callee, then arguments, Fields and spreads
 	New          // as Call
@@ -147,6 +147,9 @@ const internalPrefix = "%"
 
 // IsInternal reports whether lowering made a name up.
 func IsInternal(name string) bool { return strings.HasPrefix(name, internalPrefix) }
+
+// Positions is the Text of an Unknown node that stands for the positions in its first operand, a list.
+const Positions = internalPrefix + "positions"
 
 // Unread stands in a text for a part that is written somewhere, but could not be read.
 const Unread = "\uf8fe"
