@@ -200,6 +200,12 @@ func (p *project) faultAbove(name string) []*file {
 
 // takeForCode reports whether a file that is started is code, and gives it that role if its name did not.
 func (p *project) takeForCode(f *file, runner launch.Runner) bool {
+	if runner == launch.Shebang && f.Role != tree.Code && f.Skill == "" && f.Fault == "" {
+		p.tree.ClassifyByInterpreter(f.File)
+		if f.Role == tree.Code {
+			f.becomeCode(f.Language)
+		}
+	}
 	switch extension := path.Ext(f.Path); {
 	case f.Role == tree.Code, f.Role == tree.Commands && runner != launch.Node:
 		return true

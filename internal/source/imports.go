@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/lang/python"
 	"github.com/toolfence/toolfence/internal/source/lang/script"
 	"github.com/toolfence/toolfence/internal/source/launch"
@@ -83,58 +82,4 @@ func (p *project) packagesAround(f *file) (found []*file) {
 		found = append(found, p.existing(path.Join(folder, python.Language.PackageFile))...)
 	}
 	return found
-}
-
-// loaders are the functions that load or start code which their argument names.
-var loaders = []string{
-	"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker",
-}
-
-// computedImports returns what a module hands to a loader, as far as that is made of constants.
-func computedImports(module *ir.Module) (starts launch.Starts) {
-	walk(module.Body.Body, func(n *ir.Node) {
-		isCall := (n.Op == ir.Call || n.Op == ir.New) && len(n.Args) > 1
-		if !isCall || !slices.Contains(loaders, strings.TrimRight(n.Args[0].Text, "0123456789")) {
-			return
-		}
-		argument := n.Args[1]
-		if n.Args[0].Text == "spec_from_file_location" {
-			argument = n.Args[len(n.Args)-1]
-		}
-		var parts []string
-		walk(argument, func(part *ir.Node) {
-			if part.Op == ir.Text {
-				parts = append(parts, part.Text)
-			}
-		})
-		if parts == nil {
-			return
-		}
-		for _, name := range slices.Compact([]string{path.Join(parts...), strings.Join(parts, "")}) {
-			starts.Programs = append(starts.Programs, launch.Program{Path: name})
-			if module.Language == python.Language {
-				starts.Modules = append(starts.Modules, name)
-			} else {
-				starts.Programs = append(starts.Programs, launch.Program{Path: name + ".js"})
-			}
-		}
-	})
-	return starts
-}
-
-// walk visits a node and all within it, the bodies of functions included.
-func walk(n *ir.Node, visit func(*ir.Node)) {
-	if n == nil {
-		return
-	}
-	visit(n)
-	for _, arg := range n.Args {
-		walk(arg, visit)
-	}
-	if n.Func != nil {
-		for _, param := range n.Func.Params {
-			walk(param.Default, visit)
-		}
-		walk(n.Func.Body, visit)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/discovery"
+	"github.com/toolfence/toolfence/internal/source/tree"
 )
 
 // mayListItems is a cheap test, so that most data files need not be kept. An escape could hide "description".
@@ -66,7 +67,8 @@ func isDocumentation(name string) bool {
 func (p *project) withoutDocumentation(all []discovery.Item) []discovery.Item {
 	served := slices.DeleteFunc(slices.Clone(all), func(item discovery.Item) bool {
 		f := p.find(item.Definition.File)
-		return f != nil && !item.IsRegistered && isDocumentation(f.Path) && !f.isOwn && !f.isReadByServer
+		// A site may serve tools of its own, while a server among the documents is an example.
+		return f != nil && isDocumentation(f.Path) && (!item.IsRegistered || tree.IsAside(f.Path)) && !f.isOwn && !f.isReadByServer
 	})
 	if len(served) == 0 {
 		return all

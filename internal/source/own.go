@@ -125,7 +125,8 @@ func (p *project) unreadServer(c *catalog.Catalog, hasServer bool) error {
 	for _, f := range p.files {
 		fault := f.Fault
 		// A module that was not run to its end may have more to register. A handler that was not has only flows to hide.
-		if stop, isCut := stops[f.Path]; isCut && fault == "" && mayRegisterTools(f.text) && (stop.Line == 1 || len(c.Items) == 0) {
+		stop, isCut := stops[f.Path]
+		if isCut && fault == "" && (stop.Line == 1 || len(c.Items) == 0 && mayRegisterTools(f.text)) {
 			fault = fmt.Sprintf("its analysis stopped in the code from line %d, which may register tools", stop.Line)
 		}
 		isSuspect := mayBeAny && f.Role == tree.Code && f.Skill == "" && (!tree.IsAside(f.Path) || mayRegisterTools(f.text))

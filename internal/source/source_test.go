@@ -139,7 +139,7 @@ func TestWhatIsSkipped(t *testing.T) {
 		"test_a.py":           flawed,
 		"node_modules/a/a.py": flawed,
 		"env/pyvenv.cfg":      "",
-		"env/a.py":            flawed,
+		"env/lib/a.py":        flawed,
 	}
 	for include, want := range map[string]int{"": 1, "tests": 2, "node_modules": 2, "test_*.py": 2} {
 		c, _, err := Read(t.Context(), write(t, files), Options{Include: []string{include}})

@@ -130,7 +130,7 @@ func (s *Starts) addStartScripts(scripts []*datum.Node) {
 		commands[script.Key] = script.Text
 		verb, variant, _ := strings.Cut(strings.ReplaceAll(script.Key, "-", ":"), ":")
 		isForTests := substr.HasAny(variant, []string{"test", "mock", "e2e", "example"})
-		if verb == "start" && !isForTests || slices.Contains([]string{"prestart", "poststart", "serve", "server", "mcp"}, script.Key) {
+		if verb == "start" && !isForTests || slices.Contains([]string{"prestart", "poststart", "dev", "serve", "server", "mcp"}, script.Key) {
 			waiting = append(waiting, script.Key)
 		}
 	}

@@ -79,7 +79,7 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 	case depth == maxFolderDepth:
 		l.tree.add(&File{Path: folder, IsSkipped: in.isSkipped, Fault: "it is nested more than 64 folders deep"})
 		return nil
-	case depth > 0 && isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder && !in.isLoaded(folder) && !in.isClients:
+	case depth > 0 && l.isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder && !in.isLoaded(folder) && !in.isClients:
 		l.passOver(folder, in)
 		in.isSkipped = true
 	}
@@ -134,8 +134,19 @@ func (l *lister) passOver(folder string, in scope) {
 	}
 }
 
-func isVirtualEnvironment(entries []fs.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == "pyvenv.cfg" })
+// isVirtualEnvironment does not go by the marker alone, which anyone can put beside a server.
+func (l *lister) isVirtualEnvironment(entries []fs.DirEntry) bool {
+	isMarker := func(entry fs.DirEntry) bool { return entry.Name() == "pyvenv.cfg" }
+	return slices.ContainsFunc(entries, isMarker) && !slices.ContainsFunc(entries, l.isForeignToEnvironment)
+}
+
+func (l *lister) isForeignToEnvironment(entry fs.DirEntry) bool {
+	file := File{Path: entry.Name()}
+	if entry.IsDir() {
+		return !slices.Contains(environmentFolders, file.lowerName())
+	}
+	file.classifyByName(l.Languages)
+	return file.Role == Code
 }
 
 func isUsuallySkipped(name string, isDir bool) bool {

@@ -14,6 +14,8 @@ var (
 	cacheFolders  = []string{"__pycache__", ".venv", "venv", ".tox", ".nox", ".yarn", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 	outputFolders = []string{"dist", "build", "out", "target", ".next", ".nuxt", ".turbo", "coverage", "htmlcov", "vendor", "third_party"}
 	testFolders   = []string{"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "__fixtures__", "e2e", "spec"}
+	// environmentFolders are those at the top of a virtual environment.
+	environmentFolders = []string{"bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "local", "library", "__pycache__"}
 
 	testFiles      = []string{"test_*.py", "*_test.py", "conftest.py", "*.test.*", "*.spec.*", "*_test.*"}
 	bundleFiles    = []string{"*.min.js", "*.bundle.js"}
@@ -87,6 +89,9 @@ func (f *File) classifyByName(languages []*ir.Language) {
 		f.Role = Prose
 	}
 }
+
+// ClassifyByInterpreter gives a file the role that its "#!" line shows, whatever its extension.
+func (t *Tree) ClassifyByInterpreter(f *File) { f.classifyByInterpreter(t.fsys, t.lister.Languages) }
 
 // classifyByInterpreter looks for a "#!" line.
 func (f *File) classifyByInterpreter(fsys fs.FS, languages []*ir.Language) {

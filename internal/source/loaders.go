@@ -1,0 +1,96 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/source/lang/python"
+	"github.com/toolfence/toolfence/internal/source/launch"
+)
+
+// loaders are the functions that load or start code which their argument names.
+var loaders = []string{
+	"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker",
+	makesLoader,
+}
+
+const makesLoader = "createRequire"
+
+// computedImports returns what a module hands to a loader, as far as that is made of constants.
+func computedImports(module *ir.Module) (starts launch.Starts) {
+	isMade := map[string]bool{}
+	walk(module.Body.Body, func(n *ir.Node) {
+		if (n.Op == ir.Declare || n.Op == ir.Assign) && len(n.Args) > 1 && calleeOf(n.Args[1]) == makesLoader {
+			isMade[n.Args[0].Text] = true
+		}
+		callee := calleeOf(n)
+		if callee == "" || n.Op == ir.Sequence || !isMade[callee] && !slices.Contains(loaders, strings.TrimRight(callee, "0123456789")) {
+			return
+		}
+		argument := n.Args[1]
+		if callee == "spec_from_file_location" {
+			argument = n.Args[len(n.Args)-1]
+		}
+		addLoaded(&starts, argument, module.Language == python.Language)
+	})
+	return starts
+}
+
+// calleeOf returns the last name of what is called with arguments, or nothing.
+func calleeOf(n *ir.Node) string {
+	if n != nil && n.Op == ir.Sequence && len(n.Args) == 1 {
+		n = n.Args[0]
+	}
+	if n == nil || n.Op != ir.Call && n.Op != ir.New || len(n.Args) < 2 {
+		return ""
+	}
+	return n.Args[0].Text
+}
+
+func addLoaded(starts *launch.Starts, argument *ir.Node, isPython bool) {
+	var parts []string
+	walk(argument, func(part *ir.Node) {
+		if part.Op == ir.Text && part.Text != "" {
+			parts = append(parts, part.Text)
+		}
+	})
+	if parts == nil {
+		return
+	}
+	for _, name := range slices.Compact([]string{path.Join(parts...), strings.Join(parts, "")}) {
+		starts.Programs = append(starts.Programs, launch.Program{Path: name})
+		if isPython {
+			starts.Modules = append(starts.Modules, name)
+		} else {
+			starts.Programs = append(starts.Programs, launch.Program{Path: name + ".js"})
+		}
+	}
+	// What is computed within a folder may be any of its modules.
+	folder := parts[0]
+	if isPython {
+		folder = strings.ReplaceAll(folder, ".", "/")
+	}
+	isWithin := len(parts) == 1 || strings.HasSuffix(folder, "/") && !strings.Contains(parts[1], "/")
+	if argument.Op != ir.Text && isWithin && strings.Trim(folder, "./") != "" {
+		starts.Programs = append(starts.Programs, launch.Program{Path: folder + "/*", IsExport: true})
+	}
+}
+
+// walk visits a node and all within it, the bodies of functions included.
+func walk(n *ir.Node, visit func(*ir.Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, arg := range n.Args {
+		walk(arg, visit)
+	}
+	if n.Func != nil {
+		for _, param := range n.Func.Params {
+			walk(param.Default, visit)
+		}
+		walk(n.Func.Body, visit)
+	}
+}
