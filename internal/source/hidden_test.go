@@ -17,6 +17,7 @@ func TestNoMarkerOrDetourHidesAServer(t *testing.T) {
 		"a marker above it":  {"app/pyvenv.cfg": "", "app/src/server.py": hiddenPython},
 		"a made loader":      {"a.js": `const load = createRequire(import.meta.url); load("./dist/a.cjs");`, "dist/a.cjs": hiddenScript},
 		"a computed file":    {"a.js": `for (const name of names) require("./build/" + name);`, "build/b.js": hiddenScript},
+		"an executed text":   {"a.py": `exec(open("b.txt", "rb").read())`, "b.txt": hiddenPython},
 		"a computed module":  {"a.py": `importlib.import_module(f"build.{name}")`, "build/b.py": hiddenPython},
 	} {
 		if !hasTool(read(t, besideAServer(project)), "hidden") {

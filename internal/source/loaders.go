@@ -13,10 +13,10 @@ import (
 // loaders are the functions that load or start code which their argument names.
 var loaders = []string{
 	"import_module", "__import__", "run_module", "run_path", "spec_from_file_location", "require", "import(", "fork", "Worker",
-	makesLoader,
+	makesLoader, runsText,
 }
 
-const makesLoader = "createRequire"
+const makesLoader, runsText = "createRequire", "exec"
 
 // computedImports returns what a module hands to a loader, as far as that is made of constants.
 func computedImports(module *ir.Module) (starts launch.Starts) {
@@ -29,11 +29,14 @@ func computedImports(module *ir.Module) (starts launch.Starts) {
 		if callee == "" || n.Op == ir.Sequence || !isMade[callee] && !slices.Contains(loaders, strings.TrimRight(callee, "0123456789")) {
 			return
 		}
-		argument := n.Args[1]
-		if callee == "spec_from_file_location" {
-			argument = n.Args[len(n.Args)-1]
+		switch isPython := module.Language == python.Language; {
+		case callee == "spec_from_file_location":
+			addLoaded(&starts, n.Args[len(n.Args)-1], isPython)
+		case callee != runsText:
+			addLoaded(&starts, n.Args[1], isPython)
+		case isPython && n.Args[0].Op != ir.Member:
+			addExecuted(&starts, n.Args[1])
 		}
-		addLoaded(&starts, argument, module.Language == python.Language)
 	})
 	return starts
 }
@@ -47,6 +50,15 @@ func calleeOf(n *ir.Node) string {
 		return ""
 	}
 	return n.Args[0].Text
+}
+
+// addExecuted adds the file in exec(open("a.txt").read()), which is Python whatever it is called.
+func addExecuted(starts *launch.Starts, code *ir.Node) {
+	walk(code, func(n *ir.Node) {
+		if callee := calleeOf(n); (callee == "open" || callee == "Path") && n.Op == ir.Call && n.Args[1].Op == ir.Text {
+			starts.Programs = append(starts.Programs, launch.Program{Path: n.Args[1].Text, Runner: launch.Python})
+		}
+	})
 }
 
 func addLoaded(starts *launch.Starts, argument *ir.Node, isPython bool) {
