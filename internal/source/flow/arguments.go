@@ -115,6 +115,9 @@ func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node
 	if len(params) == 1 && params[0].Spelling() == "extra" {
 		return f.NewList(at, f.Library(handlerContext))
 	}
+	if e.Kind == catalog.Tool && !e.IsLoose && len(params) == 1 && e.Schema != nil && e.Schema.Properties == nil && !e.Schema.IsUnread {
+		return f.NewList(at, contextOrInput(f, e, at))
+	}
 	named := slices.IndexFunc(params, func(p ir.Param) bool { return slices.Contains(argumentNames, p.Spelling()) })
 	if named < 0 && len(params) > 1 && isOwnObject(params[0]) && !isOwnObject(params[1]) {
 		named = 1
@@ -132,6 +135,19 @@ func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node
 	}
 	args.Push(f.Library(handlerContext))
 	return args
+}
+
+// contextFields are those of the context that the TypeScript SDK gives to a handler.
+var contextFields = []string{"signal", "sessionId", "requestId", "requestInfo", "authInfo", "sendNotification", "sendRequest"}
+
+// contextOrInput is for a tool that shows no schema. Any field that a context lacks is input, since the schema may have been missed.
+func contextOrInput(f *interp.Frame, e *entry, at *ir.Node) value.Value {
+	both := f.NewRecord(at)
+	both.AddRest(nil, value.OfInput(e.arguments))
+	for _, name := range contextFields {
+		both.Set(name, f.Library(handlerContext+"."+name))
+	}
+	return both.Value()
 }
 
 // makeParams makes the params of the request that a dispatcher gets, once.

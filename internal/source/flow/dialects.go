@@ -37,6 +37,15 @@ func runsManyStatements(call string) bool {
 		strings.HasSuffix(call, ".executescript") || strings.HasSuffix(call, ".exec")
 }
 
+// testsFirstWord reports whether a whole query has proved to start with a word that the server chose.
+func testsFirstWord(t *taint.Taint) bool {
+	return t.RuledOut&(hazard.Program|hazard.OtherCommand) != 0 && !t.Is(taint.InSQL)
+}
+
+func (u use) admitsSecondStatement(t *taint.Taint) bool {
+	return u.runsManyStatements && t.RuledOut&(hazard.Semicolon|hazard.SQLWords) == 0
+}
+
 // judge says whether a taint is safe in a query, given how its quotation marks were escaped.
 func (d dialect) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
 	if t.RuledOut.Has(hazard.OtherStatement) && !t.Is(taint.Embedded) {

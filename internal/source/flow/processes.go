@@ -84,15 +84,24 @@ func (a *analysis) checkWrapper(f *interp.Frame, call *interp.Call) {
 	a.checkArguments(f, f.Models.Program("git"), words, call)
 }
 
+// isCommandLine tells a word that is a command from one that may name a host.
+func isCommandLine(word value.Value) bool {
+	return slices.ContainsFunc(word, func(o value.Option) bool {
+		return o.Kind == value.Text && strings.Contains(o.Text, " ") || o.Taint != nil && isNamedFor(o.Taint, models.Shell)
+	})
+}
+
 // checkArguments looks for input among a program's arguments that the program would take for an option or a script.
 func (a *analysis) checkArguments(f *interp.Frame, program *models.Program, words []value.Value, call *interp.Call) {
 	hasHarmfulOptions := program.HasHarmfulOptions && program.Subcommands == nil
 	previous := ""
-	for _, word := range words {
+	for i, word := range words {
 		// The word may be the value of the option before it.
 		isValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !slices.Contains(program.Switches, previous)
 		if slices.Contains(program.Script, previous) {
 			a.checkScript(f, program.Runs, word, call)
+		} else if program.RunsOperands && i > 0 && (!isValue || previous == "--") && isCommandLine(word) {
+			a.reach(f, use{sink: program.Runs}, word, call)
 		} else if program.Operands != "" && (!isValue || previous == "--") {
 			operands := word.Taints().Where(func(o *value.Option) bool { return isNamedFor(o.Taint, program.Operands) })
 			a.reach(f, use{sink: program.Operands, isUnsure: true}, operands, call)

@@ -62,9 +62,8 @@ type claimKey struct {
 
 // brokenClaim returns a sentence on what the server says of a tool's argument and does nothing to keep, or "".
 func (a *analysis) brokenClaim(e exposure, u use) string {
-	sink, tool, s := u.sink, e.tool, e.taint.RuledOut
-	testsFirstWord := sink == models.SQL && s&(hazard.Program|hazard.OtherCommand) != 0 && !e.taint.Is(taint.InSQL)
-	if testsFirstWord && (!u.runsManyStatements || s&(hazard.Semicolon|hazard.SQLWords) != 0) {
+	sink, tool := u.sink, e.tool
+	if sink == models.SQL && testsFirstWord(e.taint) && !u.admitsSecondStatement(e.taint) {
 		return ""
 	}
 	if len(fieldNames(e.taint.Input)) == 0 {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
@@ -36,7 +35,7 @@ func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call)
 		if models.LastOf(call.Name) == "delete" {
 			a.noteEffect(f, catalog.Deletes, call.At, "", direct)
 		}
-		if v.IsTainted() && keepsToItsBase(call) {
+		if v.IsTainted() && keepsToItsBase(f, call) {
 			return
 		}
 		if v.IsTainted() && a.vetsConnections(f, value.Join(call.Args.Value(), call.Receiver.Only(value.External)), 0) {
@@ -50,48 +49,8 @@ func (a *analysis) Sink(f *interp.Frame, model *models.Model, call *interp.Call)
 	}
 	taints := value.Join(v.Taints(), f.TaintsWithin(v.Only(value.List), 1))
 	if taints = taints.Where(func(o *value.Option) bool { return meetsCondition(o.Taint, model) }); taints != nil {
-		a.reach(f, useOf(model, call), taints, call)
+		a.reach(f, useOf(f, model, call), taints, call)
 	}
-}
-
-// use is what a call does with the input that reaches it.
-type use struct {
-	sink     models.Sink
-	isUnsure bool
-	// followsRedirects and readsFile tell that the call goes on to where a redirect or a symbolic link leads.
-	followsRedirects, readsFile bool
-	changesFile, deletesFile    bool
-	sendsCredentials            bool
-	dialect                     dialect
-	runsManyStatements          bool
-}
-
-func useOf(model *models.Model, call *interp.Call) use {
-	isAboutFolder := strings.Contains(strings.ToLower(models.LastOf(call.Name)), "dir")
-	onlyReads := model.Effect == "" || model.Effect == models.Opens && !strings.ContainsAny(modeOf(call), "wax")
-	// Code that opens a path one name at a time guards it in ways that are not followed.
-	walksByName := call.Args.Keyword("dir_fd") != nil
-	return use{
-		sink:               model.Sink,
-		isUnsure:           model.Unsure || walksByName,
-		followsRedirects:   followsRedirects(model, call),
-		readsFile:          model.Sink == models.Path && onlyReads && !isAboutFolder && !model.Unsure,
-		changesFile:        model.Sink == models.Path && !onlyReads,
-		deletesFile:        model.Effect == models.Deletes,
-		sendsCredentials:   model.Sink == models.URL && hasKey(call.Args, []string{"Authorization", "authorization", "auth"}, 3),
-		dialect:            dialectOf(call.Name),
-		runsManyStatements: runsManyStatements(call.Name),
-	}
-}
-
-// hasKey reports whether an object, or a record within it down to some depth, has one of the keys.
-func hasKey(holder *value.Object, keys []string, depth int) bool {
-	if holder.Keyword(keys...) != nil {
-		return true
-	}
-	return depth > 1 && slices.ContainsFunc(slices.Concat(holder.Contents()...), func(o value.Option) bool {
-		return o.Kind == value.Record && hasKey(o.Object, keys, depth-1)
-	})
 }
 
 func hasOption(call *interp.Call, names []string) bool {
@@ -157,26 +116,4 @@ var weaknesses = map[models.Sink]catalog.Weakness{
 	models.URL:     catalog.RequestForgery,
 	models.SQL:     catalog.SQLInjection,
 	models.Code:    catalog.CodeInjection,
-}
-
-// judge says whether a taint's guards have made it harmless to the use, and otherwise what passes them.
-func (u use) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
-	switch u.sink {
-	case models.Shell:
-		return t.RuledOut.InShell(t.Quote)
-	case models.Process:
-		return hazard.Gap{}, t.RuledOut.Has(hazard.Program)
-	case models.Option:
-		return hazard.Gap{}, t.RuledOut.Has(hazard.LeadingDash)
-	case models.Path:
-		// A link must be put there first. Nobody else fills a folder whose files the server names itself.
-		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || namesRecord(t.Input)
-		return t.RuledOut.InPath(u.readsFile && !isOwnStore)
-	case models.URL:
-		return t.RuledOut.InURL(t.Is(taint.AsHost), u.followsRedirects)
-	case models.SQL:
-		return u.dialect.judge(t)
-	default:
-		return t.RuledOut.InCode(t.Quote)
-	}
 }

@@ -208,6 +208,9 @@ func StartingWith(prefix string) Set {
 	if strings.HasPrefix(prefix, "-") {
 		s &^= LeadingDash
 	}
+	if isWord := prefix != "" && 'a' <= prefix[0] && prefix[0] <= 'z' && !strings.ContainsAny(prefix, "/:"+Hole); isWord {
+		s |= OtherCommand
+	}
 	if prefix == "/" {
 		s &^= Absolute
 	}
@@ -271,5 +274,5 @@ func Replaced(replace func(string) string, earlier Set) (s Set) {
 	if !strings.HasPrefix(replace("//a"), "/") {
 		s |= Absolute
 	}
-	return s
+	return s | refusedWords(func(sample string) bool { return replace(sample) != sample })&CodeWords
 }

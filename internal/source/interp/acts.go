@@ -58,6 +58,10 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 		if kept := c.Args.Argument(1, "safe"); kept.IsOneConstant() && !strings.Contains(kept[0].Text, "/") {
 			return v.Taints().Sanitised(hazard.Names["url-syntax"] | hazard.Names["quotes"] | hazard.Slash).OrAnything()
 		}
+	case models.ReadsNumber:
+		return f.converted(v, c)
+	case models.MustBeNumber:
+		f.Learn(asGiven(v).RulesOut(hazard.ShellSyntax | hazard.SQLSyntax | hazard.CodeSyntax | hazard.Slash))
 	case models.Formats:
 		return f.percentFormat(c.At, v, c.Args.From(1).Value())
 	case models.SplitsWords:
@@ -197,12 +201,20 @@ func argumentsAfter(v value.Value, args *value.Object) *value.Object {
 func (f *Frame) actOnProgram(act models.Act, v value.Value, c *Call) value.Value {
 	switch act {
 	case models.Setting:
+		if slices.Contains(homeVariables, v.Literal()) {
+			return homeFolder
+		}
 		if fallback := c.Args.Argument(1, "default"); fallback != nil {
 			return fallback.AsDefaults()
 		}
 		return value.Unset
 	case models.Exits:
 		return f.throw()
+	case models.NamesType:
+		return v.Where(func(o *value.Option) bool { return o.IsMarked(taint.SyntaxTree) })
+	case models.Asserts:
+		f.Assume(v)
+		return value.None
 	case models.TestsTruth:
 		return asBoolean(v)
 	case models.TestsType:

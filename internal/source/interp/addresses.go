@@ -40,6 +40,8 @@ func (f *Frame) actOnAddress(model *models.Model, v value.Value, c *Call) value.
 	case models.Configures:
 		if object := c.Receiver.LibraryArguments(); object != nil {
 			object.Add(Configured, v)
+		} else if library := c.Receiver.First(value.External); library != nil {
+			f.assignOption(library, Configured, v)
 		}
 		return value.Anything
 	}

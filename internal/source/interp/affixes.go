@@ -15,7 +15,7 @@ func (f *Frame) startsWith(v, prefixes value.Value) value.Value {
 	if !v.IsTainted() || prefixes.IsTainted() {
 		return value.Verdict(nil, nil)
 	}
-	ifSo, ifNot := hazard.AtStart|hazard.ListedHost, hazard.Set(0)
+	ifSo, ifNot := hazard.AtStart|hazard.ListedHost|hazard.OtherCommand, hazard.Set(0)
 	ifResolved, ifUnresolved := hazard.DistantFolder|hazard.ForeignPath, hazard.ForeignPath
 	for _, o := range prefixes {
 		prefix := hazard.Hole

@@ -5,6 +5,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/value"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // Call is one call as it is made.
@@ -59,6 +60,8 @@ func (e *Engine) chargeForTexts(v value.Value) {
 	}
 }
 
+var errorListNames = []string{"errors", "errs", "issues", "problems", "violations"}
+
 // noteCollectedError follows a validator that collects its errors: where the list is still empty, none was found.
 func (f *Frame) noteCollectedError(variable *ir.Node, list, added value.Value) {
 	if f.isSettingUp || variable.Op != ir.Name || f.Scope.Fields[variable.Text] == nil || !list.Has(value.List) {
@@ -66,7 +69,8 @@ func (f *Frame) noteCollectedError(variable *ir.Node, list, added value.Value) {
 	}
 	message := added.First(value.Text)
 	isSentence := message != nil && strings.Count(message.Text, " ") > 1
-	if isSentence || added.Has(value.Record) && f.facts != nil {
+	isNamedSo := substr.HasAny(strings.ToLower(variable.Text), errorListNames)
+	if isSentence || isNamedSo || added.Has(value.Record) && f.facts != nil {
 		f.declare(variable.Text, value.Value{{Kind: value.List, Object: list.First(value.List).Object, Truth: value.Yes}})
 	}
 }

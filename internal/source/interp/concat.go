@@ -12,6 +12,7 @@ import (
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var sqlPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -153,7 +154,7 @@ func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int
 			placeBetween(t, before, after, at)
 			switch {
 			case quote != 0:
-				t.Quote = quote
+				placeInQuotes(t, quote, before)
 			case strings.HasSuffix(before, "[") && (after == "" || after[0] == ']') && t.Quote == 0:
 				t.Quote = '['
 			case wasWhole && t.Quote == 0 && (isInWorkingFolder || isQuery() && awaitsStatement(before)):
@@ -178,6 +179,16 @@ var beforeStatement = lazy.Regexp(`(?i)(\bexplain( [\w=]+| \([^()]*\)){0,3}|\bpr
 func awaitsStatement(before string) bool {
 	const lastBytes = 80
 	return beforeStatement().MatchString(before[max(len(before)-lastBytes, 0):])
+}
+
+// placeInQuotes also undoes quoting for a shell, unless a substitution or a here-document may have started anew within the quotes.
+func placeInQuotes(t *taint.Taint, quote byte, before string) {
+	t.Quote = quote
+	isShellQuoted := t.RuledOut.Has(hazard.ShellSyntax) && !t.RuledOut.Has(hazard.SQLSyntax)
+	if isShellQuoted && !substr.HasAny(before, []string{"$(", "`", "<<"}) {
+		t.RuledOut &^= hazard.ShellSyntax
+		t.Marks |= taint.Requoted
+	}
 }
 
 func placeBetween(t *taint.Taint, before, after string, at *ir.Node) {

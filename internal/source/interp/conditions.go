@@ -101,6 +101,9 @@ func startsOtherwise(first value.Value, constants []string) (facts *taint.Facts)
 		if slices.Contains(constants, "-") {
 			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.LeadingDash))
 		}
+		if slices.Contains(constants, "/") && !t.Is(taint.Resolved) {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Absolute))
+		}
 		if slices.Contains(constants, "..") && t.Is(taint.Resolved) {
 			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Contained))
 		}
@@ -168,6 +171,11 @@ func (f *Frame) contains(holder, sought value.Value) value.Value {
 	members := holder
 	if !holder.Has(value.External) {
 		members = f.Elements(holder.Only(value.List, value.Record))
+	}
+	if members.Has(value.External) {
+		if verdict := f.hasNodeType(sought, members); verdict != nil {
+			return verdict
+		}
 	}
 	if sought.IsTainted() {
 		return f.containsInput(holder, members, sought)
@@ -239,6 +247,10 @@ func (f *Frame) hasNodeType(node, types value.Value) value.Value {
 	}
 	if len(listed) >= shortestAllowList {
 		return value.Verdict(ofWhole(node, hazard.CodeSyntax), nil)
+	}
+	if slices.ContainsFunc(listed, func(o value.Option) bool { return o.Text == "ast.Name" || o.Text == "ast.Attribute" }) {
+		screened := ofWhole(node, hazard.CodeWords) // code picks out these nodes to look at their names
+		return value.Verdict(screened, screened)
 	}
 	return value.Verdict(nil, nil)
 }

@@ -177,7 +177,8 @@ func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
 
 func (f *Frame) hasTaintedVariableSince(mark int) bool {
 	return slices.ContainsFunc(f.trail[mark:], func(old binding) bool {
-		return old.value != nil && !old.value.IsTainted() && f.Scope.Fields[old.name].IsTainted()
+		now := f.Scope.Fields[old.name]
+		return old.value != nil && now.IsTainted() && (!old.value.IsTainted() || f.holdsRedirect(now) && !f.holdsRedirect(old.value))
 	})
 }
 

@@ -42,7 +42,10 @@ type Engine struct {
 
 	scopes        map[*ir.Module]*value.Object
 	guessedModels map[string][]*models.Model
-	patterns      map[string]*hazard.Pattern
+	// assigned holds the options that libraries were given by assignment, and redirects each entry's redirect target.
+	assigned  map[optionsOwner]*value.Object
+	redirects map[taint.EntryID]*taint.Input
+	patterns  map[string]*hazard.Pattern
 	// queries says which texts are SQL, by their hashes.
 	queries map[uint64]bool
 	// definers are the classes that have a method, by its name.
@@ -93,6 +96,8 @@ func New(ctx context.Context, project Project, modules []*ir.Module, hooks Hooks
 		budget:        budgetFor(modules, ctx.Done()),
 		scopes:        map[*ir.Module]*value.Object{},
 		guessedModels: map[string][]*models.Model{},
+		assigned:      map[optionsOwner]*value.Object{},
+		redirects:     map[taint.EntryID]*taint.Input{},
 		patterns:      map[string]*hazard.Pattern{},
 		queries:       map[uint64]bool{},
 		definers:      map[string][]*value.Object{},

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,7 +42,12 @@ func (f *Frame) isEnvironment(o *value.Option) bool {
 }
 
 func (f *Frame) memberOfLibrary(o *value.Option, name string, at *ir.Node) value.Value {
+	if target := f.redirectTarget(o, name); target != nil {
+		return target
+	}
 	switch {
+	case slices.Contains(homeVariables, name) && f.isEnvironment(o):
+		return homeFolder
 	case f.language.EnvironmentHasProperties && f.isEnvironment(o):
 		return value.Unset
 	case name == defaultExport && (o.Object == nil || !f.hooks.Schemas.IsSchema(o)):
@@ -62,6 +68,9 @@ func (f *Frame) callLibrary(callee *value.Option, c *Call) value.Value {
 	c = &Call{At: c.At, Name: callee.Text, Receiver: callee.Value(), Args: c.Args}
 	if handler := c.Args.Argument(0); f.registerThroughFactory(callee, handler) {
 		return handler
+	}
+	if target := f.redirectTarget(callee, c.Args.Argument(0).Literal()); target != nil {
+		return target
 	}
 	if result := f.applyModels(c, true); result != nil || f.isDead {
 		return result
@@ -193,7 +202,7 @@ func (f *Frame) Selected(model *models.Model, c *Call) (v value.Value) {
 
 func (f *Frame) applyGuard(model *models.Model, c *Call) value.Value {
 	subject := f.Selected(model, c)
-	proved := subject.RulesOut(model.Hazards)
+	proved := spellingOfNumber(subject).RulesOut(model.Hazards)
 	switch model.Guard {
 	case models.IfTrue:
 		return value.Verdict(proved, nil)

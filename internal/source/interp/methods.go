@@ -10,6 +10,9 @@ import (
 
 func (f *Frame) callMethod(receiver value.Value, name string, c *Call) value.Value {
 	c = &Call{At: c.At, Name: "." + name, Args: c.Args}
+	if len(receiver) > 1 && receiver.Without(value.Pattern) == nil && (name == "test" || name == "search") {
+		return f.patternMethod(name, receiver, c.Args, c.At) // each of a list in turn
+	}
 	targets := receiver.Where(func(o *value.Option) bool { return o.Kind.IsObject() })
 	if targets.Has(value.External) && name != "call" && name != "apply" && name != "bind" {
 		targets = targets.Without(value.Function) // a callback that a library's result may stand for

@@ -51,7 +51,12 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 	return value.Join(f.concat(at, texts...), taints)
 }
 
-var workingFolders = []string{"cwd()", "getcwd()", "home()", "homedir()"}
+var (
+	workingFolders = []string{"cwd()", "getcwd()", "home()", "homedir()"}
+	// homeVariables are the only environment variables that are taken to be set. They hold homeFolder.
+	homeVariables = []string{"HOME", "USERPROFILE"}
+	homeFolder    = value.Value{{Kind: value.External, Text: "os.homedir()", Truth: value.Yes}}
+)
 
 // isWorkingFolder reports whether a folder is the working one or home. To start a path there confines nothing.
 func isWorkingFolder(folder value.Value) bool {

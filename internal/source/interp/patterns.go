@@ -93,11 +93,13 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 	}
 	expressions = expressions.OrAnything()
 	ifSo, ifHost, ifNot := hazard.All, hazard.ListedHost, hazard.Set(0)
+	catchesClimbing := false
 	for i := range expressions {
 		pattern, flags := f.Compiled(&expressions[i])
 		ifSo &= pattern.Matched(anchor)
 		ifHost &= pattern.MatchedHost(anchor, true)
 		ifNot |= pattern.Unmatched(anchor)
+		catchesClimbing = catchesClimbing || pattern != nil && pattern.MatchString("../a") && !pattern.MatchString("a/a")
 		if strings.Contains(flags, "m") && anchor != hazard.Whole {
 			ifSo = 0 // it speaks for only one of the lines
 		}
@@ -115,7 +117,13 @@ func (f *Frame) match(expressions, v value.Value, anchor hazard.Anchor) value.Va
 		o.Truth = value.Yes
 		o.Facts = ifMatched
 	})
-	return append(match, value.Option{Kind: value.Nothing, Truth: value.No, Facts: rulesOut(v, ifNot)})
+	ifUnmatched := proves(v, func(t *taint.Taint) hazard.Set {
+		if catchesClimbing && t.Is(taint.Relative) {
+			return ifNot | hazard.Contained
+		}
+		return ifNot
+	})
+	return append(match, value.Option{Kind: value.Nothing, Truth: value.No, Facts: ifUnmatched})
 }
 
 // patternMethod takes the subject first among the arguments, or second after a replacement. It returns nil for a

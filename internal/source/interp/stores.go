@@ -50,6 +50,9 @@ func (f *Frame) assignField(holder *ir.Node, key, v value.Value) {
 	for i := range target {
 		switch o := &target[i]; {
 		case o.Kind == value.External:
+			if key.IsOneConstant() && !v.CarriesTaint() {
+				f.assignOption(o, key[0].Text, v)
+			}
 			if f.isSettingUp {
 				f.hooks.Observer.LibraryAssigned(f, o, key, v, holder)
 			}

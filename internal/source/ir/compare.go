@@ -38,6 +38,14 @@ func (b *Builder) idiom(left *Node, comparison string) *Node {
 		case "!=0":
 			return b.Node(Not, b.Method(holder, "startsWith", sought))
 		}
+	case left.Op == Call && left.Args[0].Op == Member && left.Args[0].Text == "search":
+		// The interpreter answers a search for a pattern with a match or with nothing.
+		switch comparison {
+		case "!=-1", ">-1", ">=0":
+			return b.isTrue(left)
+		case "==-1", "<0":
+			return b.Node(Not, left)
+		}
 	case isLength(left):
 		measured := left.Args[len(left.Args)-1]
 		switch comparison {

@@ -17,6 +17,8 @@ const (
 	Serialises    Act = "serialises"     // writes it as a quoted literal
 	Decodes       Act = "decodes"        // may bring back characters that guards had ruled out
 	EscapesURL    Act = "escapes-url"    // escapes its slashes too, unless the second argument keeps them
+	ReadsNumber   Act = "reads-number"   // reads all of it as a number, which is NaN if it is none
+	MustBeNumber  Act = "must-be-number" // throws unless all of it is a number
 	Formats       Act = "formats"        // fills its % fields
 	MakesQuery    Act = "makes-query"    // takes it for SQL
 	SplitsWords   Act = "splits-words"   // splits it as a shell does
@@ -95,6 +97,8 @@ const (
 	Lifespan     Act = "lifespan"      // is what the server's lifespan function yielded
 	RequestState Act = "request-state" // is where middleware leaves things for the handlers
 	Exits        Act = "exits"         // ends the program
+	NamesType    Act = "names-type"    // returns its type, which stands for it if it is a node of a syntax tree
+	Asserts      Act = "asserts"       // throws unless it is true
 	TestsTruth   Act = "tests-truth"   // makes it a boolean
 	TestsType    Act = "tests-type"    // tests whether it has the type in the second argument
 	Gets         Act = "gets"          // reads its member by name

@@ -155,6 +155,8 @@ type Program struct {
 	// Script lists the options whose value it runs, as Runs says.
 	Script []string `yaml:"script"`
 	Runs   Sink     `yaml:"runs"`
+	// RunsOperands is set if it also runs the words after its first operand, as ssh does after the host.
+	RunsOperands bool `yaml:"runs-operands"`
 	// HasHarmfulOptions is set if an option can make it run a command or write a file, under these Subcommands if any.
 	HasHarmfulOptions bool     `yaml:"harmful-options"`
 	Subcommands       []string `yaml:"subcommands"`

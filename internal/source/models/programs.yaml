@@ -23,7 +23,8 @@ programs:
     operands: url
     switches: [-s, -S, -L, -f, -k, -i, -I, -v, -sS, -sL, -sSL, -fsSL, --silent, --location, --fail]
   - {names: [wget], harmful-options: true, operands: url, switches: [-q, -qO-, --quiet]}
-  - {names: [ssh, scp, sftp, rsync], harmful-options: true, switches: [-a, -v, -z, -avz, -r, -q, -T]}
+  - {names: [ssh], harmful-options: true, runs: shell, runs-operands: true, switches: [-a, -v, -q, -t, -tt, -T, -n]}
+  - {names: [scp, sftp, rsync], harmful-options: true, switches: [-a, -v, -z, -avz, -r, -q, -T]}
   - names: [tar, zip, find, rg, fd, sed, awk, nmap, tcpdump, hg, svn, yt-dlp, youtube-dl, pandoc, tshark, 7z, man, sqlite3]
     harmful-options: true
     switches: [--json, -n, -i, -r, -l, --line-number, --no-heading]

@@ -53,6 +53,8 @@ const (
 	Doubled
 	// Backslashed is set once a backslash stands before each of them.
 	Backslashed
+	// Requoted is set once what was quoted for a shell has been put within further quotes, which undo the first.
+	Requoted
 	// Guessed is set once it has passed a step that the analysis could only guess at.
 	Guessed
 )

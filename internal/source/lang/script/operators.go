@@ -18,6 +18,8 @@ func (l *lowerer) unary(operator js.TokenType, operand *ir.Node) *ir.Node {
 		return l.Named(ir.Unknown, "typeof", operand)
 	case js.PreIncrToken, js.PostIncrToken, js.PreDecrToken, js.PostDecrToken:
 		return l.Node(ir.Assign, operand, l.Node(ir.Unknown))
+	case js.PosToken:
+		return l.Node(ir.Call, l.Named(ir.Global, "Number"), operand)
 	case js.NegToken:
 		if operand.Op == ir.Number {
 			return l.Named(ir.Number, "-"+operand.Text)

@@ -21,8 +21,10 @@ models:
     calls: [Number, parseInt, parseFloat, BigInt, "Number.{parseInt,parseFloat}", "Math.{min,max,floor,ceil,round,abs,trunc}", btoa]
   - guard: "true"
     rules-out: [all]
-    calls: ["Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
-  - {guard: "false", rules-out: [all], calls: [isNaN]}
+    calls: [isFinite, "Number.{isInteger,isFinite,isSafeInteger}", "validator.*.{isUUID,isAlphanumeric,isInt,isNumeric}", uuid.validate]
+  - {guard: "false", rules-out: [all], calls: [isNaN, Number.isNaN]}
+  - {acts: reads-number, calls: [Number]}
+  - {acts: asserts, calls: ["assert{,.ok,.strict,.strict.ok}", "assert/strict{,.ok}", invariant, tiny-invariant]}
   - {acts: compiles, calls: [RegExp]}
   - {acts: quotes-pattern, calls: [RegExp.escape, lodash.escapeRegExp, escape-string-regexp]}
   - {acts: makes-list, calls: [Set, "Array.{from,of}"]}

@@ -36,6 +36,7 @@ models:
       - "hashlib.*.{md5,sha1,sha256,hexdigest}"
   - {guard: returns, rules-out: [all], calls: [uuid.UUID, "datetime.*.{strptime,fromisoformat}"]}
   - {guard: result, rules-out: [all], calls: [int, float, "base64.{b64encode,urlsafe_b64encode}"]}
+  - {acts: must-be-number, calls: [int, float, decimal.Decimal]}
   - {acts: constant, text: "0123456789", calls: [string.digits]}
   - {acts: constant, text: abcdefghijklmnopqrstuvwxyz, calls: [string.ascii_lowercase]}
   - {acts: constant, text: ABCDEFGHIJKLMNOPQRSTUVWXYZ, calls: [string.ascii_uppercase]}
@@ -63,6 +64,7 @@ models:
   - {acts: setting, calls: [os.getenv, os.environ.get]}
   - {acts: exits, calls: [sys.exit, os._exit, flask.abort]}
   - {acts: tests-truth, calls: [bool]}
+  - {acts: names-type, calls: [type]}
   - {acts: tests-type, calls: [isinstance]}
   - {acts: gets, calls: [getattr]}
   - {acts: sets, calls: [setattr]}

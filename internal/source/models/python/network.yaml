@@ -64,6 +64,7 @@ models:
   - {acts: computes, calls: [int, socket.inet_aton]}
   - {acts: computes, rules-out: [ipv6], arguments: [1], calls: [socket.inet_pton]}
   - {acts: configures, arguments: [1], calls: ["{requests,niquests}.*.mount"]}
+  - {acts: configures, calls: [urllib.request.install_opener]}
   - {acts: configures, calls: ["{requests,niquests}.*.append"]} # to its hooks
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
   - {acts: escapes-url, calls: [urllib.parse.quote]}
