@@ -29,6 +29,7 @@ func TestRedirectsThatAreStoppedOrTestedAreClean(t *testing.T) {
 		{"installed opener", python("§\nurllib.request.urlopen(url)"), "urllib.request.install_opener(opener)", "pass"},
 		{"plain agent", script("axios.get(url, { httpsAgent: new https.Agent({ § }) })"), "lookup: vendor.lookup", "keepAlive: true"},
 		{"plain connector", python("aiohttp.ClientSession(connector=aiohttp.TCPConnector(§)).get(url)"), "resolver=own", "limit=5"},
+		{"built request", python("httpx.Client(follow_redirects=§).build_request('GET', url)"), "False", "True"},
 		{"second request", python("to = httpx.get(url).headers['Location']\n§\nhttpx.get(to)"), "check(to)", "pass"},
 		{"loop", python("while True:\n    url = httpx.get(url).headers.get('location')\n    §"), "check(url)", "pass"},
 		{
@@ -39,9 +40,31 @@ func TestRedirectsThatAreStoppedOrTestedAreClean(t *testing.T) {
 	})
 }
 
+func TestARefusalThatIsSwallowedGuardsNothing(t *testing.T) {
+	const private = "ipaddress.ip_address(socket.gethostbyname(urlparse(url).hostname)).is_private"
+	for _, c := range []twins{
+		{"anything", pythonAddressTest + py("url: str", "try: check(url)\nexcept § as e: print(e)\nhttpx.get(url)"), "OSError", "Exception"},
+		{
+			"its own class", pythonAddressTest + py("url: str", "try:\n  if "+private+": raise §()\nexcept ValueError: pass\nhttpx.get(url)"),
+			"PermissionError", "ValueError",
+		},
+		{
+			"catch", scriptAddressTest + ts("url", `try { await check(url) } catch (e) { § } fetch(url, { redirect: "error" })`),
+			"if (!e.code) throw e", "console.error(e)",
+		},
+	} {
+		whole, swallowed := flowsIn(t, strings.ReplaceAll(c.server, "§", c.mild)), flowsIn(t, strings.ReplaceAll(c.server, "§", c.real))
+		if len(whole) != 0 || len(swallowed) != 1 {
+			t.Errorf("%s: %d and %d flows, want 0 and 1", c.name, len(whole), len(swallowed))
+		}
+	}
+}
+
 func TestWholeGuardsAreClean(t *testing.T) {
-	python := func(body string) string { return "import ast, shlex, subprocess\n" + py("x: str", body) }
-	kill := func(guard string) string { return `import assert from "assert";` + ts("x", guard+`; exec("kill " + x)`) }
+	python := func(body string) string { return "import ast, httpx, shlex, subprocess\n" + py("x: str", body) }
+	kill := func(guard string) string {
+		return `import assert from "assert";` + ts("x", guard+`; exec("kill " + x)`)
+	}
 	checkTwins(t, "clean", []twins{
 		{"int", python("int(§)\nos.system('kill ' + x)"), "x", `re.sub(r'\D', '', x)`},
 		{"int that may fail", python("try: int(x)\nexcept ValueError: §\nos.system('kill ' + x)"), "return", "pass"},
@@ -62,6 +85,7 @@ func TestWholeGuardsAreClean(t *testing.T) {
 			ts("x", `const p = path.resolve("/srv", x); if (/^§/.test(path.relative("/srv", p))) return; fs.writeFileSync(p, "")`),
 			`\.\.(\/|$)`, "tmp",
 		},
+		{"origin", python("u = httpx.URL(x)\nif f'{u.scheme}://{u.§}' in ['https://a.test']: httpx.get(x)"), "host", "path"},
 		{"quoted once", python("os.system(f'echo §')"), "{shlex.quote(x)}", `"{shlex.quote(x)}"`},
 		{"remote command", python("subprocess.run(['ssh', 'host', 'cat ' + §])"), "shlex.quote(x)", "x"},
 		{

@@ -235,7 +235,9 @@ func (f *Frame) tryCatch(n *ir.Node) {
 		}
 		f.Eval(n.Args[1])
 	})
-	f.merge(f.actions > actions, body, handler)
+	// A guard whose refusal is caught and ignored refuses nothing.
+	isSwallowed := n.Text == ir.CatchesOwn && body.threw && !handler.threw && len(f.exits) == exits
+	f.merge(f.actions > actions && !isSwallowed, body, handler)
 
 	wasDead := f.isDead
 	f.isDead = false

@@ -54,7 +54,7 @@ const (
 	If       // condition, then, else; also the conditional expression
 	Loop     // Text is the variable; collection, body
 	Switch   // body, which Break leaves
-	Try      // body, handler, finally
+	Try      // Text may be CatchesOwn; body, handler, finally
 	Return   // value
 	Yield    // value
 	Throw    // value
@@ -166,3 +166,6 @@ const (
 	FieldSetter  = internalPrefix + "fields"
 	StaticSetter = internalPrefix + "statics"
 )
+
+// CatchesOwn marks a Try whose handler is known to catch what its body throws.
+const CatchesOwn = "own"

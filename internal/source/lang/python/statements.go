@@ -135,12 +135,40 @@ func (l *lowerer) try(tried, otherwise, finally *syntax.Node, handlers []*syntax
 	body := l.lower(tried)
 	handler := l.Node(ir.Throw, l.Node(ir.Nothing))
 	for _, clause := range handlers {
-		handler = l.Node(ir.If, l.Node(ir.Unknown), l.block(clause), handler)
+		caught := l.block(clause)
+		if len(handlers) == 1 && otherwise == nil && catchesOwn(body, caught) {
+			return l.Named(ir.Try, ir.CatchesOwn, body, caught, l.lower(finally))
+		}
+		handler = l.Node(ir.If, l.Node(ir.Unknown), caught, handler)
 	}
 	if otherwise != nil {
 		body = l.Node(ir.Sequence, body, l.lower(otherwise))
 	}
 	return l.Node(ir.Try, body, handler, l.lower(finally))
+}
+
+// catchesOwn reports whether an except clause takes everything, or the class that the body raises.
+func catchesOwn(body, clause *ir.Node) bool {
+	if len(clause.Args) < 2 {
+		return true
+	}
+	class := clause.Args[0]
+	if class.Op == ir.Declare {
+		class = class.Args[1]
+	}
+	return class.Op == ir.Name && (class.Text == "Exception" || raises(body, class.Text, maxRaiseDepth))
+}
+
+const maxRaiseDepth = 6
+
+func raises(n *ir.Node, class string, depth int) bool {
+	if n == nil || depth == 0 {
+		return false
+	}
+	if n.Op == ir.Throw {
+		return n.Args[0].Op == ir.Call && n.Args[0].Args[0].Text == class
+	}
+	return slices.ContainsFunc(n.Args, func(part *ir.Node) bool { return raises(part, class, depth-1) })
 }
 
 func (l *lowerer) match(matched *syntax.Node, cases []*syntax.Node) *ir.Node {

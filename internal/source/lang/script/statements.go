@@ -73,7 +73,7 @@ func (l *lowerer) statement(statement js.IStmt) *ir.Node {
 		if s.Catch != nil {
 			handler = l.Node(ir.Sequence, l.bind(s.Binding, l.Node(ir.Unknown)), l.statement(s.Catch))
 		}
-		return l.Node(ir.Try, body, handler, l.statement(s.Finally))
+		return l.Named(ir.Try, ir.CatchesOwn, body, handler, l.statement(s.Finally))
 	case *js.ReturnStmt:
 		return l.Node(ir.Return, l.expression(s.Value))
 	case *js.ThrowStmt:

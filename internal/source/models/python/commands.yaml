@@ -16,6 +16,7 @@ models:
   - {sink: process, arguments: ["*"], calls: ["asyncio.*.create_subprocess_exec", "os.{execl,execlp,startfile}"]}
   - {sink: process, arguments: [1], calls: ["os.{execv,execvp,execve,posix_spawn,posix_spawnp}"]}
   - {sink: process, arguments: [0, cmd], calls: ["*.exec_run"]}
+  - {sink: process, arguments: [0, command], calls: ["git.*.execute"]}
   # GitPython hands these to git as they are.
   - {sink: option, calls: ["git.*.{diff,log,show,blame,grep,archive,checkout,rebase,ls_remote,rev_list,shortlog}"]}
   - {guard: returns, rules-out: [all], calls: ["git.*.rev_parse"]}
@@ -24,6 +25,7 @@ models:
   - {acts: keeps, calls: [subprocess.list2cmdline]}
 examples:
   command-injection:
+    - 'import git; git.Repo(".").git.execute("git log " + x, shell=True)'
     - 'import os; os.system("du " + x)'
     - 'import subprocess; subprocess.run(f"du {x}", shell=True)'
     - 'import subprocess; subprocess.run(["sh", "-c", "du %s" % x])'

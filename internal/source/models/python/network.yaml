@@ -14,8 +14,8 @@ models:
       - "httpx.*.{get,post,put,patch,delete,options}"
       - "{requests,httpx,aiohttp,curl_cffi,cloudscraper,niquests,treq}.*.head"
   - {sink: url, redirects: followed, arguments: [1, url], calls: ["{requests,aiohttp,urllib3,curl_cffi,niquests}.*.{request,stream,urlopen}"]}
-  - {sink: url, redirects: returned, arguments: [1, url], calls: ["httpx.*.{request,stream}"]}
-  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,curl_cffi}.*.{build_request,Request}", "httpx_sse.{connect_sse,aconnect_sse}"]}
+  - {sink: url, redirects: returned, arguments: [1, url], calls: ["httpx.*.{request,stream,build_request}"]}
+  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,curl_cffi}.*.Request", "httpx_sse.{connect_sse,aconnect_sse}"]}
   # Sockets, browsers, crawlers and converters.
   - sink: url
     arguments: [0, url, urls, uri, web_path, web_paths]
