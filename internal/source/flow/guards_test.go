@@ -34,7 +34,8 @@ func TestRedirectsThatAreStoppedOrTestedAreClean(t *testing.T) {
 		{"loop", python("while True:\n    url = httpx.get(url).headers.get('location')\n    §"), "check(url)", "pass"},
 		{
 			"loop with a relative target",
-			script(`for (;;) { const r = await fetch(url, { redirect: "manual" }); url = new URL(r.headers.get("location"), url).href; § }`),
+			script(`for (;;) { const r = await fetch(url, { redirect: "manual" });
+url = new URL(r.headers.get("location"), url).href; § }`),
 			"await check(url)", "",
 		},
 	})
@@ -43,9 +44,10 @@ func TestRedirectsThatAreStoppedOrTestedAreClean(t *testing.T) {
 func TestARefusalThatIsSwallowedGuardsNothing(t *testing.T) {
 	const private = "ipaddress.ip_address(socket.gethostbyname(urlparse(url).hostname)).is_private"
 	for _, c := range []twins{
-		{"anything", pythonAddressTest + py("url: str", "try: check(url)\nexcept § as e: print(e)\nhttpx.get(url)"), "OSError", "Exception"},
+		{"anything", pythonAddressTest + py("url: str", "try: check(url)\nexcept §: pass\nhttpx.get(url)"), "OSError", "Exception"},
 		{
-			"its own class", pythonAddressTest + py("url: str", "try:\n  if "+private+": raise §()\nexcept ValueError: pass\nhttpx.get(url)"),
+			"its own class",
+			pythonAddressTest + py("url: str", "try:\n  if "+private+": raise §()\nexcept ValueError: pass\nhttpx.get(url)"),
 			"PermissionError", "ValueError",
 		},
 		{
@@ -76,7 +78,7 @@ func TestWholeGuardsAreClean(t *testing.T) {
 		{"complaints", kill(`const errors = []; if (/\W/.test(x)) errors.push("id"); if (errors.length > 0) §`), "return", "log()"},
 		{
 			"complaints of two tests",
-			python("errors = []\nif §: errors.append('id')\nif len(x) > 9: errors.append('long')\nif errors: return\nos.system('kill ' + x)"),
+			python("errors = []\nif §: errors.append('id')\nif x[9:]: errors.append('n')\nif errors: return\nos.system('kill ' + x)"),
 			"not x.isalnum()", "x.isupper()",
 		},
 		{"first character", python("if '..' in x or x[0] == '§': return\nopen(os.path.join('/srv', x), 'w')"), "/", "~"},
@@ -92,7 +94,9 @@ func TestWholeGuardsAreClean(t *testing.T) {
 			"kinds of node", python("if any(type(n) § for n in ast.walk(ast.parse(x))): return\neval(x)"),
 			"not in {ast.Expression, ast.BinOp, ast.Constant, ast.Add}", "in {ast.Import}",
 		},
-		{"context without a schema", `server.tool("t", §async ({ sessionId }) => exec("ls " + sessionId));`, "", "{ sessionId: z.string() }, "},
+		{
+			"context without a schema", `server.tool("t", §async ({ sessionId }) => exec("ls " + sessionId));`, "", "{ sessionId: z.string() }, ",
+		},
 	})
 }
 
@@ -111,7 +115,8 @@ func TestAFindingSaysWhatPasses(t *testing.T) {
 		{py("code: str", "exec(code, {'__builtins__': {}})"), "hides the built-in functions"},
 		{ts("code", `eval(code.replace(/require|process/g, ""))`), "only listed words"},
 		{
-			"import ast\n" + py("x: str", "for n in ast.walk(ast.parse(x)):\n  if isinstance(n, ast.Name) and n.id == 'open': return\neval(x)"),
+			"import ast\n" +
+				py("x: str", "for n in ast.walk(ast.parse(x)):\n  if isinstance(n, ast.Name) and n.id == 'open': return\neval(x)"),
 			"only listed words",
 		},
 		{"import shlex\n" + py("x: str", `os.system('echo "%s"' % shlex.quote(x))`), "within other quotes"},

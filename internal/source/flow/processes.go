@@ -98,11 +98,13 @@ func (a *analysis) checkArguments(f *interp.Frame, program *models.Program, word
 	for i, word := range words {
 		// The word may be the value of the option before it.
 		isValue := strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !slices.Contains(program.Switches, previous)
-		if slices.Contains(program.Script, previous) {
+		isOperand := !isValue || previous == "--"
+		switch {
+		case slices.Contains(program.Script, previous):
 			a.checkScript(f, program.Runs, word, call)
-		} else if program.RunsOperands && i > 0 && (!isValue || previous == "--") && isCommandLine(word) {
+		case program.RunsOperands && i > 0 && isOperand && isCommandLine(word):
 			a.reach(f, use{sink: program.Runs}, word, call)
-		} else if program.Operands != "" && (!isValue || previous == "--") {
+		case program.Operands != "" && isOperand:
 			operands := word.Taints().Where(func(o *value.Option) bool { return isNamedFor(o.Taint, program.Operands) })
 			a.reach(f, use{sink: program.Operands, isUnsure: true}, operands, call)
 		}
