@@ -95,7 +95,8 @@ func TestWholeGuardsAreClean(t *testing.T) {
 			"not in {ast.Expression, ast.BinOp, ast.Constant, ast.Add}", "in {ast.Import}",
 		},
 		{
-			"context without a schema", `server.tool("t", §async ({ sessionId }) => exec("ls " + sessionId));`, "", "{ sessionId: z.string() }, ",
+			"context without a schema",
+			`server.tool("t", §async ({ sessionId }) => exec("ls " + sessionId));`, "", "{ sessionId: z.string() }, ",
 		},
 	})
 }

@@ -42,7 +42,8 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 		switch {
 		case t.Is(taint.AddressRange):
 			return hazard.Literals
-		case t.Is(taint.Hostname), t.Input.IsPiece && t.Input.Name == "host" && t.Is(taint.AsHost): // as in an origin
+		case t.Is(taint.Hostname), t.Input.IsPiece && t.Input.Name == "host" && t.Input.Parent == t.Input.Whole():
+			// The host may have been built into a text, such as an origin.
 			return hazard.ListedHost
 		case t.Is(taint.Ancestor):
 			return contained(t)
