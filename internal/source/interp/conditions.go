@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
-	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
 )
@@ -43,7 +42,8 @@ func (f *Frame) listed(v value.Value, constant string) *taint.Facts {
 		switch {
 		case t.Is(taint.AddressRange):
 			return hazard.Literals
-		case t.Is(taint.Hostname):
+		case t.Is(taint.Hostname), t.Input.IsPiece && t.Input.Name == "host" && t.Input.Parent == t.Input.Whole():
+			// The host may have been built into a text, such as an origin.
 			return hazard.ListedHost
 		case t.Is(taint.Ancestor):
 			return contained(t)
@@ -75,21 +75,6 @@ func unlisted(v value.Value, constants []string) *taint.Facts {
 	return taint.Both(ofValue, startsOtherwise(v, constants))
 }
 
-// ofEachStatement returns what holds once a parsed statement has proved to be of a listed kind. The first says nothing of the rest.
-func ofEachStatement(v value.Value) *taint.Facts {
-	return ofWhole(v.Where(func(o *value.Option) bool {
-		if !o.IsMarked(taint.Statements) {
-			return false
-		}
-		for in := o.Taint.Input; in.IsPiece; in = in.Parent {
-			if in.Name == "0" {
-				return false
-			}
-		}
-		return true
-	}), hazard.OtherStatement)
-}
-
 func isFirstPiece(o *value.Option) bool {
 	return o.Taint != nil && o.Taint.Input.IsPiece && o.Taint.Input.Name == "0"
 }
@@ -100,6 +85,9 @@ func startsOtherwise(first value.Value, constants []string) (facts *taint.Facts)
 		t := o.Taint
 		if slices.Contains(constants, "-") {
 			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.LeadingDash))
+		}
+		if slices.Contains(constants, "/") && !t.Is(taint.Resolved) {
+			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Absolute))
 		}
 		if slices.Contains(constants, "..") && t.Is(taint.Resolved) {
 			facts = taint.Both(facts, taint.Guarding(t.Input.Parent, hazard.Contained))
@@ -169,6 +157,11 @@ func (f *Frame) contains(holder, sought value.Value) value.Value {
 	if !holder.Has(value.External) {
 		members = f.Elements(holder.Only(value.List, value.Record))
 	}
+	if members.Has(value.External) {
+		if verdict := f.hasNodeType(sought, members); verdict != nil {
+			return verdict
+		}
+	}
 	if sought.IsTainted() {
 		return f.containsInput(holder, members, sought)
 	}
@@ -221,24 +214,4 @@ func constantsIn(v value.Value) []string {
 		}
 	}
 	return texts
-}
-
-// hasNodeType tests a node of the input's syntax tree, and returns nil for any other value. Code that goes on only with
-// the nodes of a long list allows just those. Code that goes on without some nodes has a list of what is forbidden.
-func (f *Frame) hasNodeType(node, types value.Value) value.Value {
-	const shortestAllowList = 4
-	if proved := ofEachStatement(node); proved != nil {
-		return value.Verdict(proved, nil)
-	}
-	if !slices.ContainsFunc(node, func(o value.Option) bool { return o.IsMarked(taint.SyntaxTree) }) {
-		return nil
-	}
-	listed := value.Join(types.Only(value.External), f.Elements(types.Only(value.List)))
-	if slices.ContainsFunc(listed, func(o value.Option) bool { return strings.HasPrefix(models.LastOf(o.Text), "Import") }) {
-		return value.Verdict(nil, ofWhole(node, hazard.CodeWords))
-	}
-	if len(listed) >= shortestAllowList {
-		return value.Verdict(ofWhole(node, hazard.CodeSyntax), nil)
-	}
-	return value.Verdict(nil, nil)
 }

@@ -177,7 +177,8 @@ func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
 
 func (f *Frame) hasTaintedVariableSince(mark int) bool {
 	return slices.ContainsFunc(f.trail[mark:], func(old binding) bool {
-		return old.value != nil && !old.value.IsTainted() && f.Scope.Fields[old.name].IsTainted()
+		now := f.Scope.Fields[old.name]
+		return old.value != nil && now.IsTainted() && (!old.value.IsTainted() || f.holdsRedirect(now) && !f.holdsRedirect(old.value))
 	})
 }
 
@@ -234,7 +235,9 @@ func (f *Frame) tryCatch(n *ir.Node) {
 		}
 		f.Eval(n.Args[1])
 	})
-	f.merge(f.actions > actions, body, handler)
+	// A guard whose refusal is caught and ignored refuses nothing.
+	isSwallowed := n.Text == ir.CatchesOwn && body.threw && !handler.threw && len(f.exits) == exits
+	f.merge(f.actions > actions && !isSwallowed, body, handler)
 
 	wasDead := f.isDead
 	f.isDead = false

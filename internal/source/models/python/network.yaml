@@ -14,8 +14,8 @@ models:
       - "httpx.*.{get,post,put,patch,delete,options}"
       - "{requests,httpx,aiohttp,curl_cffi,cloudscraper,niquests,treq}.*.head"
   - {sink: url, redirects: followed, arguments: [1, url], calls: ["{requests,aiohttp,urllib3,curl_cffi,niquests}.*.{request,stream,urlopen}"]}
-  - {sink: url, redirects: returned, arguments: [1, url], calls: ["httpx.*.{request,stream}"]}
-  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,curl_cffi}.*.{build_request,Request}", "httpx_sse.{connect_sse,aconnect_sse}"]}
+  - {sink: url, redirects: returned, arguments: [1, url], calls: ["httpx.*.{request,stream,build_request}"]}
+  - {sink: url, arguments: [1, url], calls: ["{requests,httpx,curl_cffi}.*.Request", "httpx_sse.{connect_sse,aconnect_sse}"]}
   # Sockets, browsers, crawlers and converters.
   - sink: url
     arguments: [0, url, urls, uri, web_path, web_paths]
@@ -64,6 +64,7 @@ models:
   - {acts: computes, calls: [int, socket.inet_aton]}
   - {acts: computes, rules-out: [ipv6], arguments: [1], calls: [socket.inet_pton]}
   - {acts: configures, arguments: [1], calls: ["{requests,niquests}.*.mount"]}
+  - {acts: configures, calls: [urllib.request.install_opener]}
   - {acts: configures, calls: ["{requests,niquests}.*.append"]} # to its hooks
   - {guard: result, rules-out: [url-syntax, quotes], calls: [urllib.parse.quote]}
   - {acts: escapes-url, calls: [urllib.parse.quote]}
