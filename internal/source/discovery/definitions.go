@@ -67,8 +67,9 @@ func (r *Registry) Registered(f *interp.Frame, what models.Registration, call *i
 	}
 }
 
-// LibraryCalled sees a registered tool being updated, which defines it anew under its name.
+// LibraryCalled sees tools that a library brings, and a registered tool being updated, which defines it anew under its name.
 func (r *Registry) LibraryCalled(f *interp.Frame, callee *value.Option, call *interp.Call) {
+	r.noteIfDelegated(f, callee, call)
 	if callee.Object != nil && strings.HasSuffix(callee.Text, ".tool()") && mayServe(f, call) {
 		r.noteUnknownSubject(f, callee, call)
 	}

@@ -57,6 +57,7 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 			items = append(items, item)
 		}
 	}
+	isPrompt := map[[2]string]bool{}
 	for _, d := range slices.Concat(registered, loose, r.candidates) {
 		f := engine.FrameAt(d.at)
 		if r.isAlias(f, d) {
@@ -66,6 +67,13 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 		item, input := r.itemOf(f, d)
 		item.HasUnreadPart = r.reader.SawUnread
 		item.IsRegistered = !d.isLoose || d.made.at != nil
+		// A prompt's record has a name, a description, a schema and a handler too.
+		spelling := [2]string{item.Name(), item.Definition.Get("description").Value()}
+		if item.Kind == catalog.Prompt {
+			isPrompt[spelling] = true
+		} else if isPrompt[spelling] && !item.IsRegistered && partOf(f, &d.parts, "inputSchema", "input_schema") == nil {
+			continue
+		}
 		if item.Unknown&catalog.NamePart != 0 && d.made.at != nil {
 			later = append(later, unnamed{d, item, input})
 			continue
@@ -88,13 +96,37 @@ func (r *Registry) items(engine *interp.Engine) (items []Item) {
 			}
 		}
 	}
+	names := namesByDescription(items)
 	for _, u := range later {
+		// The same description shows which of the tools that were found by their looks is registered here.
+		if name := names[u.Definition.Get("description").Value()]; name != "" && u.Name() == "" {
+			u.Definition.Set("name", schema.String(name, u.at))
+			u.Unknown &^= catalog.NamePart
+			keep(u.definition, u.Item, u.input)
+			continue
+		}
 		r.failed = append(r.failed, u.made)
 		if !r.isExcused(u.made) {
 			keep(u.definition, u.Item, u.input)
 		}
 	}
 	return items
+}
+
+// namesByDescription holds the lookalikes, and no name for a description that several tools share.
+func namesByDescription(items []Item) map[string]string {
+	names := map[string]string{"": ""}
+	for _, item := range items {
+		description := item.Definition.Get("description").Value()
+		switch known, isTaken := names[description]; {
+		case item.Kind != catalog.Tool, item.IsRegistered, item.Unknown&catalog.NamePart != 0:
+		case !isTaken:
+			names[description] = item.Name()
+		case known != item.Name():
+			names[description] = ""
+		}
+	}
+	return names
 }
 
 // isAlias reports whether a lookalike has nothing but a handler that is known to serve a tool, perhaps of another name.
@@ -197,7 +229,7 @@ func nameOrDefault(f *interp.Frame, d *definition, given value.Value, handler *v
 	switch {
 	case given == nil && d.parts.Kind == value.Instance:
 		return value.TextAt(d.parts.Object.Bases[0].Object.Code.Name, d.at)
-	case isMissing && handler.Object.Wrapped == nil:
+	case isMissing && handler.Object.Wrapped == nil && (given == nil || f.Models.UsesSignatures):
 		return f.MemberOf(handler, "__name__", d.at)
 	}
 	return given

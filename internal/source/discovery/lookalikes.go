@@ -37,7 +37,7 @@ func (r *Registry) Decorated(f *interp.Frame, written *ir.Node, decorator, subje
 	}
 	args := decorator.LibraryArguments()
 	switch {
-	case args != nil:
+	case args != nil && strings.HasSuffix(decorator.First(value.External).Text, "()"): // a bare @server.tool holds the server's
 	case written.Op == ir.Call:
 		args = f.Collect(written, written.Args[1:])
 	default:

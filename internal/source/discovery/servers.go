@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -20,6 +21,9 @@ func (r *Registry) addServer(f *interp.Frame, call *interp.Call) {
 	}
 	r.servers = append(r.servers, options)
 
+	for _, handler := range f.Elements(options.Fields["tools"].Only(value.List)).Only(value.Function) {
+		r.define(f, catalog.Tool, &interp.Call{At: call.At, Name: call.Name, Args: f.NewList(call.At, handler.Value())}, false)
+	}
 	yielded := f.CallBack(options.Fields["lifespan"].Only(value.Function), call.At, value.Anything)
 	r.lifespan = value.Join(r.lifespan, yielded.Only(value.Instance, value.Record))
 	for _, key := range options.Order {

@@ -106,6 +106,10 @@ func (f *Frame) Attribute(o *value.Option, name string, at *ir.Node) value.Value
 			return f.bind(f.Settle(v), self).AsDefaults()
 		}
 		if method := v.First(value.Function); method != nil && method.Object.Code.IsAbstract {
+			// A placeholder in the class that the program itself instantiates is what gets registered.
+			if f.isSettingUp && o.Kind == value.Instance && i == 1 && !f.IsSupposing() && method.Object.Code.Doc != nil {
+				return value.Join(f.bindClassMember(method, self, at), value.Anything)
+			}
 			isAbstract = true
 			continue
 		}

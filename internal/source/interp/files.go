@@ -31,7 +31,7 @@ func (f *Frame) DataIn(v value.Value, at *ir.Node) value.Value {
 	return f.parsed(f.fileText(v, at), at)
 }
 
-// parsed returns the data in a JSON or YAML text that is known. Of any other value it keeps what is no text.
+// parsed returns the data in a JSON, YAML or TOML text that is known. Of any other value it keeps what is no text.
 func (f *Frame) parsed(v value.Value, at *ir.Node) value.Value {
 	if f.isSettingUp && v.Has(value.External) {
 		v = f.fileText(v, at)
@@ -43,7 +43,11 @@ func (f *Frame) parsed(v value.Value, at *ir.Node) value.Value {
 	if f.steps -= len(text) / 4; f.IsExhausted() {
 		return value.Anything
 	}
-	root, err := datum.JSON(text)
+	decode := datum.JSON
+	if file := v[0].At.Module; file != nil && strings.HasSuffix(file.Path, ".toml") {
+		decode = datum.TOML
+	}
+	root, err := decode(text)
 	if err != nil {
 		documents, _ := datum.YAML(text) // what is neither is not known
 		if len(documents) == 0 {

@@ -39,11 +39,9 @@ func (f *Frame) actOnRegistry(act models.Act, v value.Value, c *Call) value.Valu
 		}
 		return f.listPaths(v, pattern, c.At)
 	case models.ListsMatches:
-		if o := v.First(value.Text); o != nil && strings.Contains(o.Text, "*") {
-			fixed, _, _ := strings.Cut(o.Text, "*")
-			cut := strings.LastIndex(fixed, "/") + 1
-			return f.listPaths(value.TextAt(o.Text[:cut], c.At), o.Text[cut:], c.At)
-		}
+		return f.listMatches(v, c.At)
+	case models.ImportsAll:
+		return f.importMatches(v, c)
 	case models.ListsModules:
 		return f.listModules(v, c)
 	case models.ListsMembers:
@@ -180,6 +178,34 @@ func (e *Engine) anyNode(n *ir.Node, test func(*ir.Node) bool) bool {
 
 func (f *Frame) listPaths(v value.Value, pattern string, at *ir.Node) value.Value {
 	return f.listFolder(v, pattern, at, func(folder, name string) value.Value { return value.TextAt(path.Join(folder, name), at) })
+}
+
+func (f *Frame) listMatches(v value.Value, at *ir.Node) value.Value {
+	o := v.First(value.Text)
+	if o == nil || !strings.Contains(o.Text, "*") {
+		return nil
+	}
+	fixed, _, _ := strings.Cut(o.Text, "*")
+	cut := strings.LastIndex(fixed, "/") + 1
+	return f.listPaths(value.TextAt(o.Text[:cut], at), o.Text[cut:], at)
+}
+
+// importMatches does what Vite's import.meta.glob does when it is eager.
+func (f *Frame) importMatches(pattern value.Value, c *Call) value.Value {
+	matches := f.listMatches(pattern, c.At)
+	if matches == nil {
+		return nil
+	}
+	export := f.Member(c.Args.Argument(1).Only(value.Record), "import", c.At).Only(value.Text).Literal()
+	modules := f.NewRecord(c.At)
+	for _, file := range matches[0].Object.Items {
+		module := f.importNamed(&file[0], models.ImportsFile, c)
+		if export != "" {
+			module = f.Member(module, export, c.At)
+		}
+		modules.Set(file[0].Text, module)
+	}
+	return modules.Value()
 }
 
 // listModules gives each module as pkgutil does: a finder, a name and whether it is a package.

@@ -2,6 +2,8 @@ package interp
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
@@ -49,7 +51,11 @@ func (f *Frame) setDeclaredFields(instance *value.Object, c *Call) {
 	for _, name := range c.Args.Order {
 		instance.Set(name, c.Args.Fields[name])
 	}
-	for _, field := range declared {
+	isTuple := f.isSettingUp && f.LibraryBase(instance) == "typing.NamedTuple"
+	for i, field := range declared {
+		if given := instance.Fields[field.Name]; isTuple && given != nil {
+			instance.Set(strconv.Itoa(i), given)
+		}
 		if instance.Fields[field.Name] == nil && c.Args.Rest.IsTainted() {
 			instance.Set(field.Name, f.Member(c.Args.Rest.Taints(), field.Name, c.At))
 		}
@@ -59,6 +65,24 @@ func (f *Frame) setDeclaredFields(instance *value.Object, c *Call) {
 	}
 	self := instance.Option()
 	f.CallBack(f.methodsNamed(&self, "__post_init__", c.At), c.At)
+}
+
+// namedTuple makes a list whose items are fields too. Their names come as one text, or as a list.
+func (f *Frame) namedTuple(given value.Value, c *Call) value.Value {
+	names := strings.Fields(strings.ReplaceAll(given.Only(value.Text).Literal(), ",", " "))
+	if list := given.First(value.List); list != nil {
+		for _, name := range list.Object.Items {
+			names = append(names, name.Literal())
+		}
+	}
+	f.steps -= len(names)
+	tuple := f.NewList(c.At)
+	tuple.Fields = map[string]value.Value{}
+	for i, name := range names {
+		tuple.Fields[name] = c.Args.Argument(i, name).OrAnything()
+		tuple.Items = append(tuple.Items, tuple.Fields[name])
+	}
+	return tuple.Value()
 }
 
 // specimen returns an instance that was made without knowing the constructor's arguments.

@@ -72,6 +72,9 @@ func (f *Frame) callLibrary(callee *value.Option, c *Call) value.Value {
 	if target := f.redirectTarget(callee, c.Args.Argument(0).Literal()); target != nil {
 		return target
 	}
+	if callee.Text == "collections.namedtuple()" && callee.Object != nil && f.isSettingUp {
+		return f.namedTuple(callee.Object.Argument(1, "field_names"), c)
+	}
 	if result := f.applyModels(c, true); result != nil || f.isDead {
 		return result
 	}

@@ -47,6 +47,9 @@ func (f *Frame) callMethodOf(o *value.Option, name string, c *Call) (result valu
 		if name == "find" && c.Args.Argument(0).Has(value.Function) && !f.isSettingUp {
 			return f.collectionMethod(name, c)
 		}
+		if (name == "call" || name == "apply") && f.isSettingUp && f.Models.Lookup(o.Text) != nil {
+			return f.functionMethod(name, c)
+		}
 		isModelled := name == "format" && f.Models.Lookup(method[0].Text) != nil
 		if !slices.Contains(builtInMethods, name) || f.Models.Has(method[0].Text) || isModelled || f.hooks.Schemas.IsSchema(o) {
 			return f.Call(method, c)

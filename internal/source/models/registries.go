@@ -4,6 +4,7 @@ package models
 const (
 	Imports      Act = "imports"       // loads the module that it names
 	ImportsFile  Act = "imports-file"  // loads the module whose file it names
+	ImportsAll   Act = "imports-all"   // makes a record of the modules whose files match it
 	ListsFolder  Act = "lists-folder"  // lists the names in it, a folder
 	ListsPaths   Act = "lists-paths"   // lists the paths in it that match the first argument
 	ListsMatches Act = "lists-matches" // lists the paths that match it

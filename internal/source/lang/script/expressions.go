@@ -24,6 +24,9 @@ func (l *lowerer) expression(expression js.IExpr) *ir.Node {
 	case *js.TemplateExpr:
 		return l.template(e)
 	case *js.DotExpr:
+		if _, isMeta := e.X.(*js.ImportMetaExpr); isMeta && e.Y.String() == "glob" {
+			return l.Named(ir.Global, "import.meta.glob")
+		}
 		object := l.expression(e.X)
 		if name, ok := e.Y.(js.LiteralExpr); ok {
 			l.reach(name.Data)

@@ -1,6 +1,7 @@
 # How a program finds its own modules, classes and functions.
 models:
   - {acts: imports-file, calls: [require, "module.createRequire()"]}
+  - {acts: imports-all, calls: [import.meta.glob]}
   - {acts: locates, calls: [URL, "url.{pathToFileURL,fileURLToPath}", Object.getPrototypeOf]}
   - {acts: lists-folder, calls: ["fs.readdir{,Sync}"]}
   - {acts: lists-matches, calls: ["{glob,glob.glob,glob.globSync,glob.sync,fast-glob,globby.globby}"]}

@@ -9,7 +9,7 @@ models:
   - {acts: lists-modules, arguments: [0, path], calls: ["pkgutil.{iter_modules,walk_packages}"]}
   - {acts: lists-members, calls: [inspect.getmembers]}
   - {acts: lists-fields, calls: [vars]}
-  - {acts: parses, calls: ["yaml.{load,full_load}"]}
+  - {acts: parses, calls: ["yaml.{load,full_load}", "{tomllib,tomli,toml}.{load,loads}"]}
   - {acts: names-file, calls: ["os.path.{basename,splitext}"]}
   - acts: reflects
     calls:
