@@ -122,6 +122,8 @@ func (s *Starts) addNPM(root *datum.Node) {
 	}
 }
 
+var otherStartScripts = []string{"prestart", "poststart", "dev", "serve", "server", "mcp"}
+
 // addStartScripts adds the scripts that start a server, and those that they run by name.
 func (s *Starts) addStartScripts(scripts []*datum.Node) {
 	commands := map[string]string{}
@@ -130,7 +132,7 @@ func (s *Starts) addStartScripts(scripts []*datum.Node) {
 		commands[script.Key] = script.Text
 		verb, variant, _ := strings.Cut(strings.ReplaceAll(script.Key, "-", ":"), ":")
 		isForTests := substr.HasAny(variant, []string{"test", "mock", "e2e", "example"})
-		if verb == "start" && !isForTests || slices.Contains([]string{"prestart", "poststart", "dev", "serve", "server", "mcp"}, script.Key) {
+		if verb == "start" && !isForTests || slices.Contains(otherStartScripts, script.Key) {
 			waiting = append(waiting, script.Key)
 		}
 	}
