@@ -85,6 +85,10 @@ type Flow struct {
 	Weakspot string
 	// Promise says, as a sentence, why an argument that would be ByDesign should have been confined.
 	Promise string
+	// Doubt says, as a sentence, why a flow that is Unsure may do no harm.
+	Doubt string
+	// IsTested is set if the input passes a test that could not be judged.
+	IsTested bool
 	// IsRepeat is set if another flow tells of the same flaw. That one has the OtherLines of its function.
 	IsRepeat   bool
 	OtherLines []int

@@ -13,8 +13,8 @@ var sourceTaint = check{
 	summary: "An argument that reaches a shell, a path, a URL, a query or eval",
 	doc: "Follows the input of each handler in a server's source, across functions and files. A guard counts for what its body " +
 		"rules out, under the server's default settings. The finding is medium where a step was guessed, or where the argument is " +
-		"plainly meant to be the whole command, path, URL, query or code and the server promises no confinement. Where a guard " +
-		"is there but falls short, the finding says what passes it.",
+		"plainly meant to be the whole command, path, URL, query or code and the server promises no confinement. It is also medium " +
+		"where the harm is in doubt, and then says why. Where a guard is there but falls short, the finding says what passes it.",
 	rules:     taintRules,
 	onCatalog: checkFlows,
 }
@@ -92,16 +92,30 @@ func aliasesOf(flow catalog.Flow, file string, reached map[string]int) (aliases 
 	return aliases[1:]
 }
 
-func (p *pass) flowDetail(flow catalog.Flow) string {
-	detail := fmt.Sprintf("%s%s reaches %s unguarded", strings.ToUpper(flow.Input[:1]), p.shown(flow.Input[1:]), p.shown(flow.Call))
+// manner says how input comes to its call. It claims that there is no guard only where nothing like one was seen.
+func manner(flow catalog.Flow) (verb, how string) {
 	switch {
 	case flow.Weakspot != "":
-		detail = strings.TrimSuffix(detail, "unguarded") + "past an incomplete guard"
-	case flow.ByDesign:
-		detail += ", seemingly by design"
-	case flow.Unsure:
-		detail = strings.Replace(detail, " reaches ", " may reach ", 1)
+		return "reaches", " past an incomplete guard"
+	case flow.Doubt != "":
+		return "reaches", ""
+	case flow.IsTested:
+		how = " past a test that could not be judged"
+	default:
+		how = " unguarded"
 	}
+	switch {
+	case flow.ByDesign:
+		return "reaches", how + ", seemingly by design"
+	case flow.Unsure:
+		return "may reach", how
+	}
+	return "reaches", how
+}
+
+func (p *pass) flowDetail(flow catalog.Flow) string {
+	verb, how := manner(flow)
+	detail := fmt.Sprintf("%s%s %s %s%s", strings.ToUpper(flow.Input[:1]), p.shown(flow.Input[1:]), verb, p.shown(flow.Call), how)
 	if len(flow.Others) > 0 {
 		detail += ". So does input of " + p.someOf(flow.Others)
 	}
@@ -112,5 +126,5 @@ func (p *pass) flowDetail(flow catalog.Flow) string {
 		}
 		detail += ". The function uses it again at " + p.someOf(lines)
 	}
-	return strings.Join(strings.Fields(detail+". "+flow.Weakspot+" "+p.evidence(flow.Promise)), " ")
+	return strings.Join(strings.Fields(detail+". "+flow.Weakspot+" "+p.evidence(flow.Promise)+" "+p.evidence(flow.Doubt)), " ")
 }

@@ -133,32 +133,37 @@ func (a *analysis) isMeantFor(t *taint.Taint, sink models.Sink, tool string) boo
 	}
 	names := fieldNames(t.Input)
 	// Nothing describes the parameters of a route, or an argument whose name is not known. What they are is what they do.
-	if isUndescribed := len(names) == 0 || t.Input.Origin.What != ""; isUndescribed && takesData(sink) && !isIdentifier(t.Input) {
+	if isUndescribed := len(names) == 0 || t.Input.Origin.What != ""; isUndescribed && takesData(sink) && !t.Input.IsIdentifier() {
 		return true
 	}
 	if isNamedFor(t, sink) || sink == models.Path && slices.Contains(shortPathNames, strings.ToLower(t.Input.FieldName())) {
 		return true
 	}
-	if outer := len(names) - 2; outer >= 0 && !isIdentifier(t.Input) && substr.HasAny(strings.ToLower(names[outer]), namesFor(sink)) {
+	if outer := len(names) - 2; outer >= 0 && !t.Input.IsIdentifier() && substr.HasAny(strings.ToLower(names[outer]), namesFor(sink)) {
 		return true
 	}
 	return describes(describeArgument(a.definitionOf(tool), names), sink)
 }
 
 var (
-	shortPathNames = []string{"cwd", "src", "dst", "out", "repo", "glob"}
-	identifierName = lazy.Regexp(`(^|[_-])(?i:ids?|name|key|slug|title)$|[a-z](Ids?|ID|Name|Key|Slug|Title)$`)
+	shortPathNames    = []string{"cwd", "src", "dst", "out", "repo", "glob"}
+	describesHost     = lazy.Regexp(`(?i)\b(host(name)?|ip address|server address)\b`)
+	describesAbsolute = lazy.Regexp(`(?i)\b(absolute|full) (\w+ )?paths?\b`)
 )
 
-// isIdentifier reports whether an argument is named as what stands for a thing, and not as the way to it.
-func isIdentifier(in *taint.Input) bool {
-	name := in.FieldName()
-	return identifierName().MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "file")
+// isDocumentedPlace tells the documented folder of a program that the server names, and the documented host of a service.
+func (a *analysis) isDocumentedPlace(e exposure, u use) bool {
+	switch t := e.taint; u.sink {
+	case models.Process:
+		return !t.Is(taint.Embedded) && t.Is(taint.BeforeOwnName) && a.isMeantFor(t, models.Path, e.tool)
+	case models.URL:
+		return t.Is(taint.AsHost) && !u.sendsCredentials && !t.Input.IsPiece && describesHost().MatchString(a.documentationOf(e))
+	}
+	return false
 }
 
-// namesRecord tells an identifier that is no file's name either.
-func namesRecord(in *taint.Input) bool {
-	return isIdentifier(in) && !strings.HasSuffix(strings.ToLower(in.FieldName()), "name")
+func (a *analysis) documentationOf(e exposure) string {
+	return describeArgument(a.definitionOf(e.tool), fieldNames(e.taint.Input))
 }
 
 // isWhole reports whether a taint is all of what the sink takes, but for a scheme or for the home folder in place of "~".
@@ -180,7 +185,7 @@ func (a *analysis) byDesign(exposed []exposure, u use) []bool {
 	verdicts := make([]bool, len(exposed))
 	var free *taint.Input
 	for i, e := range exposed {
-		verdicts[i] = isWhole(e.taint, u, exposed) && a.isMeantFor(e.taint, u.sink, e.tool)
+		verdicts[i] = isWhole(e.taint, u, exposed) && a.isMeantFor(e.taint, u.sink, e.tool) || a.isDocumentedPlace(e, u)
 		if verdicts[i] && e.gap.Passes == "" && e.taint.Input.Origin.Entry == a.current.id && len(fieldNames(e.taint.Input)) > 0 {
 			free = e.taint.Input.Whole()
 		}

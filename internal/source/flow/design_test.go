@@ -77,7 +77,7 @@ def other(path: str):
 
 func TestAToolsPlainJobIsMedium(t *testing.T) {
 	checkTwins(t, "medium", []twins{
-		{"fixed names", py("folder: str", "open(os.path.join(§, 'a.json'))"), "folder", "'/srv', folder"},
+		{"fixed names", py("folder: str", "open(os.path.join(§, 'a.json'), 'w')"), "folder", "'/srv', folder"},
 		{"item", py("paths: list[str]", "for p in paths: open(§)"), "p", "'/srv/' + p"},
 		{"field", py("files: list[dict]", "for f in files: open(§)"), "f['value']", "'/srv/' + f['value']"},
 		{"working folder", py("path: str", "open(os.path.join(§, path))"), "os.getcwd()", "os.getcwd(), 'notes'"},

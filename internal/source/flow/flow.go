@@ -58,6 +58,8 @@ type analysis struct {
 	// confining holds the tools that have a guard against each weakness.
 	confining       map[catalog.Weakness]map[string]bool
 	hasReadOnlyMode func() bool
+	// offers holds the first tool that makes each.
+	offers map[offer]string
 
 	// addressTests holds the address ranges that each callback refuses, and testedAddresses those of the one being tried.
 	addressTests    map[*ir.Function]hazard.Set
@@ -81,6 +83,7 @@ func Analyse(ctx context.Context, project interp.Project, modules []*ir.Module, 
 		scratchFiles:  map[*taint.Input]bool{},
 		claims:        map[claimKey]string{},
 		confining:     map[catalog.Weakness]map[string]bool{},
+		offers:        map[offer]string{},
 		addressTests:  map[*ir.Function]hazard.Set{},
 		effectsOfTool: map[string]nearestEffects{},
 	}

@@ -118,7 +118,7 @@ func (a *analysis) noteConfinement(t *taint.Taint, sink models.Sink, tool string
 	s := t.RuledOut
 	isConfined := sink == models.Path && s.Has(hazard.DistantFolder) ||
 		sink == models.URL && !t.Is(taint.Embedded) && (s.Has(hazard.ListedHost) || s.Has(hazard.Loopback|hazard.LinkLocal))
-	if !isConfined || s == hazard.All || tool == "" || namesRecord(t.Input) {
+	if !isConfined || s == hazard.All || tool == "" || t.Input.NamesRecord() {
 		return
 	}
 	if a.confining[weaknesses[sink]] == nil {
@@ -133,14 +133,14 @@ func (a *analysis) holdToOtherTools(found []*finding) {
 		open := map[string]bool{}
 		var forgotten []*finding
 		for _, flow := range found {
-			if flow.Weakness != weakness || flow.Unsure || flow.Name == "" {
+			if flow.Weakness != weakness || flow.Unsure && flow.Doubt == "" || flow.Name == "" {
 				continue
 			}
 			for _, tool := range append([]string{flow.Name}, flow.Others...) {
 				open[tool] = true
 				delete(confining, tool)
 			}
-			if flow.ByDesign {
+			if flow.ByDesign && !flow.isOfAnyPath {
 				forgotten = append(forgotten, flow)
 			}
 		}

@@ -43,8 +43,14 @@ type exposure struct {
 // finding is a flow, with what tells whether it repeats another.
 type finding struct {
 	catalog.Flow
-	function *ir.Function
-	use      use
+	at *ir.Node
+	// function makes the call, and runner is that function or its class.
+	function, runner *ir.Function
+	use              use
+	// relayed is the input's name within a bundle of arguments that its tool passes on to others, or "".
+	relayed string
+	// isOfAnyPath is set if the argument is documented as an absolute path.
+	isOfAnyPath bool
 	// template is the text that the input stands in.
 	template string
 }
@@ -94,25 +100,37 @@ func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Cal
 		if a.readsBack(u, t) {
 			continue
 		}
-		flow := &finding{function: f.Scope.Code, use: u, template: templateOf(call), Flow: catalog.Flow{
+		flow := &finding{at: call.At, function: f.Scope.Code, runner: runnerOf(f), use: u, template: templateOf(call), Flow: catalog.Flow{
 			Weakness: weaknesses[u.sink],
 			Kind:     e.kind,
 			Name:     e.tool,
 			Input:    describe(t.Input),
 			Call:     shortName(call),
 			ByDesign: isByDesign,
+			IsTested: t.RuledOut.Has(hazard.Untested),
 			Unsure:   u.isUnsure || t.Is(taint.Guessed) || f.IsGuessing() || a.isStored(t.Input) || a.isFarFetched(t.Input, e.tool),
 		}}
-		a.weigh(&flow.Flow, e, u)
+		flow.relayed = a.relayedName(e)
+		flow.isOfAnyPath = isByDesign && u.sink == models.Path && describesAbsolute().MatchString(a.documentationOf(e))
+		a.weigh(flow, e, u)
+		if flow.isHigh() {
+			flow.lower(a.doubtAbout(flow, t, call))
+		}
+		a.noteOffer(flow, t)
 		a.record(flow, t, call.At)
 	}
 }
 
 // weigh holds a flow to what the server promises, in words or by a guard that falls short.
-func (a *analysis) weigh(flow *catalog.Flow, e exposure, u use) {
+func (a *analysis) weigh(flow *finding, e exposure, u use) {
 	if flow.ByDesign && !flow.Unsure {
 		flow.Promise = a.brokenClaim(e, u)
 		flow.ByDesign = flow.Promise == ""
+	}
+	// In a tool for any absolute path, a test of how that begins, somewhere on a long way, is likely about something else.
+	if flow.ByDesign && flow.isOfAnyPath && callsOnTheWay(e.taint) > nearCalls && !e.taint.RuledOut.Has(hazard.DistantFolder) {
+		flow.IsTested = flow.IsTested || e.gap.Passes != ""
+		return
 	}
 	if e.gap.Passes != "" {
 		flow.Unsure = flow.Unsure || e.gap.IsNarrow || e.gap.MayBeMeant && flow.ByDesign
@@ -146,6 +164,8 @@ func shortName(call *interp.Call) string {
 	return name
 }
 
+const argumentPrefix = "the argument "
+
 func describe(in *taint.Input) string {
 	switch what, path := in.Origin.What, strings.Join(fieldNames(in), "."); {
 	case what != "" && path != "":
@@ -153,7 +173,7 @@ func describe(in *taint.Input) string {
 	case what != "":
 		return what
 	case path != "":
-		return "the argument " + path
+		return argumentPrefix + path
 	}
 	return "an argument"
 }
@@ -161,11 +181,13 @@ func describe(in *taint.Input) string {
 // rank is higher for a flow that is worse, and among equals for one whose item is known.
 func rank(flow *catalog.Flow) (points int) {
 	switch {
+	case flow.Doubt != "":
+		points = 2
 	case flow.Unsure:
 	case flow.ByDesign:
-		points = 2
-	default:
 		points = 4
+	default:
+		points = 6
 	}
 	if flow.Name != "" {
 		points++
@@ -173,10 +195,43 @@ func rank(flow *catalog.Flow) (points int) {
 	return points
 }
 
+// replaces reports whether a flow tells of a call better than another: it is worse, or as bad and meets no guard.
+func (flow *finding) replaces(other *finding) bool {
+	switch own, others := rank(&flow.Flow), rank(&other.Flow); {
+	case other.relays(flow), flow.relays(other):
+		return flow.relayed == ""
+	case own != others:
+		return own > others
+	case (flow.relayed == "") != (other.relayed == ""):
+		return flow.relayed == ""
+	}
+	return flow.isHigh() && flow.Input != other.Input && !flow.meetsGuard() && other.meetsGuard()
+}
+
+// relays reports whether a flow only passes on the argument of a tool whose own flow is known.
+func (flow *finding) relays(direct *finding) bool {
+	return flow.relayed != "" && direct.Name != "" && direct.Input == argumentPrefix+flow.relayed
+}
+
+// relayedName returns the name of an input within a bundle that a tool takes without saying what is in it, or "".
+func (a *analysis) relayedName(e exposure) string {
+	names := fieldNames(e.taint.Input)
+	if len(names) < 2 || !slices.Contains(argumentNames, names[0]) {
+		return ""
+	}
+	bundle := propertyOf(a.definitionOf(e.tool).Get("inputschema"), names[0])
+	if bundle == nil || propertyOf(bundle, names[1]) != nil {
+		return ""
+	}
+	return strings.Join(names[1:], ".")
+}
+
+func (flow *finding) meetsGuard() bool { return flow.Weakspot != "" || flow.IsTested }
+
 func (a *analysis) record(flow *finding, t *taint.Taint, sink *ir.Node) {
 	key := flowKey{module: sink.Module, line: sink.Line, weakness: flow.Weakness}
 	earlier := a.flows[key]
-	if earlier != nil && rank(&earlier.Flow) >= rank(&flow.Flow) {
+	if earlier != nil && !flow.replaces(earlier) {
 		absorb(&earlier.Flow, &flow.Flow)
 		return
 	}
@@ -227,6 +282,7 @@ func (a *analysis) sortedFlows() (flows []catalog.Flow) {
 		return cmp.Or(cmp.Compare(sinkX.File, sinkY.File), cmp.Compare(sinkX.Line, sinkY.Line), cmp.Compare(x.Weakness, y.Weakness))
 	})
 	a.holdToOtherTools(found)
+	a.lowerBesideOffers(found)
 	markRepeats(found)
 	for _, flow := range found {
 		flows = append(flows, flow.Flow)

@@ -9,7 +9,8 @@ import (
 	"github.com/toolfence/toolfence/internal/source/value"
 )
 
-// cause is one input's use in one function. Among high flows, each text that is built and each kind of use is a flaw of its own.
+// cause is one input's use in one function. Among flows that are high or doubted, each text that is built and each kind
+// of use is a flaw of its own.
 type cause struct {
 	function    *ir.Function
 	weakness    catalog.Weakness
@@ -26,7 +27,7 @@ func (flow *finding) origin() cause {
 func (flow *finding) cause() cause {
 	c := flow.origin()
 	c.function = flow.function
-	if !flow.ByDesign && !flow.Unsure {
+	if flow.isHigh() || flow.Doubt != "" {
 		c.template, c.use = flow.template, flow.use
 	}
 	return c

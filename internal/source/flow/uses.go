@@ -78,7 +78,7 @@ func (u use) judge(t *taint.Taint) (gap hazard.Gap, isSafe bool) {
 		return hazard.Gap{}, t.RuledOut.Has(hazard.LeadingDash)
 	case models.Path:
 		// A link must be put there first. Nobody else fills a folder whose files the server names itself.
-		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || namesRecord(t.Input)
+		isOwnStore := t.Is(taint.Suffixed|taint.InScratch) || t.Input.NamesRecord()
 		return t.RuledOut.InPath(u.readsFile && !isOwnStore)
 	case models.URL:
 		return t.RuledOut.InURL(t.Is(taint.AsHost), u.followsRedirects)

@@ -101,6 +101,8 @@ func (s Set) InPath(readsFile bool) (gap Gap, isSafe bool) {
 		gap.Passes = "It tests the folder without normalising the path, so a path that starts there and climbs out with .. passes."
 	case s.Has(DotDot):
 		gap = Gap{Passes: "It refuses .. but not an absolute path.", MayBeMeant: true}
+	case s.Has(SystemFolder):
+		gap = Gap{Passes: "It refuses only listed folders, so a file in any other folder passes.", MayBeMeant: true}
 	}
 	return gap, false
 }

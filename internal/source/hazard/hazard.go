@@ -71,6 +71,9 @@ const (
 	CodeWords
 	ShellWords
 	SQLWords
+	SystemFolder // a path within a folder that is listed as forbidden
+	Unrecorded   // an identifier that a lookup does not find
+	Untested     // whatever a test refuses that could not be judged
 
 	// These are ruled out whole, by quoting or containment.
 	ShellSyntax
@@ -96,7 +99,8 @@ const (
 	// A whole guard rules out all that a lesser one does, so that the lesser one is left where their paths meet.
 	ListedHost = OtherHost | ForeignText | ForeignStart | ForeignEnd
 	Contained  = LeavingFolder | DistantFolder | ForeignPath
-	Attempts   = KnownAddress | ForeignText | ForeignStart | ForeignEnd | CodeWords | ShellWords | SQLWords
+	Attempts   = KnownAddress | ForeignText | ForeignStart | ForeignEnd | CodeWords | ShellWords | SQLWords |
+		SystemFolder | Unrecorded | Untested
 )
 
 // Names are how data files spell sets.
@@ -172,7 +176,7 @@ func Refused(catches func(sample string) bool) (s Set) {
 			s |= p.hazard
 		}
 	}
-	return s | refusedWords(catches)
+	return s | refusedWords(catches) | refusedFolders(catches)
 }
 
 // refusedInNumbers returns the hazards that a test catches which lets no word pass, but may let a number.
@@ -196,7 +200,7 @@ func Unequal(constant string) Set {
 		return 0
 	}
 	constant = strings.ToLower(constant)
-	return unequalAddress(constant) | unequalWord(constant)
+	return unequalAddress(constant) | unequalWord(constant) | unequalFolder(constant)
 }
 
 // StartingWith returns what is ruled out for a string that has proved to start with a prefix.

@@ -56,3 +56,23 @@ func unequalWord(constant string) (s Set) {
 	}
 	return s
 }
+
+// systemFolders are those that a list of forbidden folders is likely to name.
+var systemFolders = []string{"/etc", "/proc", "/root", ".ssh"}
+
+// refusedFolders tells a test that catches a path by the name of its folder.
+func refusedFolders(catches func(sample string) bool) Set {
+	for _, sample := range []string{"/etc/q", "/proc/q", "/root/q", "/q/.ssh/q"} {
+		if catches(sample) && !catches(withoutWords(sample, 'q')) {
+			return SystemFolder
+		}
+	}
+	return 0
+}
+
+func unequalFolder(constant string) Set {
+	if slices.Contains(systemFolders, strings.TrimSuffix(constant, "/")) {
+		return SystemFolder
+	}
+	return 0
+}

@@ -40,6 +40,7 @@ func (f *Frame) actOnText(act models.Act, v value.Value, c *Call) value.Value {
 	case models.Parses:
 		return f.parsed(v, c.At)
 	case models.Guesses:
+		f.Learn(ofWhole(v, hazard.Untested))
 		return f.pieces(v, "tree").Marked(taint.Guessed | taint.SyntaxTree).OrAnything()
 	case models.ParsesSQL:
 		return f.pieces(v, "statements").Marked(taint.Guessed | taint.Statements).OrAnything()
@@ -95,7 +96,7 @@ func (f *Frame) actOnLocation(act models.Act, v value.Value, c *Call) value.Valu
 		f.Learn(ofWhole(v, hazard.Link))
 		return value.Anything
 	case models.LiesWithin:
-		return value.Verdict(proves(v, contained), nil)
+		return value.Verdict(proves(v, contained), unlistedFolder(v, c.Args.Argument(0)))
 	case models.MustLieWithin:
 		f.Learn(proves(v, contained))
 		f.throws++
@@ -113,6 +114,8 @@ func (f *Frame) actOnLocation(act models.Act, v value.Value, c *Call) value.Valu
 			v = joinURL(base, v)
 		}
 		return f.parsedURL(v)
+	case models.MatchesGlob:
+		return matchesGlob(v, c.Args.Argument(1))
 	case models.NamesRange:
 		return f.pieces(v, "range").Marked(taint.AddressRange).OrAnything()
 	case models.JoinsURL:
@@ -221,7 +224,7 @@ func (f *Frame) actOnProgram(act models.Act, v value.Value, c *Call) value.Value
 		if verdict := f.hasNodeType(v, c.Args.Argument(1)); verdict != nil {
 			return verdict
 		}
-		return hasType(v, c.Args.Argument(1))
+		return f.hasType(v, c.Args.Argument(1))
 	case models.Gets:
 		if method := f.requestMethod(v, c.Args.Argument(1), c.At); method != nil {
 			return method

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -13,7 +14,7 @@ func (f *Frame) startsWith(v, prefixes value.Value) value.Value {
 		prefixes = f.Elements(prefixes)
 	}
 	if !v.IsTainted() || prefixes.IsTainted() {
-		return value.Verdict(nil, nil)
+		return value.Verdict(v.RulesOutIfMarked(taint.Resolved, hazard.Untested), nil)
 	}
 	ifSo, ifNot := hazard.AtStart|hazard.ListedHost|hazard.OtherCommand, hazard.Set(0)
 	ifResolved, ifUnresolved := hazard.DistantFolder|hazard.ForeignPath, hazard.ForeignPath
@@ -81,4 +82,34 @@ func (f *Frame) endsWith(v, suffixes value.Value) value.Value {
 		}
 		return ofURL
 	}), nil)
+}
+
+// matchesGlob judges wildcard patterns for a host by what follows their last wildcard.
+func matchesGlob(v, patterns value.Value) value.Value {
+	if patterns.IsTainted() {
+		return value.Verdict(nil, nil)
+	}
+	ofHost := hazard.ListedHost
+	for _, pattern := range patterns.Literals() {
+		switch last := strings.LastIndexAny(pattern, "*?]"); {
+		case last == len(pattern)-1:
+			ofHost &= hazard.StartingWith(strings.TrimRight(pattern, "*")) &^ hazard.OtherHost
+		case last >= 0:
+			ofHost &= hazard.HostEndingWith(pattern[last+1:])
+		}
+	}
+	hosts := v.Where(func(o *value.Option) bool { return o.IsMarked(taint.Hostname) })
+	return value.Verdict(rulesOut(hosts, ofHost), nil)
+}
+
+// sliceEquals returns what holds where a slice of a resolved path equals a folder, which is a test of how the path starts.
+func (f *Frame) sliceEquals(slice, folder value.Value) *taint.Facts {
+	paths := slice.Where(func(o *value.Option) bool {
+		return o.IsMarked(taint.Resolved) && o.Taint.Input.IsPiece && o.Taint.Input.Name == "slice"
+	})
+	if paths == nil || slices.ContainsFunc(folder.Literals(), func(text string) bool { return !mayBeFolder(text) }) {
+		return nil
+	}
+	paths = paths.Retaint(func(t *taint.Taint) { t.Input = t.Input.Parent })
+	return f.sideOf(f.startsWith(paths, folder), value.Yes).facts.OnlyGuards()
 }

@@ -133,7 +133,7 @@ func placeOfLongest(texts [][]*value.Option, at *ir.Node) *ir.Node {
 
 // placeTaints adds each part's taints, with what their place in the text means for them.
 func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int, at *ir.Node) value.Value {
-	const maxSearchedBytes = 4096
+	const maxSearchedBytes, maxPathParts = 4096, 16
 	template, truth := texts[0].Text, texts[0].Truth
 	isQuery := sync.OnceValue(func() bool { return f.isSQL(template[:min(len(template), maxSearchedBytes)]) })
 	var result value.Union
@@ -152,6 +152,10 @@ func (f *Frame) placeTaints(texts value.Value, parts []value.Value, starts []int
 		placed := f.TaintsWithin(part, 2).Retaint(func(t *taint.Taint) {
 			wasWhole := !t.Is(taint.Embedded)
 			placeBetween(t, before, after, at)
+			// A query or a command has blanks, and no use for the mark.
+			if after != "" && len(parts) <= maxPathParts && !strings.ContainsAny(template, " \n") {
+				placeBeforeName(t, endsWithOwnName(parts[i+1:], after))
+			}
 			switch {
 			case quote != 0:
 				placeInQuotes(t, quote, before)

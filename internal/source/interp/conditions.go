@@ -112,6 +112,9 @@ func (f *Frame) equal(left, right value.Value) value.Value {
 	if left.IsTainted() && !asksIfMissing && !right.Has(value.Boolean) {
 		return f.equalInput(left, right)
 	}
+	if proved := f.listedTuple(left, right); proved != nil {
+		return value.Verdict(proved, nil)
+	}
 	return left.Each(func(o *value.Option) value.Value {
 		if !right.IsOneConstant() {
 			return value.Verdict(nil, nil)
@@ -140,7 +143,7 @@ func (f *Frame) equalInput(left, right value.Value) value.Value {
 		if len(right.Literals()) == 1 {
 			only = right.Literal()
 		}
-		return value.Verdict(f.listed(left, only), unlisted(left, right.Literals()))
+		return value.Verdict(taint.Both(f.listed(left, only), f.sliceEquals(left, right)), unlisted(left, right.Literals()))
 	}
 	// As in basename(x) == x: each is as safe as the other.
 	ofRight := right.RulesOut(left.First(value.Tainted).Taint.RuledOut)
@@ -165,6 +168,9 @@ func (f *Frame) contains(holder, sought value.Value) value.Value {
 	if sought.IsTainted() {
 		return f.containsInput(holder, members, sought)
 	}
+	if proved := f.listedTuple(sought, holder); proved != nil {
+		return value.Verdict(proved, nil)
+	}
 	if sought.IsOneConstant() && holder.Is(value.List) && holder[0].Object.Version == 0 {
 		literals := members.Literals()
 		if isComplete := len(literals) == len(members) && len(members) < value.MaxOfKind; isComplete {
@@ -172,6 +178,17 @@ func (f *Frame) contains(holder, sought value.Value) value.Value {
 		}
 	}
 	return value.Verdict(nil, nil)
+}
+
+// listedTuple returns what holds once a tuple of inputs, such as a scheme and a host, has proved to be one that the program wrote.
+func (f *Frame) listedTuple(tuple, allowed value.Value) (proved *taint.Facts) {
+	if !tuple.Is(value.List) || !tuple[0].Object.IsTainted || !allowed.Is(value.List) || allowed.CarriesTaint() {
+		return nil
+	}
+	for _, item := range tuple[0].Object.Items {
+		proved = taint.Both(proved, f.listed(item, ""))
+	}
+	return proved
 }
 
 func inputContains(input, sought value.Value) value.Value {

@@ -9,6 +9,7 @@ import (
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/taint"
 	"github.com/toolfence/toolfence/internal/source/value"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // joinPath joins the parts of a path. Unless they are kept within the first, a part that is absolute replaces it.
@@ -18,6 +19,7 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 	}
 	var texts []value.Value
 	var taints value.Value
+	hasOwnName := f.isOwnName(parts[len(parts)-1])
 	for i, part := range parts {
 		if part.Has(value.List) {
 			part = f.Elements(part)
@@ -32,6 +34,9 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 		taints = value.Join(taints, part.Taints().Retaint(func(t *taint.Taint) {
 			t.Marks &^= taint.Spread | taint.InPieces | taint.Ancestor
 			t.Marks |= taint.IsPath
+			if i < len(parts)-1 {
+				placeBeforeName(t, hasOwnName)
+			}
 			if i == 0 {
 				return
 			}
@@ -49,6 +54,34 @@ func (f *Frame) joinPath(at *ir.Node, parts []value.Value, staysWithin bool) val
 		return parts[0]
 	}
 	return value.Join(f.concat(at, texts...), taints)
+}
+
+// isOwnName reports whether the server wrote a name, or has found it in its records.
+func (f *Frame) isOwnName(name value.Value) bool {
+	return name.Has(value.Text) && !slices.ContainsFunc(name, func(o value.Option) bool {
+		return o.Kind == value.Unknown || o.Taint != nil && !o.Taint.Under(f.facts).RuledOut.Has(hazard.Unrecorded)
+	})
+}
+
+func placeBeforeName(t *taint.Taint, isOwn bool) {
+	t.Marks &^= taint.BeforeOwnName
+	if isOwn {
+		t.Marks |= taint.BeforeOwnName
+	}
+}
+
+// isUnforeseeable tells the time or a random value, which makes a file's name the server's own.
+func isUnforeseeable(part value.Value) bool {
+	return part.Is(value.External) && substr.HasAny(strings.ToLower(part[0].Text), []string{".now()", "time.time", "uuid", "random"})
+}
+
+// endsWithOwnName reports whether the parts that follow an input, which spell a text, leave it no say in a file's name.
+func endsWithOwnName(parts []value.Value, text string) bool {
+	if slices.ContainsFunc(parts, value.Value.IsTainted) {
+		return false
+	}
+	slash := strings.LastIndexByte(text, '/')
+	return slash >= 0 && strings.Trim(text[slash+1:], hazard.Hole) != "" || slices.ContainsFunc(parts, isUnforeseeable)
 }
 
 var (
@@ -86,7 +119,7 @@ func (f *Frame) resolvePath(path value.Value, c *Call) value.Value {
 	if c.Receiver.Has(value.External) && len(c.Args.Items) > 0 {
 		path = f.joinPath(c.At, c.Args.Items, false)
 	}
-	return path.Marked(taint.Resolved)
+	return normalisedAtRoot(path).Marked(taint.Resolved)
 }
 
 func placeInFolder(t *taint.Taint, at *ir.Node, staysWithin bool) {
@@ -130,4 +163,27 @@ func withoutClimbing(t *taint.Taint, ruledOut hazard.Set) hazard.Set {
 func joinURL(base, reference value.Value) value.Value {
 	taints := value.Join(base.Taints(), reference.Taints().Marked(taint.Embedded))
 	return value.Join(taints, value.Anything)
+}
+
+// unlistedFolder returns what holds for a path that lies outside some folders.
+func unlistedFolder(path, folders value.Value) *taint.Facts {
+	var ruledOut hazard.Set
+	for _, folder := range folders.Literals() {
+		ruledOut |= hazard.Unequal(folder) & hazard.SystemFolder
+	}
+	return rulesOut(path, ruledOut)
+}
+
+// normalisedAtRoot knows that no ".." is left in a path that is normalised after a slash was put before it.
+func normalisedAtRoot(path value.Value) value.Value {
+	texts := path.Only(value.Text)
+	isOther := func(o value.Option) bool { return o.Text != "/"+hazard.Hole && o.Text != "//"+hazard.Hole }
+	if texts == nil || slices.ContainsFunc(texts, isOther) {
+		return path
+	}
+	return path.Retaint(func(t *taint.Taint) {
+		if t.Is(taint.Embedded) {
+			t.RuledOut = t.RuledOut&^hazard.Absolute | hazard.DotDot
+		}
+	})
 }

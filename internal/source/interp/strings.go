@@ -28,7 +28,7 @@ func (f *Frame) stringMethod(name string, c *Call) value.Value {
 		return value.Anything
 	case "translate":
 		if v.IsTainted() {
-			return v.Marked(taint.Guessed) // its table is not read
+			return f.translate(v, first)
 		}
 	case "rstrip", "trimEnd", "valueOf", "encode", "decode", "normalize", "padEnd",
 		"as_posix", "absolute", "expanduser", "geturl", "removeprefix", "removesuffix":
@@ -134,13 +134,20 @@ func (f *Frame) split(v, separator value.Value, at *ir.Node) value.Value {
 	return list.Value()
 }
 
-// splitCommandLine does not mark its words as split from input: whoever splits as a shell does means to take a command line.
+// splitCommandLine marks words as split from input only if they are operands of a subcommand that the server chose.
+// Otherwise, whoever splits as a shell does is taken to mean a command line.
 func (f *Frame) splitCommandLine(v value.Value, at *ir.Node) value.Value {
+	const firstOperand = 2
 	words := f.split(v, nil, at)
 	if o := words.First(value.List); o != nil {
 		list := o.Object
 		for i, item := range list.Items {
-			list.Items[i] = item.Unmarked(taint.InWords)
+			isOperand := i >= firstOperand && !strings.HasPrefix(list.Items[i-1].Literal(), "-")
+			list.Items[i] = item.Retaint(func(t *taint.Taint) {
+				if !isOperand || t.RuledOut&(hazard.ShellSyntax|hazard.Space) != 0 {
+					t.Marks &^= taint.InWords
+				}
+			})
 		}
 		list.Rest = list.Rest.Unmarked(taint.InWords)
 	}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/hazard"
@@ -68,16 +69,25 @@ func (f *Frame) typesIn(annotation value.Value, depth int) value.Value {
 	})
 }
 
-// hasType knows that what is no string, or is a number, carries no attack.
-func hasType(v, types value.Value) value.Value {
-	if types.Is(value.External) {
-		switch types[0].Text {
-		case "int", "float", "bool", "number", "boolean":
-			return value.Verdict(v.RulesOut(hazard.All), nil)
-		case "str", "string":
-			if o := v.First(value.Tainted); o != nil && o.Taint.Input.Parent != nil {
-				return value.Verdict(nil, v.RulesOut(hazard.All))
-			}
+// harmlessTypes are those whose values are written with digits and little else.
+var harmlessTypes = []string{
+	"int", "float", "bool", "complex", "number", "boolean", "bigint", "Date", "decimal.Decimal", "uuid.UUID", "numbers.Number",
+	"datetime.date", "datetime.datetime", "datetime.time", "datetime.timedelta",
+}
+
+// hasType knows that what is no string, or is a number or a date, carries no attack.
+func (f *Frame) hasType(v, types value.Value) value.Value {
+	if types.Is(value.List) {
+		types = f.Elements(types)
+	}
+	types = f.typesIn(types, 0)
+	mayHarm := func(o value.Option) bool { return o.Kind != value.External || !slices.Contains(harmlessTypes, o.Text) }
+	if types != nil && !slices.ContainsFunc(types, mayHarm) {
+		return value.Verdict(v.RulesOut(hazard.All), nil)
+	}
+	if types.Is(value.External) && (types[0].Text == "str" || types[0].Text == "string") {
+		if o := v.First(value.Tainted); o != nil && o.Taint.Input.Parent != nil {
+			return value.Verdict(nil, v.RulesOut(hazard.All))
 		}
 	}
 	return value.Verdict(nil, nil)

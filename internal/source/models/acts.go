@@ -37,6 +37,7 @@ const (
 	ParsesURL   Act = "parses-url"   // takes it apart
 	ResolvesURL Act = "resolves-url" // does the same, against a base if a second argument gives one
 	JoinsURL    Act = "joins-url"    // resolves the second argument against it
+	MatchesGlob Act = "matches-glob" // tests it against the wildcard pattern in the second argument
 	NamesRange  Act = "names-range"  // names the range that it, an address, lies in
 )
 

@@ -47,6 +47,8 @@ const (
 	Statements
 	// Suffixed is set once a file's extension stands after it.
 	Suffixed
+	// BeforeOwnName is set while the path that it stands in ends with a name that the server chose.
+	BeforeOwnName
 	// InScratch is set once it has been joined to a new temporary folder.
 	InScratch
 	// Doubled is set once its quotation marks have been written twice.

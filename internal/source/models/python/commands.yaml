@@ -35,6 +35,7 @@ examples:
     - "import os; os.system('du \"' + x.replace('\"', '') + '\"')"
     - 'import os, string; os.system(string.Template("du $folder").substitute(folder=x))'
   option-injection:
+    - 'import subprocess, shlex; subprocess.run(shlex.split(f"kubectl get {x}"))'
     - 'import subprocess; subprocess.run(["git", "log", "--oneline", x])'
     - 'import subprocess; subprocess.run(["dbt", "--select"] + x.split(" "))'
     - 'import git; git.Repo(".").git.diff(x)'
@@ -48,3 +49,4 @@ examples:
     - 'import subprocess; subprocess.run(["git", "log", "--author", x, f"--grep={x}"])'
     - 'import os, shlex; os.system("du -- " + shlex.quote(x))'
     - 'import subprocess, shlex; subprocess.run(shlex.split("kubectl " + x))'
+    - 'import subprocess, shlex; subprocess.run(shlex.split(f"du -s {shlex.quote(x)}"))'

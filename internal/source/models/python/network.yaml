@@ -53,6 +53,7 @@ models:
 
   - acts: parses-url
     calls: ["urllib.parse.{urlparse,urlsplit}", "{httpx,yarl}.URL", "pydantic.*.{AnyUrl,HttpUrl,AnyHttpUrl}", "urllib3.*.parse_url"]
+  - {acts: matches-glob, calls: ["fnmatch.{fnmatch,fnmatchcase}"]}
   - {acts: joins-url, calls: [urllib.parse.urljoin]}
   - {acts: keeps, calls: ["urllib.parse.{urlunparse,urlunsplit}"]}
   - {acts: keeps, arguments: [0, url], calls: [urllib.request.Request]}
