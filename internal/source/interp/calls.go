@@ -43,13 +43,13 @@ func (f *Frame) evalCall(n *ir.Node) value.Value {
 		f.chargeForTexts(arg)
 	}
 	if !isMethod {
-		return f.Call(callee, c).OrAnything()
+		return f.callWithLookup(target.Text, nil, c, func() value.Value { return f.Call(callee, c).OrAnything() })
 	}
 	method := n.Args[0].Text
 	if method == "append" || method == "push" {
 		f.noteCollectedError(target, callee, c.Args.Argument(0))
 	}
-	return f.callMethod(callee, method, c).OrAnything()
+	return f.callWithLookup(method, callee, c, func() value.Value { return f.callMethod(callee, method, c).OrAnything() })
 }
 
 // chargeForTexts is for a call that may read its texts from end to end.

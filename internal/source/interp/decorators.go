@@ -34,6 +34,9 @@ func (f *Frame) decorate(n *ir.Node) value.Value {
 			subject = wrapper
 		}
 	}
+	if len(result) == 1 && guardsItsSubject(subject, defined) {
+		return subject
+	}
 	return result
 }
 

@@ -74,7 +74,7 @@ func (f *Frame) put(holder *value.Object, key, v value.Value) {
 	names := key.Literals()
 	if len(names) != len(key) {
 		f.noteStore(holder, holder.Rest, v)
-		holder.AddRest(key, v.Under(f.facts))
+		holder.AddRest(key, f.underListedKey(key, v).Under(f.facts))
 		return
 	}
 	f.steps -= len(names) * (1 + len(v)/optionsPerStep)
