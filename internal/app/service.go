@@ -57,6 +57,17 @@ func (s *Service) Memcheck(ctx context.Context, command *target.Command, options
 	return s.conclude(vocab.RunMemcheck, dynamic.Memcheck(ctx, s.scanner, command, options), labels)
 }
 
+// MemcheckUpload is Memcheck for a program that the agent sent, which always runs in the sandbox.
+func (s *Service) MemcheckUpload(ctx context.Context, program string, args []string, options dynamic.MemcheckOptions,
+	labels []string,
+) (*Result, error) {
+	outcome, err := dynamic.MemcheckUpload(ctx, *s.scanner, program, args, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.conclude(vocab.RunMemcheck, outcome, labels), nil
+}
+
 // conclude leaves out the notices on waivers and the sandbox, which are for the operator.
 func (s *Service) conclude(kind string, outcome scan.Outcome, labels []string) *Result {
 	outcomes := []scan.Outcome{outcome}

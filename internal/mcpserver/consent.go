@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolfence/toolfence/internal/host/netscope"
 	"github.com/toolfence/toolfence/internal/target"
+	"github.com/toolfence/toolfence/internal/upload"
 )
 
 // Permissions are what the operator allows the agent beyond scanning public URLs.
@@ -19,10 +20,13 @@ type Permissions struct {
 	AllowPrivate bool
 	// Roots are the folders whose files it may name.
 	Roots []string
+	// Uploads, if set, lets it send programs to be run in the sandbox.
+	Uploads *upload.Inbox
 }
 
 var (
 	errNoStdio     = errors.New("starting a program is refused; the operator allows it with toolfence serve --allow-stdio")
+	errNoUploads   = errors.New("uploads are refused; the operator allows them with toolfence serve --allow-uploads")
 	errNoWorkspace = errors.New("paths are refused; the operator allows a folder with toolfence serve --workspace-root DIR")
 	// It is the same for every cause, so that it does not tell whether a file exists.
 	errNotInWorkspace = errors.New("that path is not a file or folder within the operator's --workspace-root")

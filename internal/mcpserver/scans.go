@@ -1,14 +1,6 @@
 package mcpserver
 
-import (
-	"context"
-	"path/filepath"
-	"strings"
-
-	"github.com/toolfence/toolfence/internal/dynamic"
-	"github.com/toolfence/toolfence/internal/dynamic/memcheck"
-	"github.com/toolfence/toolfence/internal/target"
-)
+import "context"
 
 // admit checks a request's labels, and waits until there is room for its work. release must follow.
 func (s *service) admit(ctx context.Context, labels []string) error {
@@ -55,59 +47,4 @@ func (s *service) scan(ctx context.Context, request scanRequest, limit int) (ver
 		return verdict{}, err
 	}
 	return s.verdictOf(result.Run, result.Stored, limit), nil
-}
-
-// memcheckRequest takes no raw options for the analyzer, since some of those write files.
-type memcheckRequest struct {
-	Binary       string   `json:"binary" jsonschema:"An executable within the workspace."`
-	Args         []string `json:"args,omitempty" jsonschema:"Its arguments."`
-	Analyzer     string   `json:"analyzer,omitempty" jsonschema:"valgrind (the default), asan, lsan or ubsan."`
-	Stdin        string   `json:"stdin,omitempty" jsonschema:"Its standard input."`
-	Folder       string   `json:"folder,omitempty" jsonschema:"Its working folder, within the workspace. The default is its own."`
-	Suppressions []string `json:"suppressions,omitempty" jsonschema:"Suppression files within the workspace."`
-	TrackOrigins bool     `json:"trackOrigins,omitempty" jsonschema:"Whether to find where uninitialised values come from."`
-	Leaks        string   `json:"leaks,omitempty" jsonschema:"possible (the default), definite or off."`
-	Labels       []string `json:"labels,omitempty" jsonschema:"Labels for the stored run."`
-}
-
-// paths returns each of the request's paths, so that it can be checked and resolved in place.
-func (r *memcheckRequest) paths() []*string {
-	paths := []*string{&r.Binary, &r.Folder}
-	for i := range r.Suppressions {
-		paths = append(paths, &r.Suppressions[i])
-	}
-	return paths
-}
-
-func (s *service) runMemcheck(ctx context.Context, request memcheckRequest) (verdict, error) {
-	if !s.allowed.AllowStdio {
-		return verdict{}, errNoStdio
-	}
-	if request.Folder == "" {
-		request.Folder = filepath.Dir(request.Binary)
-	}
-	for _, path := range request.paths() {
-		resolved, err := s.allowed.withinWorkspace(*path)
-		if err != nil {
-			return verdict{}, err
-		}
-		*path = resolved
-	}
-	if err := s.admit(ctx, request.Labels); err != nil {
-		return verdict{}, err
-	}
-	defer s.release()
-	command := target.NewCommand(append([]string{request.Binary}, request.Args...), nil)
-	options := dynamic.MemcheckOptions{
-		Options: memcheck.Options{
-			Analyzer:     request.Analyzer,
-			Suppressions: request.Suppressions,
-			TrackOrigins: request.TrackOrigins,
-			Leaks:        request.Leaks,
-		},
-		Folder: request.Folder,
-		Stdin:  strings.NewReader(request.Stdin),
-	}
-	result := s.Memcheck(ctx, command, options, request.Labels)
-	return s.verdictOf(result.Run, result.Stored, maxFindings), nil
 }

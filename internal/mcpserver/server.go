@@ -72,7 +72,14 @@ func (s *service) addTools(server *mcp.Server) {
 	addTool(server, s.checkText, reading("check_text",
 		"Checks a text for attempts to steer an agent, and for hidden characters."))
 	addTool(server, s.runMemcheck, scanning("run_memcheck",
-		"Analyses a native program from the workspace for memory errors, by running it under Valgrind or its sanitizer."))
+		"Analyses a native program, from the workspace or an upload, for memory errors, by running it under Valgrind or its sanitizer."))
+	if s.allowed.Uploads != nil && s.allowed.Uploads.MakesOffers() {
+		addTool(server, s.createUpload, &mcp.Tool{
+			Name:        "create_upload",
+			Description: "Returns a signed URL that takes one Linux executable, and the artifactId by which run_memcheck knows it.",
+			Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+		})
+	}
 	addTool(server, s.listRuns, reading("list_runs",
 		"Lists stored runs, the newest first."))
 	addTool(server, s.getReport, reading("get_report",

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -62,6 +63,19 @@ func (o Options) UsesSanitizer() bool {
 	return o.Analyzer == asan || o.Analyzer == lsan || o.Analyzer == ubsan
 }
 
+// Check refuses options that no program could be run with.
+func (o Options) Check() error {
+	switch {
+	case !slices.Contains([]string{"", valgrind, asan, lsan, ubsan}, o.Analyzer):
+		return problem.WithRemedy(fmt.Errorf("there is no analyzer %q", o.Analyzer), "give valgrind, asan, lsan or ubsan")
+	case !slices.Contains([]string{"", leaksPossible, leaksDefinite, leaksOff}, o.Leaks):
+		return errors.New("leaks must be possible, definite or off")
+	case o.UsesSanitizer() && o.TrackOrigins:
+		return problem.WithRemedy(errors.New("only Valgrind tracks the origins of uninitialised values"), "use --analyzer valgrind")
+	}
+	return nil
+}
+
 // Analysis is a command that is ready to run, as often as need be, and the folder that its reports go to.
 type Analysis struct {
 	Args, Env []string
@@ -85,11 +99,8 @@ const maxLogBytes = 32 << 20
 func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 	o.Analyzer = cmp.Or(o.Analyzer, valgrind)
 	o.Leaks = cmp.Or(o.Leaks, leaksPossible)
-	if !slices.Contains([]string{valgrind, asan, lsan, ubsan}, o.Analyzer) {
-		return nil, problem.WithRemedy(fmt.Errorf("there is no analyzer %q", o.Analyzer), "give valgrind, asan, lsan or ubsan")
-	}
-	if !slices.Contains([]string{leaksPossible, leaksDefinite, leaksOff}, o.Leaks) {
-		return nil, errors.New("leaks must be possible, definite or off")
+	if err := o.Check(); err != nil {
+		return nil, err
 	}
 	if info, err := os.Stat(cmp.Or(dir, ".")); err != nil || !info.IsDir() {
 		return nil, problem.WithRemedy(fmt.Errorf("there is no folder %s to run it in", dir), "check the path")
@@ -175,4 +186,13 @@ func (a *Analysis) memoryKinds() []string {
 }
 
 // Remove deletes the analyzer's output.
-func (a *Analysis) Remove() { _ = os.RemoveAll(a.Folder) }
+func (a *Analysis) Remove() {
+	// The program could write there too, and may have made folders that cannot be emptied as they are.
+	_ = filepath.WalkDir(a.Folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(a.Folder)
+}

@@ -1,6 +1,8 @@
 package memcheck
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -38,5 +40,15 @@ func TestOnlyUBSansReportsAreTakenFromStderr(t *testing.T) {
 	e := found[0]
 	if e.Message != "load of address with insufficient space for an object of type 'int'" || len(e.Stack) != 2 || e.Stack[0].Line != 4 {
 		t.Errorf("got %+v", e)
+	}
+}
+
+func TestRemoveEmptiesAFolderThatTheProgramLocked(t *testing.T) {
+	a := &Analysis{Folder: filepath.Join(t.TempDir(), "reports")}
+	os.MkdirAll(filepath.Join(a.Folder, "locked", "inner"), 0o700)
+	os.Chmod(filepath.Join(a.Folder, "locked"), 0)
+	a.Remove()
+	if _, err := os.Stat(a.Folder); err == nil {
+		t.Error("the folder is left")
 	}
 }

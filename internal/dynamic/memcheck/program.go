@@ -52,8 +52,6 @@ func (o Options) checkProgram(name string, content []byte) error {
 	case o.Analyzer == ubsan && !hasUBSan(content):
 		return problem.WithRemedy(fmt.Errorf("%s was not built with UndefinedBehaviorSanitizer, so nothing would be checked", name),
 			"build it with gcc or clang and -g -fsanitize=undefined, or use --analyzer valgrind")
-	case o.UsesSanitizer() && o.TrackOrigins:
-		return problem.WithRemedy(errors.New("only Valgrind tracks the origins of uninitialised values"), "use --analyzer valgrind")
 	}
 	return nil
 }
@@ -66,6 +64,25 @@ func isValgrindInstalled() bool {
 }
 
 func isStatic(content []byte) bool {
-	file, err := elf.NewFile(bytes.NewReader(content))
+	file, err := elf.NewFile(bytes.NewReader(withoutSections(content)))
 	return err == nil && !slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
+}
+
+// withoutSections returns the start of an ELF file, with a header that lists no sections. debug/elf is not made for
+// hostile files, and would inflate a compressed table of section names to any size.
+func withoutSections(content []byte) []byte {
+	const headerBytes, programHeadersEnd = 64, 64 << 10
+	if len(content) < headerBytes {
+		return nil
+	}
+	start := bytes.Clone(content[:min(len(content), programHeadersEnd)])
+	// These are e_shoff, and then e_shnum and e_shstrndx.
+	if elf.Class(start[elf.EI_CLASS]) == elf.ELFCLASS32 {
+		clear(start[32:36])
+		clear(start[48:52])
+	} else {
+		clear(start[40:48])
+		clear(start[60:64])
+	}
+	return start
 }

@@ -39,6 +39,9 @@ func (p Policy) grantsFor(args []string, dir string) *grants {
 	if program, err := exec.LookPath(args[0]); err == nil || strings.Contains(args[0], "/") {
 		g.program(absolute(cmp.Or(program, args[0]), dir), 0)
 	}
+	if p.IgnoresArguments {
+		args = args[:1]
+	}
 	for i, arg := range args[1:] {
 		if _, value, hasValue := strings.Cut(arg, "="); hasValue && strings.HasPrefix(arg, "-") {
 			arg = value

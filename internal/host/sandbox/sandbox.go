@@ -13,6 +13,8 @@ import (
 type Policy struct {
 	Read    []string
 	Network bool
+	// IgnoresArguments withholds what the arguments name. It is for arguments that a stranger chose.
+	IgnoresArguments bool
 	// Shared maps folders that the child may write to where it finds them.
 	Shared map[string]string
 	// Port, if set, is opened on the child's own loopback interface, and handed to OnListener.
