@@ -52,6 +52,8 @@ type Launch struct {
 	Variables []string
 	// Folder is where it runs, if that is not the workspace.
 	Folder string
+	// Spellings are the ways in which it was typed. Two launches that differ only in them are the same.
+	Spellings []Spelling
 }
 
 // Release is what a package's name, tag or range came to when it was approved.

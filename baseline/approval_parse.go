@@ -44,6 +44,7 @@ func approvalKeys(version int, hasLaunch bool) map[string]catalog.Type {
 	if version > 1 && hasLaunch {
 		allow(catalog.String, launchTextKeys...)
 		allow(catalog.Array, launchListKeys...)
+		allow(catalog.Array, "typed")
 		allow(catalog.Bool, "anyArguments")
 		allow(catalog.Object, "seenByGuard")
 	} else {
@@ -77,6 +78,9 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 	}
 	if identity.Exists() {
 		a.Launch = parseLaunch(server)
+		if a.Launch.Spellings, fault = parseSpellings(server.Get("typed")); fault != nil {
+			return nil, fault
+		}
 	}
 	if release := (Release{Version: server.Get("resolved").Text(), Digest: server.Get("integrity").Text()}); release != (Release{}) {
 		a.Release = &release
@@ -104,8 +108,12 @@ func parseApproval(server catalog.Value, version int) (*Approval, *lockFault) {
 }
 
 func checkListsOfText(server catalog.Value) *lockFault {
-	for _, key := range slices.Concat(newerListKeys, launchListKeys) {
-		for element := range server.Get(key).Elements() {
+	return checkTexts(server, slices.Concat(newerListKeys, launchListKeys)...)
+}
+
+func checkTexts(object catalog.Value, keys ...string) *lockFault {
+	for _, key := range keys {
+		for element := range object.Get(key).Elements() {
 			if element.Type() != catalog.String {
 				return faultAt(element, key+" holds a value that is not a string")
 			}

@@ -160,6 +160,7 @@ func (a *Approval) members() (m members) {
 		}
 		m.addTexts("variables", l.Variables)
 		m.addText("folder", l.Folder)
+		m.addSpellings(l.Spellings)
 	}
 	if a.Release != nil {
 		m.addText("resolved", a.Release.Version)

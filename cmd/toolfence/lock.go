@@ -14,16 +14,17 @@ const lockOverview = `Works with toolfence.lock, or the file that --lock names. 
   list                list the approvals
   remove IDENTITY...  withdraw approvals
   prune [TARGET...]   withdraw those that no target uses
-  merge               resolve a merge conflict in the lock`
+  merge               resolve a merge conflict in the lock
+  export              print a client's managed allow-list`
 
 func (inv *invocation) lockCommand() *cli.Command {
 	dryRun := func() []cli.Flag {
 		return []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "only show what would be withdrawn", Local: true}}
 	}
 	return &cli.Command{
-		Name: "lock", ArgsUsage: "COMMAND", Usage: "list, remove, prune or merge approvals", Description: lockOverview,
+		Name: "lock", ArgsUsage: "COMMAND", Usage: "list, withdraw, merge or export approvals", Description: lockOverview,
 		Action: func(context.Context, *cli.Command) error {
-			return errors.New("lock takes list, remove, prune or merge; see toolfence lock --help")
+			return errors.New("lock takes list, remove, prune, merge or export; see toolfence lock --help")
 		},
 		Commands: []*cli.Command{{
 			Name: "list", Action: inv.listApprovals,
@@ -40,7 +41,7 @@ func (inv *invocation) lockCommand() *cli.Command {
 			Name: "merge", Action: inv.mergeLock,
 			Description: "Resolves git's conflict markers from the two sides alone, so nothing is approved anew.\n" +
 				"A server that both sides changed loses its approval, and is named.",
-		}},
+		}, inv.lockExportCommand()},
 	}
 }
 

@@ -135,6 +135,12 @@ func TermsBetween(before, after *baseline.Approval) (differences []launch.Differ
 			differences = append(differences, d)
 		}
 	}
+	// Another launch is typed differently anyway.
+	if before != nil && len(writtenBetween(before, after)) == 0 && !slices.Equal(spellingsOf(before), spellingsOf(after)) {
+		differences = append(differences, launch.Difference{
+			Part: "typed", Before: strings.Join(spellingsOf(before), ", "), After: strings.Join(spellingsOf(after), ", "),
+		})
+	}
 	return differences
 }
 

@@ -92,6 +92,7 @@ func Renew(earlier []*baseline.Approval, renewals []Renewal, bystanders []Subjec
 		for _, match := range r.Matches(earlier) {
 			isConcerned[match.Approval] = true
 		}
+		keepSpellings(r.Approval, earlier)
 		// Two spellings of one launch become one approval, which must not outlast either.
 		if at := slices.IndexFunc(all, func(a *baseline.Approval) bool { return approvesTheSame(a, r.Approval) }); at < 0 {
 			all = append(all, r.Approval)
@@ -135,10 +136,12 @@ func (s Subject) isOnly(a *baseline.Approval, approvals []*baseline.Approval) bo
 	return a.Name == s.Name && slices.ContainsFunc(approvals, hasOtherName)
 }
 
-// approvesTheSame leaves the terms aside.
+// approvesTheSame leaves the terms and the spellings aside.
 func approvesTheSame(a, b *baseline.Approval) bool {
 	bare := func(a *baseline.Approval) *baseline.Approval {
-		return &baseline.Approval{Target: a.Target, Launch: a.Launch, Files: a.Files, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard}
+		return &baseline.Approval{
+			Target: a.Target, Launch: withoutSpellings(a.Launch), Files: a.Files, Baseline: a.Baseline, SeenByGuard: a.SeenByGuard,
+		}
 	}
 	return a.Target == b.Target && bare(a).Equal(bare(b))
 }

@@ -18,6 +18,9 @@ func commandLine(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// Line spells a command as an identity does.
+func Line(words []string) string { return commandLine(words) }
+
 // quotedWord is a word as commandLine writes it.
 var quotedWord = lazy.Regexp(`'[^']*'(?:\\''[^']*')*|[^ ]+`)
 

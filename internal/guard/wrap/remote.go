@@ -86,25 +86,13 @@ func (e *editor) wrapRemote(entry clients.Entry, options Options) error {
 	if err := checkRemote(entry, m); err != nil {
 		return err
 	}
-	var was []string
 	if m.Type != nil {
-		was = append(was, "type="+m.Type.Text)
 		e.setWord(m.Type, d.localType)
 	}
-	if m.URL.Key != d.url {
-		was = append(was, "url="+m.URL.Key)
-	}
-	headers, formerKey, err := e.headersToEnv(m, d)
-	if err != nil {
+	if err := e.headersToEnv(m, d); err != nil {
 		return err
 	}
-	if headers != nil {
-		was = append(was, "headers="+formerKey)
-	}
-	words := slices.Concat([]string{options.Program, guardWord}, options.Flags, e.renameHeaders(headers))
-	if was != nil {
-		words = append(words, "--"+WasFlag, strings.Join(was, ","))
-	}
+	words := slices.Concat([]string{options.Program, guardWord}, options.Flags, remoteFlags(m))
 	tokens := append(e.quoteAll(words), e.token(m.URL))
 	e.rename(m.URL, d.program)
 	if d.hasOneList {
@@ -116,19 +104,27 @@ func (e *editor) wrapRemote(entry clients.Entry, options Options) error {
 	return nil
 }
 
-// headersToEnv makes the map of headers the entry's map of variables. It returns that map, if there is one, and its former key.
-func (e *editor) headersToEnv(m clients.Members, d dialect) (headers *datum.Node, formerKey string, err error) {
+// movedHeaders returns the map of headers that becomes the entry's map of variables, if there is one, and its key.
+func movedHeaders(m clients.Members) (headers *datum.Node, key string) {
 	if options := m.Holder.Get("requestoptions"); options != nil {
-		headers = options.Get(headersKey)
+		return options.Get(headersKey), requestOptionsKey
+	}
+	if m.Headers == nil || m.Env != nil && len(m.Headers.Children) == 0 {
+		return nil, ""
+	}
+	return m.Headers, m.Headers.Key
+}
+
+// headersToEnv makes the map of headers the entry's map of variables, and gives each header the name of a variable.
+func (e *editor) headersToEnv(m clients.Members, d dialect) error {
+	headers, _ := movedHeaders(m)
+	switch options := m.Holder.Get("requestoptions"); {
+	case options != nil:
 		if headers == nil || len(options.Children) > 1 || !e.isBlock(options) || m.Env != nil || m.Headers != nil {
-			return nil, "", fmt.Errorf("its client applies %s only to a URL", options.Key)
+			return fmt.Errorf("its client applies %s only to a URL", options.Key)
 		}
 		e.replace(e.key(options).Start, e.key(headers).End, d.env)
-		return headers, requestOptionsKey, nil
-	}
-	switch {
-	case m.Headers == nil, m.Env != nil && len(m.Headers.Children) == 0:
-		return nil, "", nil
+	case headers == nil:
 	case m.Env != nil:
 		// It is empty, so the two change places.
 		e.rename(m.Env, m.Headers.Key)
@@ -136,11 +132,15 @@ func (e *editor) headersToEnv(m clients.Members, d dialect) (headers *datum.Node
 	default:
 		e.rename(m.Headers, d.env)
 	}
-	return m.Headers, m.Headers.Key, nil
+	for i, pair := range headerVariables(headers) {
+		header := headers.All()[i]
+		e.rename(header, strings.TrimPrefix(pair, header.Key+"="))
+	}
+	return nil
 }
 
-// renameHeaders gives each header the name of a variable, and returns the flags that lead the guard back from it.
-func (e *editor) renameHeaders(headers *datum.Node) (flags []string) {
+// headerVariables returns HEADER=VARIABLE for each header.
+func headerVariables(headers *datum.Node) (pairs []string) {
 	taken := map[string]bool{}
 	for _, header := range headers.All() {
 		variable := "TOOLFENCE_HEADER_" + strings.Map(func(r rune) rune {
@@ -153,21 +153,16 @@ func (e *editor) renameHeaders(headers *datum.Node) (flags []string) {
 			variable += "_"
 		}
 		taken[variable] = true
-		e.rename(header, variable)
-		flags = append(flags, "--"+headerEnvFlag, header.Key+"="+variable)
+		pairs = append(pairs, header.Key+"="+variable)
 	}
-	return flags
+	return pairs
 }
 
 // unwrapRemote is the inverse of wrapRemote. address is the URL's token.
 func (e *editor) unwrapRemote(m clients.Members, guard launch.Guard, address string) error {
 	d := dialectOf(m)
-	was := map[string]string{}
-	for pair := range strings.SplitSeq(strings.Join(guard.Values(WasFlag), ","), ",") {
-		name, value, _ := strings.Cut(pair, "=")
-		was[name] = value
-	}
-	e.rename(m.Program, cmp.Or(was["url"], d.url))
+	was := formOf(guard)
+	e.rename(m.Program, cmp.Or(was.URLKey, d.url))
 	if m.Program.Is(datum.List) {
 		e.replace(e.opening(m.Program), e.end(m.Program), address)
 	} else {
@@ -175,14 +170,14 @@ func (e *editor) unwrapRemote(m clients.Members, guard launch.Guard, address str
 		e.removeMembers(m.Holder, m.Args)
 	}
 	if m.Type != nil {
-		e.setWord(m.Type, cmp.Or(was["type"], d.remoteType))
-	} else if was["type"] != "" {
-		e.addMember(m.Holder, m.Program, e.member("type", e.quote(was["type"])))
+		e.setWord(m.Type, cmp.Or(was.Type, d.remoteType))
+	} else if was.Type != "" {
+		e.addMember(m.Holder, m.Program, e.member("type", e.quote(was.Type)))
 	}
-	return e.envToHeaders(m, guard.Values(headerEnvFlag), was["headers"])
+	return e.envToHeaders(m, was.Headers, was.HeadersKey)
 }
 
-// envToHeaders is the inverse of headersToEnv and renameHeaders. Each pair is a value of --header-env.
+// envToHeaders is the inverse of headersToEnv. Each pair is a value of --header-env.
 func (e *editor) envToHeaders(m clients.Members, pairs []string, formerKey string) error {
 	var names []string
 	var variables []*datum.Node
