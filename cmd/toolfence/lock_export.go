@@ -13,8 +13,8 @@ import (
 	"github.com/toolfence/toolfence/internal/ui/console"
 )
 
-const exportOverview = `Prints a client's managed settings, which admit the approved launches. -o FILE writes them, and replaces that file.
-What the format cannot express is narrowed or left out, and named on stderr.
+const exportOverview = `Prints a client's managed settings, which admit the approved launches. -o FILE replaces that file.
+What the format cannot express is narrowed or left out, and named on stderr. Where each file goes on Linux:
 
   claude   /etc/claude-code/managed-settings.json; denies tools only under the entry's name
   copilot  the enterprise's managed-settings.json; has no tool rules, and exempts built-in servers

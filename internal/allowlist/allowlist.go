@@ -132,7 +132,7 @@ func (x *exporter) closingNotes(exported, all int) (notes []string) {
 	notes = append(notes, fmt.Sprintf("exported %s of %s for %s", words.Number(exported), words.Count(all, "approval"), title))
 	switch {
 	case exported == 0 && x.Client == Gemini:
-		return append(notes, "the list names no server; check that Gemini CLI does not take an empty list for no limit")
+		return append(notes, "Gemini CLI takes an empty list for no limit, so this one allows a single name and excludes it too")
 	case exported == 0:
 		return append(notes, "the list is empty, and so admits no server")
 	case x.isEnforced() && slices.Contains(x.Guard.Flags, "--lock"):

@@ -60,7 +60,7 @@ type settings struct {
 		ServerCommand []string
 	}
 	Permissions struct{ Deny []string }
-	MCP         struct{ Allowed []string }
+	MCP         struct{ Allowed, Excluded []string }
 	McpServers  map[string]geminiServer
 	Codex       map[string]struct {
 		Identity struct {
@@ -79,6 +79,9 @@ func (s settings) admitted() (lines []string) {
 		lines = append(lines, m.ServerURL+launch.Line(m.ServerCommand))
 	}
 	for _, name := range s.MCP.Allowed {
+		if slices.Contains(s.MCP.Excluded, name) {
+			continue
+		}
 		g := s.McpServers[name]
 		lines = append(lines, name+": "+g.HTTPURL+strings.TrimSpace(g.Command+" "+strings.Join(g.Args, " ")))
 	}
@@ -238,6 +241,20 @@ func TestGeminiDefinesVariablesAndFolder(t *testing.T) {
 	}
 }
 
+func TestGeminiTakesEachServersHeadersFromItsOwnVariables(t *testing.T) {
+	withHeader := func(a *baseline.Approval) { a.Launch.Spellings[0].GuardFlags = []string{"--header-env", "Authorization=AUTH"} }
+	a, b := with(approve("a", "https://a.test/mcp"), withHeader), with(approve("b", "https://b.test/mcp"), withHeader)
+	bare, list := export(t, Gemini, nil, a, b)
+	behind, _ := export(t, Gemini, guarded, a, b)
+	reference := bare.McpServers["a"].Headers["Authorization"]
+	if reference == bare.McpServers["b"].Headers["Authorization"] || reference != behind.McpServers["a"].Env["AUTH"] {
+		t.Errorf("got %+v and %+v", bare.McpServers, behind.McpServers)
+	}
+	if !strings.Contains(list.Notes[0], strings.Trim(reference, "${}")) {
+		t.Errorf("%q does not name %s", list.Notes, reference)
+	}
+}
+
 func TestANameHoldsOneLaunch(t *testing.T) {
 	approvals := []*baseline.Approval{
 		approve("notes", "npx notes@1.9.0"), approve("notes", "npx notes@1.10.0"), approve("notes", "uvx pad@1.0"),
@@ -272,11 +289,14 @@ func TestHostileNamesStayText(t *testing.T) {
 
 func TestAnEmptyListIsStillThere(t *testing.T) {
 	for client, want := range map[Client]string{
-		Claude: `"allowedMcpServers": []`, Copilot: `"allowedMcpServers": []`, Codex: "[mcp_servers]\n", Gemini: `"allowed": []`,
+		Claude: `"allowedMcpServers": []`, Copilot: `"allowedMcpServers": []`, Codex: "[mcp_servers]\n",
 	} {
 		if _, list := export(t, client, nil); !strings.Contains(string(list.Text), want) {
 			t.Errorf("%s: %s", client, list.Text)
 		}
+	}
+	if got, list := export(t, Gemini, nil); len(got.MCP.Allowed) == 0 || got.admitted() != nil {
+		t.Errorf("Gemini CLI would admit a server: %s", list.Text)
 	}
 }
 

@@ -1,6 +1,8 @@
 package allowlist
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -8,7 +10,8 @@ import (
 // geminiSettings define each server too, since the list matches names alone.
 type geminiSettings struct {
 	MCP struct {
-		Allowed []string `json:"allowed"`
+		Allowed  []string `json:"allowed"`
+		Excluded []string `json:"excluded,omitempty"`
 	} `json:"mcp"`
 	Servers map[string]geminiServer `json:"mcpServers"`
 }
@@ -31,8 +34,14 @@ func (x *exporter) geminiSettings(servers []server) geminiSettings {
 		settings.MCP.Allowed = append(settings.MCP.Allowed, s.Name)
 		settings.Servers[s.Name] = x.geminiServer(s)
 	}
+	if len(servers) == 0 {
+		settings.MCP.Allowed, settings.MCP.Excluded = []string{noServer}, []string{noServer}
+	}
 	return settings
 }
+
+// noServer is allowed and excluded at once, since Gemini CLI takes an empty list for no limit.
+const noServer = "nothing-is-approved"
 
 func (x *exporter) geminiServer(s server) geminiServer {
 	g := geminiServer{IncludeTools: includable(s.offered), ExcludeTools: s.denied}
@@ -46,18 +55,21 @@ func (x *exporter) geminiServer(s server) geminiServer {
 		g.Headers = map[string]string{}
 		for _, pair := range s.form.Headers {
 			header, variable, _ := strings.Cut(pair, "=")
-			g.Headers[header] = "${" + variable + "}"
+			g.Headers[header] = "${" + s.ownVariable(variable) + "}"
 		}
 		return g
 	}
 	g.Command, g.Args, g.Folder, g.Env = commands[0][0], commands[0][1:], x.Places.WrittenOut(s.approved.Folder), map[string]string{}
-	for _, variable := range variablesToSet(s) {
-		g.Env[variable] = "${" + variable + "}"
+	for _, pair := range s.form.Headers {
+		_, variable, _ := strings.Cut(pair, "=")
+		g.Env[variable] = "${" + s.ownVariable(variable) + "}"
 	}
 	for _, variable := range s.entryVariables() {
-		if name, value, isSet := strings.Cut(variable, "="); isSet {
-			g.Env[name] = x.Places.WrittenOut(value)
+		name, value, isSet := strings.Cut(variable, "=")
+		if !isSet {
+			value = "${" + name + "}"
 		}
+		g.Env[name] = x.Places.WrittenOut(value)
 	}
 	return g
 }
@@ -67,9 +79,15 @@ func variablesToSet(s server) []string {
 	names := slices.DeleteFunc(s.entryVariables(), hasValue)
 	for _, pair := range s.form.Headers {
 		_, variable, _ := strings.Cut(pair, "=")
-		names = append(names, variable)
+		names = append(names, s.ownVariable(variable))
 	}
 	return names
+}
+
+// ownVariable is where a user keeps a header's value. Under one name for all, each server would be sent the others' credentials.
+func (s server) ownVariable(name string) string {
+	sum := sha256.Sum256([]byte(s.runs.Identity))
+	return fmt.Sprintf("%s_%X", name, sum[:6])
 }
 
 // includable leaves out a tool that Gemini CLI would read as a variable, or as another tool with its arguments.

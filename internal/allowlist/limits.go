@@ -76,8 +76,9 @@ func (x *exporter) noteLimits(s server) {
 	if a.Launch == nil {
 		x.note(a, "it comes from a lock of version 1, which has its words but not its entry; approve it again to record that")
 	}
-	if s.hasLocalPath {
-		x.note(a, "a path in its command is narrowed to this machine's home folder or to the current folder, and matches only there")
+	defined := s.approved.Folder + strings.Join(s.entryVariables(), " ")
+	if s.hasLocalPath || x.Client == Gemini && x.Places.WrittenOut(defined) != defined {
+		x.note(a, "a path in its launch is narrowed to this machine's home folder or to the current folder, and matches only there")
 	}
 	if strings.Contains(s.URL+strings.Join(s.Command, " "), "${") {
 		if x.Client == Claude || x.Client == Gemini {
@@ -92,7 +93,8 @@ func (x *exporter) noteLimits(s server) {
 	}
 	x.noteToolLimits(s)
 	if variables := variablesToSet(s); x.Client == Gemini && len(variables) > 0 {
-		x.note(a, "the lock has no value for %s, so each user must set that in the environment", some(variables, strings.Clone))
+		const note = "the lock has no value for %s, so each user must set that in the environment, for every server that names it"
+		x.note(a, note, strings.Join(variables, ", "))
 	}
 }
 
