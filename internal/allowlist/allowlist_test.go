@@ -1,12 +1,12 @@
 package allowlist
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 	"github.com/pelletier/go-toml/v2"
 
@@ -96,13 +96,17 @@ func (s settings) admitted() (lines []string) {
 	return lines
 }
 
+func unmarshalJSON(text []byte, to any) error {
+	return json.Unmarshal(text, to, json.MatchCaseInsensitiveNames(true))
+}
+
 func export(t *testing.T, client Client, guard *Guard, approvals ...*baseline.Approval) (parsed settings, list List) {
 	t.Helper()
 	list, err := Export(approvals, Options{Client: client, Guard: guard, Places: laptop, Now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	parse := json.Unmarshal
+	parse := unmarshalJSON
 	if client == Codex {
 		parse = toml.Unmarshal
 	}
@@ -242,7 +246,9 @@ func TestGeminiDefinesVariablesAndFolder(t *testing.T) {
 }
 
 func TestGeminiTakesEachServersHeadersFromItsOwnVariables(t *testing.T) {
-	withHeader := func(a *baseline.Approval) { a.Launch.Spellings[0].GuardFlags = []string{"--header-env", "Authorization=AUTH"} }
+	withHeader := func(a *baseline.Approval) {
+		a.Launch.Spellings[0].GuardFlags = []string{"--header-env", "Authorization=AUTH"}
+	}
 	a, b := with(approve("a", "https://a.test/mcp"), withHeader), with(approve("b", "https://b.test/mcp"), withHeader)
 	bare, list := export(t, Gemini, nil, a, b)
 	behind, _ := export(t, Gemini, guarded, a, b)
@@ -314,7 +320,7 @@ func TestGuardedCommandsAreThoseThatInstallWrites(t *testing.T) {
 			t.Fatal(err)
 		}
 		var installed settings
-		if err := json.Unmarshal(wrapped, &installed); err != nil {
+		if err := unmarshalJSON(wrapped, &installed); err != nil {
 			t.Fatal(err)
 		}
 		want := launch.Line(append([]string{installed.McpServers["notes"].Command}, installed.McpServers["notes"].Args...))
