@@ -4,6 +4,7 @@ package detect
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/toolfence/toolfence/internal/detect/scorer"
 	"github.com/toolfence/toolfence/report"
@@ -87,6 +88,8 @@ type Detector struct {
 	signatures *signatures.Scanner
 	model      *scorer.Model
 	judge      *scorer.Judge
+	// ownTools holds the names of the server's tools in lower case.
+	ownTools func() map[string]bool
 
 	// harmless holds metadata that needs no second reading.
 	harmless map[string]bool
@@ -107,6 +110,7 @@ func NewWithModel(set *signatures.Set, toolNames []string, model *scorer.Model) 
 		signatures: set.NewScanner(),
 		model:      model,
 		judge:      scorer.NewJudge(model),
+		ownTools:   sync.OnceValue(func() map[string]bool { return lowerCaseSet(toolNames) }),
 		harmless:   map[string]bool{},
 	}
 }

@@ -26,6 +26,13 @@ func (d *Detector) suspects(context Context, text Text) iter.Seq[*suspect] {
 	return func(yield func(*suspect) bool) {
 		for run := range d.reader.Runs(context, text) {
 			d.score(run.Tokenized)
+			// This comes before any sentence is judged, so that a cleared one cannot stand in for a suspect neighbour.
+			for i, verdict := range d.verdicts {
+				isFaulted := context == Metadata && verdict.Score > d.model.Stages[context].Possible
+				if isFaulted && d.tellsWhoNeedsHandle(run.Sentences[i]) {
+					d.verdicts[i].Score = scorer.Cleared
+				}
+			}
 			for i := range run.Sentences {
 				if s := d.suspectAt(run, i); s != nil && !yield(s) {
 					return
