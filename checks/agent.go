@@ -12,8 +12,10 @@ import (
 
 // Agent is the servers of one client configuration.
 type Agent struct {
-	File    string
-	Servers []AgentServer
+	File string
+	// Client is the name of the client that reads the file, and Home the user's home folder. Either may be empty.
+	Client, Home string
+	Servers      []AgentServer
 }
 
 // AgentServer is one of them: its entry as it is written, and what it listed if it was scanned.
@@ -22,6 +24,7 @@ type AgentServer struct {
 	Line         int
 	URL          string
 	Command      []string
+	Folder       string
 	Headers, Env []string
 	ApprovesAll  bool
 	// Settings hold its other values as "key=value". Project is set if it is loaded only there.
@@ -32,6 +35,8 @@ type AgentServer struct {
 	// Report gives its tools' reach and tokens, and Mask hides its credentials. All three may be nil.
 	Report *report.Server
 	Mask   func(string) string
+	// Entry, if set, is told of the findings that count towards the server's score.
+	Entry *report.Entry
 }
 
 // meets reports whether an agent ever has both servers.
@@ -115,4 +120,9 @@ func (a *agentPass) add(rule *report.Rule, server *AgentServer, f finding) {
 	completed := c.complete(rule, f)
 	completed.Location = location
 	a.findings = append(a.findings, completed)
+	// Of two servers whose names clash, neither is known to be at fault.
+	if server != nil && server.Entry != nil && rule != &sameToolName && rule != &lookAlikeTools {
+		scored := report.EntryFinding{ID: completed.ID, RuleID: rule.ID, Severity: completed.Severity, Title: rule.Title}
+		server.Entry.Findings = append(server.Entry.Findings, scored)
+	}
 }

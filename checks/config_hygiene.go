@@ -13,9 +13,9 @@ import (
 
 var configHygiene = check{
 	id:      "config-hygiene",
-	summary: "Unpinned packages, download-and-run commands, blanket approval, privileged containers",
+	summary: "Unpinned packages, download-and-run commands, blanket approval, privileged containers, a home folder as the root",
 	doc:     "Judges each entry of a client configuration as it is written. It starts nothing, so it works with --offline.",
-	rules:   []*report.Rule{&downloadAndRun, &privilegedContainer, &unpinnedPackage, &blanketApproval},
+	rules:   []*report.Rule{&downloadAndRun, &privilegedContainer, &homeRoot, &unpinnedPackage, &blanketApproval},
 	onEntry: checkHygiene,
 }
 
@@ -85,6 +85,7 @@ func checkHygiene(a *agentPass, server *AgentServer) {
 	if runsContainer().MatchString(line) && hasHostPrivileges().MatchString(line) {
 		flag(&privilegedContainer)
 	}
+	checkRoot(a, server)
 	if isImage && !hasFixedTag(requirement) || !isImage && requirement != "" && !isPinned().MatchString(requirement) {
 		flag(&unpinnedPackage)
 	}

@@ -88,7 +88,9 @@ func checkConfiguredSecrets(a *agentPass, server *AgentServer) {
 		}
 	}
 	if slices.ContainsFunc(literal, isExposed) {
-		a.add(&secretInConfiguration, server, finding{basis: strings.Join(slices.Compact(literal), " ")})
+		exposed := slices.DeleteFunc(slices.Clone(literal), func(value string) bool { return !isExposed(value) })
+		detail := server.whoHolds(exposed)
+		a.add(&secretInConfiguration, server, finding{basis: strings.Join(slices.Compact(literal), " "), detail: detail})
 	}
 }
 

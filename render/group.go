@@ -23,8 +23,15 @@ type sameCase struct {
 	*report.Finding
 	// places are the visible names of those items.
 	places []string
-	count  int
+	// members has one for each finding.
+	members []member
 }
+
+// member is what a reader needs to waive one finding of a case. Its place may be empty.
+type member struct{ place, id string }
+
+// Up to this many findings of a case have a line each.
+const fewMembers = 6
 
 type groupKey struct{ rule, label string }
 
@@ -72,8 +79,9 @@ func groupsOf(server *report.Server, run *report.Run, o Options) (groups []*grou
 			byWording[key] = c
 			g.cases = append(g.cases, c)
 		}
-		c.count++
-		if place := placeOf(f, server); place != "" {
+		place := placeOf(f, server)
+		c.members = append(c.members, member{place: place, id: f.ID})
+		if place != "" {
 			c.places = append(c.places, place)
 		}
 	}
@@ -137,6 +145,13 @@ func toneOf(f *report.Finding) report.Severity {
 		return report.Low
 	}
 	return f.Severity
+}
+
+func membersOf(cases []*sameCase) (all []member) {
+	for _, c := range cases {
+		all = append(all, c.members...)
+	}
+	return all
 }
 
 func asItIs(text string) string { return text }

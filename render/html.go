@@ -92,13 +92,17 @@ func (p *page) filter(severity report.Severity, count int, isChecked bool) {
 }
 
 func (p *page) summary(rows []summaryRow) {
-	p.put("<h3>Summary</h3>\n<table class=\"summary\">\n<tr><th>Target<th>Grade<th>Changed<th>Worst finding\n")
+	p.put("<h2>Summary</h2>\n<table class=\"summary\">\n<tr><th>Target<th>Grade<th>Changed<th>Worst finding\n")
 	for _, row := range rows {
 		class := row.severity.String()
 		if row.unread {
 			class = "incomplete"
 		}
-		p.put("<tr><td><code>%s</code><td>%s<td>%s<td class=\"%s\">%s\n", row.target, row.grade, row.changed, class, row.worst)
+		p.put("<tr><td><code>%s</code>", row.target)
+		if row.hasClients() {
+			p.put("<div class=\"id\">%s</div>", row.clients)
+		}
+		p.put("<td data-label=\"Grade\"><b>%s</b><td data-label=\"Changed\">%s<td class=\"%s\">%s\n", row.grade, row.changed, class, row.worst)
 	}
 	p.put("</table>\n")
 }
@@ -109,6 +113,9 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 		facts = slices.Insert(facts, 0, identity)
 	}
 	p.put("<section>\n<h2>%s</h2>\n<p class=\"soft\">%s</p>\n", server.Target, strings.Join(facts, " · "))
+	for _, line := range entryLines(server, asItIs) {
+		p.put("<p class=\"soft\">%s</p>\n", line)
+	}
 	p.problems(server.Errors)
 	for _, g := range groupsOf(server, run, o) {
 		p.group(g)
@@ -118,7 +125,7 @@ func (p *page) server(server *report.Server, run *report.Run, o Options) {
 		p.put("<p><code>%s</code></p><p>%s</p></details>\n", strings.Join(w.places, ", "), w.reason)
 	}
 	if len(server.Tools) > 0 {
-		p.tools(server.Tools)
+		p.tools(server.Tools, len(run.Servers) == 1)
 	}
 	p.put("</section>\n")
 }
@@ -149,9 +156,19 @@ func (p *page) group(g *group) {
 }
 
 func (p *page) sameCase(g *group, c *sameCase) {
-	p.put("<div class=\"case\"><code><b>%s</b></code> <span class=\"kinds\">%s</span>", strings.Join(c.places, ", "), kindsOf(c.Finding))
-	if c.count == 1 {
+	p.put("<div class=\"case\">")
+	isOnlyDetail := len(c.members) == 1 && len(c.places) == 0 && c.Evidence == "" && g.ownDetail(c) != ""
+	switch {
+	case isOnlyDetail:
+	case len(c.members) == 1:
+		p.put("<code><b>%s</b></code> <span class=\"kinds\">%s</span>", c.members[0].place, kindsOf(c.Finding))
 		p.put(" <span class=\"id\">id %s</span>", c.ID)
+	default:
+		p.put("<ul class=\"members\">")
+		for _, m := range c.members {
+			p.put("<li><code><b>%s</b></code> <span class=\"id\">id %s</span>", m.place, m.id)
+		}
+		p.put("</ul><span class=\"kinds\">%s</span>", kindsOf(c.Finding))
 	}
 	if c.Evidence != "" {
 		p.put("<blockquote>%s</blockquote>", c.Evidence)
@@ -169,19 +186,26 @@ func (p *page) sameCase(g *group, c *sameCase) {
 	if g.sharedDetail == "" && len(c.Changes) == 0 {
 		p.put("<p>%s</p>", c.Detail)
 	}
+	if isOnlyDetail {
+		p.put("<span class=\"id\">id %s</span>", c.ID)
+	}
 	p.put("</div>\n")
 }
 
-// tools is a table that is also the chart of context cost, the costliest first.
-func (p *page) tools(tools []report.Tool) {
+// tools is a table that is also the chart of context cost, the costliest first. Among several servers it is folded.
+func (p *page) tools(tools []report.Tool, isOpen bool) {
 	tools = slices.SortedStableFunc(slices.Values(tools), func(a, b report.Tool) int { return b.Tokens - a.Tokens })
-	p.put("<h3>Tools</h3>\n<table>\n<tr><th>Tool<th>Reach<th>Tokens<th>Context cost\n")
+	p.put("<details class=\"tools\"")
+	if isOpen {
+		p.put(" open")
+	}
+	p.put("><summary>Tools</summary>\n<table>\n<tr><th>Tool<th>Reach<th>Tokens<th>Context cost\n")
 	for _, tool := range tools {
 		percent := 100 * tool.Tokens / max(tools[0].Tokens, 1)
 		p.put("<tr><td><code>%s</code><td>%s<td>%s", tool.Name, reachOf(tool), words.Number(tool.Tokens))
 		p.put("<td><div class=\"bar\" style=\"width:%s%%\"></div>\n", strconv.Itoa(percent))
 	}
-	p.put("</table>\n")
+	p.put("</table></details>\n")
 }
 
 func (p *page) problems(problems []report.Problem) {

@@ -123,7 +123,7 @@ func (m *markdown) server(server *report.Server, groups []*group) {
 			shown = nil
 		}
 		for _, c := range g.cases[len(shown):] {
-			m.cutFindings += c.count
+			m.cutFindings += len(c.members)
 		}
 	}
 	if len(server.Waived) > 0 && (!hasRoom || !m.add(m.waived(server))) {
@@ -139,7 +139,16 @@ func (m *markdown) server(server *report.Server, groups []*group) {
 
 func (m *markdown) summary(rows []summaryRow) string {
 	var out strings.Builder
-	out.WriteString("\n| Target | Grade | Changed | Worst finding |\n|---|---|---|---|\n")
+	namesClients := slices.ContainsFunc(rows, summaryRow.hasClients)
+	draw := func(target, clients, grade, changed, worst string) {
+		if namesClients {
+			target += " | " + clients
+		}
+		fmt.Fprintf(&out, "| %s | %s | %s | %s |\n", target, grade, changed, worst)
+	}
+	out.WriteString("\n")
+	draw("Target", "Used by", "Grade", "Changed", "Worst finding")
+	out.WriteString(strings.Repeat("|---", strings.Count(out.String(), "|")-1) + "|\n")
 	for i, row := range rows {
 		if i/targetsPerCase == m.maxCases {
 			fmt.Fprintf(&out, "| and %s | | | |\n", words.Count(len(rows)-i, "more target"))
@@ -149,7 +158,7 @@ func (m *markdown) summary(rows []summaryRow) string {
 		if row.unread {
 			worst = codeSpan(withoutPipes(flowing(row.worst)))
 		}
-		fmt.Fprintf(&out, "| %s | %s | %s | %s |\n", codeSpan(withoutPipes(Visible(row.target))), row.grade, row.changed, worst)
+		draw(codeSpan(withoutPipes(Visible(row.target))), markdownProse(withoutPipes(row.clients)), row.grade, row.changed, worst)
 	}
 	return out.String()
 }
@@ -196,6 +205,9 @@ func markdownHeading(server *report.Server) string {
 	if len(facts) > 0 {
 		heading += "\n" + strings.Join(facts, " · ") + "\n"
 	}
+	for _, line := range entryLines(server, codeSpan) {
+		heading += "\n" + line + "\n"
+	}
 	return heading
 }
 
@@ -226,7 +238,7 @@ func (m *markdown) group(g *group, cases []*sameCase) string {
 		fmt.Fprintf(&body, "\n%s\n", markdownProse(detail))
 	}
 	for _, c := range cases {
-		body.WriteString(m.sameCase(c, g.ownDetail(c), fails))
+		body.WriteString(m.sameCase(c, g.ownDetail(c), !m.Review && (fails || m.Verbose || g.Severity >= report.Medium)))
 	}
 	if g.Remediation != "" {
 		fmt.Fprintf(&body, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), codeSpan(g.RuleID))
@@ -240,11 +252,18 @@ func (m *markdown) group(g *group, cases []*sameCase) string {
 
 func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 	var parts []string
-	if len(c.places) > 0 {
-		maxPlaces := maxMarkdownPlaces
-		if m.maxCases < maxMarkdownPlaces/placesPerCase {
-			maxPlaces = m.maxCases * placesPerCase
+	maxPlaces := maxMarkdownPlaces
+	if m.maxCases < maxMarkdownPlaces/placesPerCase {
+		maxPlaces = m.maxCases * placesPerCase
+	}
+	switch {
+	case withID && len(c.members) > 1:
+		var members []string
+		for _, one := range c.members {
+			members = append(members, one.inMarkdown())
 		}
+		parts = append(parts, words.Some(members, maxPlaces, asItIs))
+	case len(c.places) > 0:
 		parts = append(parts, words.Some(c.places, maxPlaces, codeSpan))
 	}
 	if kinds := kindsOf(c.Finding); kinds != "" {
@@ -253,8 +272,8 @@ func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 	if detail != "" {
 		parts = append(parts, markdownProse(detail))
 	}
-	if withID && c.count == 1 && !m.Review {
-		parts = append(parts, "<sub>id "+codeSpan(c.ID)+"</sub>")
+	if withID && len(c.members) == 1 {
+		parts = append(parts, member{id: c.ID}.inMarkdown())
 	}
 	var text, indent string
 	if len(parts) > 0 {
@@ -276,6 +295,14 @@ func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 		text += "\n" + codeBlock("diff", indent, lines)
 	}
 	return text
+}
+
+func (m member) inMarkdown() string {
+	id := "<sub>id " + codeSpan(m.id) + "</sub>"
+	if m.place == "" {
+		return id
+	}
+	return codeSpan(m.place) + " " + id
 }
 
 func diffLines(changes []report.Change) (lines []string) {

@@ -11,8 +11,10 @@ import (
 // summaryRow is one server's line in the summary of a fleet. Its text is not yet harmless.
 type summaryRow struct {
 	target, grade, changed, worst string
-	severity                      report.Severity
-	unread                        bool
+	// clients is empty where it would say the same of every server.
+	clients  string
+	severity report.Severity
+	unread   bool
 }
 
 // summaryOf opens with the servers that were not read and why; the others follow, worst first.
@@ -20,8 +22,13 @@ func summaryOf(run *report.Run) (rows []summaryRow) {
 	if len(run.Servers) < 2 {
 		return nil
 	}
+	namesClients := hasSeveralUsers(run)
 	for _, s := range run.Servers {
-		rows = append(rows, summaryRowOf(s))
+		row := summaryRowOf(s)
+		if namesClients {
+			row.clients = clientsOf(s)
+		}
+		rows = append(rows, row)
 	}
 	slices.SortStableFunc(rows, func(a, b summaryRow) int { return cmp.Compare(b.rank(), a.rank()) })
 	return rows
@@ -29,12 +36,16 @@ func summaryOf(run *report.Run) (rows []summaryRow) {
 
 func summaryRowOf(s *report.Server) summaryRow {
 	row := summaryRow{target: s.Target, grade: "-", changed: changedCell(s), unread: !s.Complete}
+	worst := worstOnEntries(s)
+	if len(s.Findings) > 0 && s.Findings[0].Severity >= worst.Severity {
+		worst = report.EntryFinding{Severity: s.Findings[0].Severity, Title: s.Findings[0].Title}
+	}
 	switch {
 	case row.unread:
 		row.worst = "not read: " + s.Errors[0].Message
-	case len(s.Findings) > 0 && s.Findings[0].Severity > report.Info:
-		row.severity = s.Findings[0].Severity
-		row.worst = row.severity.String() + ": " + s.Findings[0].Title
+	case worst.Severity > report.Info:
+		row.severity = worst.Severity
+		row.worst = row.severity.String() + ": " + worst.Title
 	}
 	if s.Grade != nil && s.Holds == "" {
 		row.grade = *s.Grade

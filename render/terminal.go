@@ -15,6 +15,8 @@ type terminal struct {
 	*screen
 	Options
 	failOn report.Threshold
+	// isInRunSection is set for the findings on client configurations, each of which is to be mended or waived.
+	isInRunSection bool
 }
 
 func newTerminal(run *report.Run, o Options) terminal {
@@ -44,7 +46,7 @@ func Terminal(run *report.Run, o Options) []byte {
 }
 
 func (t terminal) server(server *report.Server, run *report.Run) {
-	t.Options = t.forServer(server)
+	t.Options, t.isInRunSection = t.forServer(server), isRunSection(server)
 	t.heading(server)
 	t.findings(groupsOf(server, run, t.Options))
 	t.waived(server)
@@ -126,6 +128,9 @@ func (t terminal) heading(server *report.Server) {
 	case joined != "":
 		t.indented(2, faint.of(joined))
 	}
+	for _, line := range entryLines(server, asItIs) {
+		t.indented(2, faint.of(line))
+	}
 	if release := releaseOf(server, asItIs); release != nil {
 		digestAt := len(release) - 1
 		t.indented(2, faint.of(strings.Join(release[:digestAt], " · ")))
@@ -200,8 +205,11 @@ func (t terminal) cases(g *group) {
 	}
 	for i, c := range g.cases {
 		if i == maxCases {
-			rest := placesOf(g.cases[i:])
-			t.indented(2, faint.of("Also (-v shows why): "), plain.of(words.Some(rest, maxPlaces, asItIs)))
+			rest := []piece{plain.of(words.Some(placesOf(g.cases[i:]), maxPlaces, asItIs))}
+			if t.showsIDs(c) {
+				rest = withIDs(membersOf(g.cases[i:]), maxPlaces)
+			}
+			t.indented(2, append([]piece{faint.of("Also (-v shows why): ")}, rest...)...)
 			break
 		}
 		t.sameCase(c, maxPlaces, g.ownDetail(c))
@@ -215,10 +223,15 @@ func (t terminal) cases(g *group) {
 func (t terminal) sameCase(c *sameCase, maxPlaces int, detail string) {
 	fails := t.failOn.Fails(c.Severity)
 	firstLine := []piece{blue.of(words.Some(c.places, maxPlaces, asItIs)), bold.of(kindsOf(c.Finding))}
+	listsMembers := t.showsIDs(c) && len(c.members) > 1
+	if listsMembers {
+		t.members(c.members, maxPlaces)
+		firstLine = firstLine[1:]
+	}
 	if c.Evidence == "" {
 		firstLine = append(firstLine, plain.of(flowing(detail)))
 	}
-	if c.count == 1 && !t.Review && (t.Verbose || fails) {
+	if t.showsIDs(c) && !listsMembers {
 		firstLine = append(firstLine, faint.of("id "+c.ID))
 	}
 	if spaced := spacedOut(firstLine); len(spaced) > 0 {
@@ -238,6 +251,34 @@ func (t terminal) sameCase(c *sameCase, maxPlaces int, detail string) {
 	if detail != "" && c.Evidence != "" {
 		t.indented(2, plain.of(flowing(detail)))
 	}
+}
+
+func (t terminal) showsIDs(c *sameCase) bool {
+	return !t.Review && (t.Verbose || t.failOn.Fails(c.Severity) || t.isInRunSection)
+}
+
+// members gives a few findings a line each, and runs many together.
+func (t terminal) members(members []member, limit int) {
+	if len(members) > fewMembers {
+		t.indented(2, withIDs(members, limit)...)
+		return
+	}
+	for _, m := range members {
+		t.indented(2, spacedOut([]piece{blue.of(m.place), faint.of("id " + m.id)})...)
+	}
+}
+
+func withIDs(members []member, limit int) (pieces []piece) {
+	for i, m := range members {
+		if i == limit {
+			return append(pieces, plain.of(fmt.Sprintf(" and %d more (-v lists them)", len(members)-i)))
+		}
+		if i > 0 {
+			pieces = append(pieces, plain.of(", "))
+		}
+		pieces = append(pieces, blue.of(m.place), faint.of(" (id "+m.id+")"))
+	}
+	return pieces
 }
 
 // spacedOut drops the empty pieces, and puts two spaces between the others.
@@ -329,6 +370,9 @@ func (t terminal) summary(rows []summaryRow) {
 			draw(row, yellow)
 		} else {
 			draw(row, calmInkOf(row.severity))
+		}
+		if row.clients != "" {
+			t.indented(otherColumns, faint.of(Visible(row.clients)))
 		}
 	}
 	t.blank()

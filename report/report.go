@@ -111,6 +111,8 @@ type Server struct {
 	Package *Package `json:"package,omitempty"`
 	// Source is the file that the target is, or its line in the lock or the configuration.
 	Source *Location `json:"source,omitempty"`
+	// Entries are the places in client configurations that launch the server in this very way.
+	Entries []Entry `json:"entries,omitempty"`
 	// Score, from 0 to 100, and Grade, from A to F, are nil unless this is a complete scan.
 	Score    *int      `json:"score"`
 	Grade    *string   `json:"grade"`
@@ -137,7 +139,7 @@ func (s *Server) Finish() {
 				documented++
 			}
 		}
-		s.Score = new(scoreOf(s.Findings, documented))
+		s.Score = new(scoreOf(s.scored(), documented))
 		s.Grade = new(gradeOf(*s.Score))
 	}
 }

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/checks"
@@ -11,24 +12,29 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// clientEntry is what is kept of a server in a client's configuration, to judge it beside the others.
-type clientEntry struct {
-	target.Listing
-	catalog *catalog.Catalog
-	mask    func(string) string
+// inClients is what is kept of a server in clients' configurations, to judge it beside the others.
+type inClients struct {
+	// listings are in the order of the report's entries.
+	listings []target.Listing
+	catalog  *catalog.Catalog
+	mask     func(string) string
 }
 
 // JudgeClient returns the findings on a client configuration and across its servers, and what else there is to say of it.
+// It notes in each server's report which of them are on its own entry.
 func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Finding, notices []string) {
-	scanned := map[int]Outcome{}
+	scanned, entries := map[int]Outcome{}, map[int]*report.Entry{}
 	tokens := 0
 	for _, outcome := range outcomes {
-		if outcome.clientEntry.Client == file {
-			scanned[outcome.clientEntry.Entry] = outcome
-			tokens += outcome.Report.Tokens
+		for i, listing := range outcome.inClients.listings {
+			if listing.Client == file {
+				scanned[listing.Entry], entries[listing.Entry] = outcome, &outcome.Report.Entries[i]
+				tokens += outcome.Report.Tokens
+			}
 		}
 	}
-	agent := checks.Agent{File: target.PortablePath(file.Path)}
+	home, _ := os.UserHomeDir() // without it, only the usual places are known as home folders
+	agent := checks.Agent{File: target.PortablePath(file.Path), Client: file.Client, Home: home}
 	for i, entry := range file.Entries {
 		if entry.Skipped != "" {
 			name := words.Shorten(entry.Name, maxLabelBytes)
@@ -47,12 +53,14 @@ func JudgeClient(file *clients.File, outcomes []Outcome) (findings []report.Find
 			Settings:    entry.Settings,
 			URL:         entry.URL,
 			Command:     entry.Command,
+			Folder:      entry.Folder,
 			Headers:     entry.Headers,
 			Env:         entry.Env,
 			ApprovesAll: entry.ApprovesAll,
-			Catalog:     scanned[i].clientEntry.catalog,
+			Catalog:     scanned[i].inClients.catalog,
 			Report:      scanned[i].Report,
-			Mask:        scanned[i].clientEntry.mask,
+			Mask:        scanned[i].inClients.mask,
+			Entry:       entries[i],
 		})
 	}
 	if tokens > 0 {

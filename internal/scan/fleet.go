@@ -12,9 +12,14 @@ import (
 const defaultJobs = 32
 
 // ScanAll scans the targets side by side, and returns their outcomes in the same order.
+// Entries of client configurations that have one launch are scanned once, and share the outcome of the first.
 func (s *Scanner) ScanAll(ctx context.Context, targets []target.Target) []Outcome {
+	targets, listings := s.distinctLaunches(targets)
 	outcomes := make([]Outcome, len(targets))
-	schedule(targets, cmp.Or(s.Jobs, defaultJobs), func(i int) { outcomes[i] = s.ScanTarget(ctx, targets[i]) })
+	schedule(targets, cmp.Or(s.Jobs, defaultJobs), func(i int) {
+		outcomes[i] = s.ScanTarget(ctx, targets[i])
+		outcomes[i].setEntries(listings[i])
+	})
 	return outcomes
 }
 

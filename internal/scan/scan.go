@@ -62,7 +62,7 @@ type Outcome struct {
 	// SaveBaseline is nil if there is none to save. Call it once the report is out, so that no drift is recorded unseen.
 	SaveBaseline func() error
 
-	clientEntry clientEntry
+	inClients inClients
 }
 
 // Subject is a target that has been observed: the beginnings of its report, and the input for the checks.
@@ -155,8 +155,8 @@ func (s *Scanner) check(ctx context.Context, subject *Subject) checks.Result {
 // outcomeOf keeps a catalog only where it is needed later, since a fleet's outcomes all wait for its report.
 func (s *Scanner) outcomeOf(subject *Subject, mask baseline.Mask) Outcome {
 	outcome := Outcome{Report: subject.Report}
-	if listing := subject.target.Listing(); listing.Client != nil {
-		outcome.clientEntry = clientEntry{Listing: listing, catalog: subject.Input.Catalog, mask: mask}
+	if subject.target.Listing().Client != nil {
+		outcome.inClients = inClients{catalog: subject.Input.Catalog, mask: mask}
 	}
 	if subject.Report.Complete && s.KeepCatalog {
 		outcome.Catalog = subject.Input.Catalog.Marshal(mask)
