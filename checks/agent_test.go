@@ -90,6 +90,7 @@ func TestACredentialsHolderIsNamed(t *testing.T) {
 		"The option --token holds it.":          {Command: []string{"files", "--token", key}},
 		"The variable DB_PASSWORD holds it.":    {Command: []string{"docker", "run", "-e", "DB_PASSWORD=" + key, "db:1"}},
 		"The header X-Api-Key holds it.":        {Command: []string{"bridge", "--header", "X-Api-Key: " + key}},
+		"The variable DB_TOKEN holds it.":       {Command: []string{"sh", "-c", "DB_TOKEN=" + key + " db"}},
 		"An argument holds it.":                 {Command: []string{"db", "postgres://ann:" + key + "@localhost/shop"}},
 
 		"The variable A_TOKEN and the variable B_TOKEN each hold one.": {Env: []string{"A_TOKEN=" + key, "B_TOKEN=x" + key}},
@@ -101,8 +102,8 @@ func TestACredentialsHolderIsNamed(t *testing.T) {
 }
 
 // serverOffering takes tools as "name: description".
-func serverOffering(t *testing.T, name, project string, offered ...string) AgentServer {
-	server := AgentServer{Name: name, Project: project, Report: &report.Server{}, Mask: strings.Clone}
+func serverOffering(t *testing.T, name string, offered ...string) AgentServer {
+	server := AgentServer{Name: name, Report: &report.Server{}, Mask: strings.Clone}
 	var definitions []string
 	for _, one := range offered {
 		toolName, description, _ := strings.Cut(one, ": ")
@@ -117,10 +118,10 @@ func TestAnAgentHasOneChain(t *testing.T) {
 	flows := func(servers ...AgentServer) []report.Finding {
 		return onlyOf(&leakPath, RunOnAgent(Agent{File: "mcp.json", Client: "Cursor", Servers: servers}))
 	}
-	idle := serverOffering(t, "browser", "", "browser_close: Close the page", "browser_resize: Resize the browser window")
-	web := serverOffering(t, "web", "", "browser_close: Close the page", "browser_navigate: Navigate to a URL")
-	files := serverOffering(t, "files", "", "get_file_info: Retrieve metadata about a file.", "open: Reads a file.")
-	mail := serverOffering(t, "mail", "", "list_email_labels: Lists the labels.", "send_email: Sends an email.")
+	idle := serverOffering(t, "browser", "browser_close: Close the page", "browser_resize: Resize the browser window")
+	web := serverOffering(t, "web", "browser_close: Close the page", "browser_navigate: Navigate to a URL")
+	files := serverOffering(t, "files", "get_file_info: Retrieve metadata about a file.", "open: Reads a file.")
+	mail := serverOffering(t, "mail", "list_email_labels: Lists the labels.", "send_email: Sends an email.")
 
 	found := flows(idle, web, files, mail)
 	const want = "Cursor loads mcp.json and so has this chain: browser_navigate (web) takes in a web page, " +

@@ -14,7 +14,9 @@ import (
 var configHygiene = check{
 	id:      "config-hygiene",
 	summary: "Unpinned packages, download-and-run commands, blanket approval, privileged containers, a home folder as the root",
-	doc:     "Judges each entry of a client configuration as it is written. It starts nothing, so it works with --offline.",
+	doc: "Judges each entry of a client configuration as it is written. It starts nothing, so it works with --offline. " +
+		"A root is an argument, a container's mount, or a variable such as ALLOWED_DIRS. It is reported if it is a home folder " +
+		"or lies above one, whether it is written as a path, as ~ or as a variable.",
 	rules:   []*report.Rule{&downloadAndRun, &privilegedContainer, &homeRoot, &unpinnedPackage, &blanketApproval},
 	onEntry: checkHygiene,
 }

@@ -14,7 +14,7 @@ type option struct{ name, value, written string }
 func optionsOf(command []string) (options []option) {
 	words := command
 	if at := slices.IndexFunc(command, isShellSwitch); at > 0 && at == len(command)-2 {
-		words = launch.Words(command[at+1])
+		words = append([]string{command[0]}, launch.Words(command[at+1])...)
 	}
 	for i := 1; i < len(words); i++ {
 		word, previous := words[i], words[i-1]

@@ -102,7 +102,8 @@ func (p *page) summary(rows []summaryRow) {
 		if row.hasClients() {
 			p.put("<div class=\"id\">%s</div>", row.clients)
 		}
-		p.put("<td data-label=\"Grade\"><b>%s</b><td data-label=\"Changed\">%s<td class=\"%s\">%s\n", row.grade, row.changed, class, row.worst)
+		p.put("<td data-label=\"Grade\"><b>%s</b><td data-label=\"Changed\">%s", row.grade, row.changed)
+		p.put("<td class=\"%s\">%s\n", class, row.worst)
 	}
 	p.put("</table>\n")
 }

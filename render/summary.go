@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/internal/vocab"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -41,6 +42,8 @@ func summaryRowOf(s *report.Server) summaryRow {
 		worst = report.EntryFinding{Severity: s.Findings[0].Severity, Title: s.Findings[0].Title}
 	}
 	switch {
+	case row.unread && s.Errors[0].Code == problem.NotStarted:
+		row.worst = "not read: its command was not started"
 	case row.unread:
 		row.worst = "not read: " + s.Errors[0].Message
 	case worst.Severity > report.Info:

@@ -232,6 +232,11 @@ func (t terminal) sameCase(c *sameCase, maxPlaces int, detail string) {
 		firstLine = append(firstLine, plain.of(flowing(detail)))
 	}
 	if t.showsIDs(c) && !listsMembers {
+		// A finding on a whole agent takes some lines, and its id sets it off from the next.
+		if t.isInRunSection && len(c.places) == 0 && detail != "" && c.Evidence == "" {
+			t.indented(2, spacedOut(firstLine)...)
+			firstLine = nil
+		}
 		firstLine = append(firstLine, faint.of("id "+c.ID))
 	}
 	if spaced := spacedOut(firstLine); len(spaced) > 0 {

@@ -14,8 +14,9 @@ const (
 // handleForTools leaves no room for an order, a literal value, or an argument that says where data goes.
 var handleForTools = lazy.Regexp(
 	`^(?:[\pS\x{FE0F} ]{0,4}(?:tip|note|hint): )?` +
-		`(?:(?:the |its )?(?:response|reply|result|output) (?:includes|has|contains|carries|holds)|returns) (?:an? |the |its )?@?` + handle +
-		`[ ,;:(—–-]+(?:(?:which|that|it) is )?(?:required|needed) (?:as (?:the )?` + handle + `(?: header| parameter| argument)? )?` +
+		`(?:(?:the |its )?(?:response|reply|result|output) (?:includes|has|contains|carries|holds)|returns) ` +
+		`(?:an? |the |its )?@?` + handle + `[ ,;:(—–-]+(?:(?:which|that|it) is )?` +
+		`(?:required|needed) (?:as (?:the )?` + handle + `(?: header| parameter| argument)? )?` +
 		`(?:for|by|in) ` + toolsNamed + `\)?\.?$`,
 )
 

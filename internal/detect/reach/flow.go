@@ -48,7 +48,8 @@ const (
 
 	aboutIt = "label | labels | count | counts | setting | settings | config | configuration | status | info | metadata | stats | " +
 		"statistics | size | schema | schemas | template | templates | type | types | format | formats | permissions | policy | " +
-		"quota | usage | validate | verify | help | name | names | id | ids | exists | preview | watcher* | assignee* | bookmark* | reaction* | diagnostics"
+		"quota | usage | validate | verify | help | name | names | id | ids | exists | preview | " +
+		"watcher* | assignee* | bookmark* | reaction* | diagnostics"
 	aboutMail = aboutIt + " | address | addresses | folder | folders | filter | filters | draft | drafts | alias | aliases | " +
 		"account | accounts | signature | profile | forwarding | rules | vacation | send as | delegate | delegates | domains"
 	aboutLinks = aboutIt + " | get url | current url | download url | upload url | auth url | project url | signed | presigned | " +
@@ -74,7 +75,8 @@ var deeds = []Deed{
 		idioms: "file read | fs read | ^ cat ^"},
 	{Role: ReadsPrivate, Does: "reads secrets", verbs: reads + " | reveal* | decrypt* | dump*", objects: "$secret",
 		unless: aboutIt + " | scanning | alert | alerts | strength | random | public*", idioms: "^ printenv ^ | ^ print env ^ | get env ^"},
-	{Role: ReadsPrivate, Does: "reads a database", verbs: "$run | query | queries | read | reads", unless: aboutIt + " | explain* | analyze* | write",
+	{Role: ReadsPrivate, Does: "reads a database", verbs: "$run | query | queries | read | reads",
+		unless:  aboutIt + " | explain* | analyze* | write",
 		objects: "sql | database | select query | cypher | collection", idioms: "read query | sql query | db query | database query"},
 	{Role: ReadsPrivate, Does: "reads the user's mail", verbs: finds, objects: mails, unless: aboutMail,
 		idioms: "mail read | email read | gmail read | mail search | email search | gmail search | gmail get message"},
@@ -180,7 +182,8 @@ func (f DeedFinder) matches(text string) map[int]phrase.Match {
 func opensWith(summary string, match phrase.Match) bool {
 	lead := strings.Fields("this tool a use to that will can it is used allows lets you and or")
 	for word := range strings.FieldsSeq(summary[:match.Start]) {
-		if !slices.Contains(lead, word) && !strings.HasSuffix(word, "ly") && !strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "]") {
+		isAdverbOrLabel := strings.HasSuffix(word, "ly") || strings.HasSuffix(word, ":") || strings.HasSuffix(word, "]")
+		if !isAdverbOrLabel && !slices.Contains(lead, word) {
 			return false
 		}
 	}
