@@ -1,15 +1,16 @@
 package report
 
+import "slices"
+
 var (
 	ruleCosts = [...]int{Critical: 25, High: 15, Medium: 8, Low: 3}
 	scoreCaps = [...]int{0: 100, Info: 100, Low: 100, Medium: 100, High: 74, Critical: 39}
 )
 
-// A server gets no A for those of its tools that could be read.
-const (
-	unresolvedRegistration = "source-coverage/unresolved-registration"
-	bestWithUnknownTools   = 89
-)
+// A server that may have more tools gets no A for those that could be read.
+const bestWithUnknownTools = 89
+
+var signsOfUnknownTools = []string{"source-coverage/unresolved-registration", "source-coverage/cut-short"}
 
 // scoreOf charges each rule once, by its worst finding, so that a large server is not marked down for its size.
 func scoreOf(findings []Finding, documentedTools int) int {
@@ -22,13 +23,14 @@ func scoreOf(findings []Finding, documentedTools int) int {
 		worst = max(worst, f.Severity)
 	}
 	score := 100 + min(documentedTools, maxBonus)
-	for _, severity := range worstOfRule {
+	best := scoreCaps[worst]
+	for rule, severity := range worstOfRule {
 		score -= ruleCosts[severity]
+		if slices.Contains(signsOfUnknownTools, rule) {
+			best = min(best, bestWithUnknownTools)
+		}
 	}
-	if _, hasUnknownTools := worstOfRule[unresolvedRegistration]; hasUnknownTools {
-		score = min(score, bestWithUnknownTools)
-	}
-	return max(min(score, scoreCaps[worst]), 0)
+	return max(min(score, best), 0)
 }
 
 func gradeOf(score int) string {

@@ -13,6 +13,8 @@ func TestScoreAndGrade(t *testing.T) {
 		{nil, 9, 100, "A"},
 		{[]Finding{of("a", Medium), of("a", Low), of("a", Medium), of("b", Low), of("c", Info)}, 1, 90, "A"},
 		{[]Finding{of("a", Medium), of("b", Medium)}, 9, 89, "B"},
+		{[]Finding{of("source-coverage/unresolved-registration", Medium)}, 9, 89, "B"},
+		{[]Finding{of("source-coverage/cut-short", Medium)}, 9, 89, "B"},
 		{[]Finding{of("a", High)}, 5, 74, "C"},
 		{[]Finding{of("a", High), of("b", High), of("c", High)}, 0, 55, "D"},
 		{[]Finding{of("a", Critical)}, 5, 39, "F"},
