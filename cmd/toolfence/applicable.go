@@ -35,6 +35,7 @@ var applicableFlags = map[string][]string{
 	"toolfence":                 scanFlags,
 	"toolfence scan":            scanFlags,
 	"toolfence installed":       plus(slices.Concat(listingFlags, driftFlags, verdictFlags), "min-score", "base-lock"),
+	"toolfence inventory":       plus(reportFlags, "lock"),
 	"toolfence approve":         plus(slices.Concat(listingFlags, credentialFlags), "targets", "include"),
 	"toolfence lock":            {},
 	"toolfence lock list":       plus(formatFlags, "lock"),

@@ -51,8 +51,8 @@ func (inv *invocation) rootCommand() *cli.Command {
 		Flags:  inv.sharedFlags(),
 		Action: inv.scan,
 		Commands: []*cli.Command{
-			inv.scanCommand(), inv.installedCommand(), inv.approveCommand(), inv.lockCommand(), inv.diffCommand(), inv.reportCommand(),
-			inv.loginCommand(), logoutCommand(), inv.probeCommand(), inv.memcheckCommand(), inv.runsCommand(),
+			inv.scanCommand(), inv.installedCommand(), inv.inventoryCommand(), inv.approveCommand(), inv.lockCommand(), inv.diffCommand(),
+			inv.reportCommand(), inv.loginCommand(), logoutCommand(), inv.probeCommand(), inv.memcheckCommand(), inv.runsCommand(),
 			inv.guardCommand(), inv.serveCommand(), inv.explainCommand(), inv.signaturesCommand(), completionCommand(),
 		},
 		// Errors come back to main, which owns the exit code.

@@ -37,7 +37,16 @@ type Entry struct {
 	node *datum.Node
 }
 
-const disabled = "disabled"
+const (
+	disabled      = "disabled"
+	usesWebSocket = "it uses WebSocket, which toolfence does not speak"
+)
+
+// IsDisabled reports whether the entry is switched off, as against built in.
+func (e Entry) IsDisabled() bool { return e.Skipped == disabled }
+
+// IsMalformed reports whether the entry leaves open which server it means.
+func (e Entry) IsMalformed() bool { return e.Fault != "" && e.Fault != usesWebSocket }
 
 // Clients differ in what they call a setting. The keys are spelled as datum compares them.
 var (
@@ -107,7 +116,7 @@ func (e *Entry) classify(n *datum.Node, mayBeExtension bool) {
 	case hasURL && hasCommand && kind == "":
 		e.Fault = "it has both a command and a URL but no type, so clients may differ on which they use"
 	case kind == "ws" || strings.HasPrefix(e.URL, "ws"):
-		e.Fault = "it uses WebSocket, which toolfence does not speak"
+		e.Fault = usesWebSocket
 	case hasCommand && (!hasURL || kind == "stdio" || kind == "local"):
 		e.URL = ""
 	case !mayBeHTTP(e.URL):

@@ -16,6 +16,16 @@ func (f *File) Words(e Entry) []string { return f.split(e, NoVariables).Command 
 // Server returns what an entry runs.
 func (f *File) Server(e Entry) launch.Server { return launch.Of(f.Spec(e, NoVariables)) }
 
+// Guard returns the outermost guard of an entry, with the client's own folders filled in. It is zero without a trusted one.
+func (f *File) Guard(e Entry) launch.Guard {
+	spec := f.Spec(e, NoVariables)
+	if !launch.Of(spec).IsGuardTrusted {
+		return launch.Guard{}
+	}
+	guard, _ := launch.ParseGuard(spec.Command[max(slices.Index(spec.Command, "guard")-1, 0):])
+	return guard
+}
+
 // Unguarded returns an entry as it would be written without toolfence guard, so that a scan sees what the guard would hide.
 // A namesake of toolfence may do anything, and stays.
 func (f *File) Unguarded(e Entry) Entry {

@@ -86,7 +86,7 @@ func (r *reader) add(place Place, text []byte) *File {
 	for _, include := range file.includes {
 		included := file.Place
 		included.isIncluded = true
-		if included.Path, err = includedPath(file.Plugin, include.Text); err != nil {
+		if included.Path, err = IncludedPath(file.Plugin, include.Text); err != nil {
 			file.Entries = append(file.Entries, Entry{Name: include.Text, Line: include.Line, Fault: err.Error()})
 			continue
 		}
@@ -95,8 +95,8 @@ func (r *reader) add(place Place, text []byte) *File {
 	return file
 }
 
-// includedPath keeps a manifest to its own plugin, as the clients do.
-func includedPath(plugin, written string) (string, error) {
+// IncludedPath keeps a manifest to its own plugin, as the clients do.
+func IncludedPath(plugin, written string) (string, error) {
 	if strings.Contains(written, "://") || slices.Contains([]string{".mcpb", ".dxt"}, strings.ToLower(filepath.Ext(written))) {
 		return "", errors.New("it names a bundle, which toolfence neither downloads nor unpacks")
 	}

@@ -13,23 +13,44 @@ type Setup struct {
 	Only []string
 	// IsUsersOwn is set for a client's own folder, as against a project's.
 	IsUsersOwn bool
+	// IsPlugin tells a plugin from a skill.
+	IsPlugin bool
+	// Client is the one that loads it. In a project's settings that differs from file to file, and ClientAt tells.
+	Client string
+	// Project is the absolute folder of the project that it belongs to, if any.
+	Project string
+}
+
+// anyClient stands for the clients that share a folder.
+const anyClient = "any"
+
+// home holds a client's own folders: those in a project, and the user's, which are written like user paths.
+type home struct {
+	client        string
+	project, user []string
 }
 
 var (
-	// clientHomes are the clients' own folders, written like user paths.
-	clientHomes = []string{
-		"$HOME/.claude", "$CLAUDE_CONFIG_DIR", "$SYSTEM/ClaudeCode", "$ETC/claude-code", "$ProgramFiles/ClaudeCode",
-		"$HOME/.agents", "$XDG/agents", "$HOME/.codex", "$CODEX_HOME", "$ETC/codex", "$ProgramData/OpenAI/Codex",
-		"$HOME/.cursor", "$HOME/.copilot", "$COPILOT_HOME", "$APP/Code*/User", "$APP/Code*/User/profiles/*",
-		"$HOME/.gemini", "$GEMINI_CLI_HOME/.gemini", "$SYSTEM/GeminiCli", "$ETC/gemini-cli", "$ProgramData/gemini-cli",
-		"$HOME/.codeium/windsurf", "$XDG/devin", "$XDG/zed", "$APPDATA/Zed", "$HOME/.cline", "$HOME/.continue",
-		"$XDG/goose", "$APPDATA/Block/goose/config", "$XDG/opencode", "$OPENCODE_CONFIG_DIR", "$HOME/.opencode",
-		"$HOME/.kiro", "$HOME/.aws/amazonq",
-	}
-	// projectHomes are their folders in a project.
-	projectHomes = []string{
-		".claude", ".agents", ".codex", ".cursor", ".github", ".vscode", ".gemini", ".windsurf", ".devin", ".zed", ".cline", ".continue",
-		".goose", ".opencode", ".kiro", ".amazonq",
+	homes = []home{
+		{claudeCode, []string{".claude"}, []string{
+			"$HOME/.claude", "$CLAUDE_CONFIG_DIR", "$SYSTEM/ClaudeCode", "$ETC/claude-code", "$ProgramFiles/ClaudeCode",
+		}},
+		{anyClient, []string{".agents"}, []string{"$HOME/.agents", "$XDG/agents"}},
+		{codex, []string{".codex"}, []string{"$HOME/.codex", "$CODEX_HOME", "$ETC/codex", "$ProgramData/OpenAI/Codex"}},
+		{cursor, []string{".cursor"}, []string{"$HOME/.cursor"}},
+		{copilot, []string{".github"}, []string{"$HOME/.copilot", "$COPILOT_HOME"}},
+		{vsCode, []string{".vscode"}, []string{"$APP/Code*/User", "$APP/Code*/User/profiles/*"}},
+		{gemini, []string{".gemini"}, []string{
+			"$HOME/.gemini", "$GEMINI_CLI_HOME/.gemini", "$SYSTEM/GeminiCli", "$ETC/gemini-cli", "$ProgramData/gemini-cli",
+		}},
+		{windsurf, []string{".windsurf", ".devin"}, []string{"$HOME/.codeium/windsurf", "$XDG/devin"}},
+		{zed, []string{".zed"}, []string{"$XDG/zed", "$APPDATA/Zed"}},
+		{cline, []string{".cline"}, []string{"$HOME/.cline"}},
+		{continueDev, []string{".continue"}, []string{"$HOME/.continue"}},
+		{goose, []string{".goose"}, []string{"$XDG/goose", "$APPDATA/Block/goose/config"}},
+		{openCode, []string{".opencode"}, []string{"$XDG/opencode", "$OPENCODE_CONFIG_DIR", "$HOME/.opencode"}},
+		{kiro, []string{".kiro"}, []string{"$HOME/.kiro"}},
+		{amazonQ, []string{".amazonq"}, []string{"$HOME/.aws/amazonq"}},
 	}
 	// homeParts are what a client loads from such a folder. The rest is its history and its caches.
 	homeParts = []string{
@@ -57,13 +78,15 @@ type setupFinder struct {
 // projects that the installed files know.
 func (m Machine) Setups(installed []*File) []Setup {
 	f := &setupFinder{seen: map[string]bool{}}
-	for _, home := range m.globAll(clientHomes) {
-		f.addParts(Setup{Folder: home, IsUsersOwn: true}, slices.Concat(homeParts, []string{".env"}))
-		f.addSkills(home)
+	for _, h := range homes {
+		for _, folder := range m.globAll(h.user) {
+			f.addParts(Setup{Folder: folder, IsUsersOwn: true, Client: h.client}, slices.Concat(homeParts, []string{".env"}))
+			f.addSkills(folder, h.client, "")
+		}
 	}
 	for _, c := range table {
 		for _, store := range m.globAll(c.pluginStores) {
-			f.addPlugins(c, store)
+			f.addPlugins(c, store, "")
 		}
 	}
 	f.addProject(".")
@@ -86,19 +109,22 @@ func (f *setupFinder) isNew(path string) bool {
 
 func (f *setupFinder) addProject(folder string) {
 	patterns := slices.Clone(projectParts)
-	for _, home := range projectHomes {
-		if !isFolder(filepath.Join(folder, home)) {
-			continue
+	project := absolute(folder)
+	for _, h := range homes {
+		for _, name := range h.project {
+			if !isFolder(filepath.Join(folder, name)) {
+				continue
+			}
+			for _, part := range homeParts {
+				patterns = append(patterns, name+"/"+part)
+			}
+			f.addSkills(filepath.Join(folder, name), h.client, project)
 		}
-		for _, part := range homeParts {
-			patterns = append(patterns, home+"/"+part)
-		}
-		f.addSkills(filepath.Join(folder, home))
 	}
-	f.addParts(Setup{Folder: folder}, patterns)
+	f.addParts(Setup{Folder: folder, Project: project}, patterns)
 	for _, c := range table {
 		if c.projectPluginStore != "" {
-			f.addPlugins(c, filepath.Join(folder, c.projectPluginStore))
+			f.addPlugins(c, filepath.Join(folder, c.projectPluginStore), project)
 		}
 	}
 }
@@ -117,27 +143,27 @@ func (f *setupFinder) addParts(s Setup, patterns []string) {
 }
 
 // addSkills follows a link only to a skill, since a project's link may lead anywhere.
-func (f *setupFinder) addSkills(home string) {
+func (f *setupFinder) addSkills(home, client, project string) {
 	for _, pattern := range skillStores {
 		for _, folder := range glob(home, pattern) {
 			info, err := os.Lstat(folder)
-			isSkill := err == nil && (info.IsDir() || len(glob(folder, "[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]")) > 0)
+			isSkill := err == nil && (info.IsDir() || SkillFile(folder) != "")
 			if isSkill && f.isNew(folder) {
-				f.setups = append(f.setups, Setup{Folder: folder})
+				f.setups = append(f.setups, Setup{Folder: folder, Client: client, Project: project})
 			}
 		}
 	}
 }
 
 // addPlugins passes over the folders above and below a plugin, which a store's patterns match too.
-func (f *setupFinder) addPlugins(c client, store string) {
+func (f *setupFinder) addPlugins(c client, store, project string) {
 	var added []string
 	for _, plugin := range c.pluginsIn(store) {
 		folder := plugin.Plugin
 		isInAnother := slices.ContainsFunc(added, func(other string) bool { return isWithin(folder, other) })
 		if !plugin.IsOrphaned && hasPluginParts(folder) && !isInAnother && f.isNew(folder) {
 			added = append(added, folder)
-			f.setups = append(f.setups, Setup{Folder: folder})
+			f.setups = append(f.setups, Setup{Folder: folder, IsPlugin: true, Client: c.name, Project: project})
 		}
 	}
 }

@@ -16,11 +16,22 @@ type client struct {
 	pluginFiles []string
 }
 
-// The clients that need more than the table says.
+// The clients that are named outside the table too.
 const (
-	claudeCode = "Claude Code"
-	kiro       = "Kiro"
-	amazonQ    = "Amazon Q"
+	claudeCode  = "Claude Code"
+	cursor      = "Cursor"
+	vsCode      = "VS Code"
+	copilot     = "GitHub Copilot"
+	windsurf    = "Windsurf"
+	gemini      = "Gemini CLI"
+	codex       = "Codex"
+	zed         = "Zed"
+	cline       = "Cline"
+	continueDev = "Continue"
+	goose       = "Goose"
+	openCode    = "OpenCode"
+	kiro        = "Kiro"
+	amazonQ     = "Amazon Q"
 )
 
 const (
@@ -60,12 +71,12 @@ var table = []client{
 		pluginFiles:  []string{".claude-plugin/" + pluginManifest, pluginManifest, projectFile},
 	},
 	{
-		name:    "Cursor",
+		name:    cursor,
 		user:    []string{"$HOME/.cursor/mcp.json"},
 		project: []string{".cursor/mcp.json"},
 	},
 	{
-		name: "VS Code",
+		name: vsCode,
 		user: []string{
 			"$APP/Code*/User/mcp.json",
 			"$APP/Code*/User/profiles/*/mcp.json",
@@ -74,17 +85,17 @@ var table = []client{
 		project: []string{".vscode/mcp.json", ".vscode/settings.json", "*.code-workspace", ".devcontainer/devcontainer.json"},
 	},
 	{
-		name:    "GitHub Copilot",
+		name:    copilot,
 		user:    []string{"$HOME/.copilot/mcp-config.json", "$COPILOT_HOME/mcp-config.json"},
 		project: []string{".github/mcp.json"},
 	},
 	{
-		name:    "Windsurf",
+		name:    windsurf,
 		user:    []string{"$HOME/.codeium/windsurf/mcp_config.json", "$XDG/devin/mcp_config.json", "$APPDATA/devin/mcp_config.json"},
 		project: []string{".devin/mcp_config.json", ".windsurf/mcp.json"},
 	},
 	{
-		name: "Gemini CLI",
+		name: gemini,
 		user: []string{
 			"$HOME/.gemini/settings.json",
 			"$GEMINI_CLI_HOME/.gemini/settings.json",
@@ -99,7 +110,7 @@ var table = []client{
 		pluginFiles:        []string{geminiManifest},
 	},
 	{
-		name: "Codex",
+		name: codex,
 		user: []string{
 			"$HOME/.codex/config.toml",
 			"$CODEX_HOME/config.toml",
@@ -112,28 +123,28 @@ var table = []client{
 		pluginFiles:  []string{".codex-plugin/" + pluginManifest, projectFile},
 	},
 	{
-		name:    "Zed",
+		name:    zed,
 		user:    []string{"$XDG/zed/settings.json", "$APPDATA/Zed/settings.json"},
 		project: []string{".zed/settings.json"},
 	},
 	{
-		name: "Cline",
+		name: cline,
 		user: []string{
 			"$APP/Code*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
 			"$HOME/.cline/data/settings/cline_mcp_settings.json",
 		},
 	},
 	{
-		name:    "Continue",
+		name:    continueDev,
 		user:    []string{"$HOME/.continue/config.yaml"},
 		project: []string{".continue/mcpServers/*.yaml", ".continue/mcpServers/*.json"},
 	},
 	{
-		name: "Goose",
+		name: goose,
 		user: []string{"$XDG/goose/config.yaml", "$APPDATA/Block/goose/config/config.yaml"},
 	},
 	{
-		name: "OpenCode",
+		name: openCode,
 		user: []string{
 			"$XDG/opencode/opencode.json*",
 			"$OPENCODE_CONFIG",
