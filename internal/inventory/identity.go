@@ -17,10 +17,12 @@ type Identity struct {
 	Approval  Approval `json:"approval"`
 	Approvals []Share  `json:"approvals"`
 	// Guarded counts the machines on which every entry is guarded, and Disabled those on which every entry is switched off.
-	Guarded  int      `json:"guardedMachines"`
-	Disabled int      `json:"disabledMachines"`
-	Clients  []string `json:"clients"`
-	Names    []string `json:"names"`
+	Guarded  int `json:"guardedMachines"`
+	Disabled int `json:"disabledMachines"`
+	// Monitored counts the guarded machines on which a guard of it blocks nothing.
+	Monitored int      `json:"monitoredMachines"`
+	Clients   []string `json:"clients"`
+	Names     []string `json:"names"`
 
 	Items []*Item `json:"-"`
 }
@@ -78,6 +80,9 @@ func Summarise(items []*Item) Identity {
 		}
 		if !slices.ContainsFunc(here, func(i *Item) bool { return !i.Guarded }) {
 			sum.Guarded++
+			if slices.ContainsFunc(here, func(i *Item) bool { return i.OnlyMonitors }) {
+				sum.Monitored++
+			}
 		}
 		if !slices.ContainsFunc(here, func(i *Item) bool { return !i.IsDisabled }) {
 			sum.Disabled++

@@ -7,22 +7,22 @@ import (
 	"strings"
 )
 
-// InFolder returns the configurations and set-ups of a folder that the user named: a plugin, a skill or a project.
+// InFolder returns the configurations and set-ups of a folder that the user named: a project, which may be a plugin or a skill too.
 func InFolder(folder string) ([]*File, []Setup) {
-	r := &reader{seen: map[string]bool{}}
+	r, f := &reader{seen: map[string]bool{}}, &setupFinder{seen: map[string]bool{}}
+	isBundle := bundleSections(readRecord(filepath.Join(folder, bundleManifest))) != nil
 	switch {
-	case isPlugin(folder) || isFile(filepath.Join(folder, geminiManifest)):
+	case isBundle || isPlugin(folder) || isFile(filepath.Join(folder, geminiManifest)):
 		for _, path := range append(Manifests(folder), glob(folder, projectFile)...) {
 			r.read(Place{Path: path, Client: ClientAt(path), Plugin: absolute(folder)})
 		}
-		return r.files, []Setup{{Folder: folder, IsPlugin: true, Client: ClientAt(folder)}}
+		f.setups = []Setup{{Folder: folder, IsPlugin: true, Client: ClientAt(folder)}}
 	case SkillFile(folder) != "":
-		return nil, []Setup{{Folder: folder, Client: ClientAt(folder)}}
+		f.setups = []Setup{{Folder: folder, Client: ClientAt(folder)}}
 	}
 	for _, place := range placesIn(folder) {
 		r.read(place)
 	}
-	f := &setupFinder{seen: map[string]bool{}}
 	f.addProject(folder)
 	return r.files, f.setups
 }

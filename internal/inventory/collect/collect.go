@@ -4,7 +4,6 @@ package collect
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,16 +11,12 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/baseline"
-	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/config/clients"
-	"github.com/toolfence/toolfence/internal/config/datum"
-	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/inventory"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/source/contents"
 	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
-	"github.com/toolfence/toolfence/internal/vocab/problem"
 	"github.com/toolfence/toolfence/report"
 )
 
@@ -75,6 +70,9 @@ func Take(request Request) *inventory.Inventory {
 	for _, path := range c.Paths {
 		c.addNamed(path)
 	}
+	if len(c.Paths) > 0 && len(c.files) == 0 && c.problems == nil {
+		c.cannotRead(c.Paths[0], errors.New("it holds no client's file, and is no skill or plugin"), nameAnother)
+	}
 	slices.SortStableFunc(c.items, func(a, b inventory.Item) int {
 		return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
@@ -104,8 +102,10 @@ func (c *collector) add(files []*clients.File, setups []clients.Setup) {
 func (c *collector) addNamed(path string) {
 	info, err := os.Stat(path)
 	switch {
+	case path == stdin:
+		c.addNamedFile(path)
 	case err != nil:
-		c.cannotRead(path, err, "Name a client's configuration, or the folder of a project, a skill or a plugin.")
+		c.cannotRead(path, err, nameAnother)
 	case info.IsDir():
 		c.add(clients.InFolder(path))
 	case strings.EqualFold(filepath.Base(path), tree.SkillFile):
@@ -116,7 +116,7 @@ func (c *collector) addNamed(path string) {
 }
 
 func (c *collector) addNamedFile(path string) {
-	text, err := textfile.Read(path, catalog.MaxServerBytes) // it may be a pipe
+	text, err := readNamed(path)
 	if err != nil {
 		c.cannotRead(path, err, makeReadable)
 		return
@@ -149,75 +149,9 @@ func (c *collector) isFirst(name, path string) bool {
 	return !wasDone
 }
 
-// shown spells a path as the user named it, or else in full, since an inventory is read on another machine.
-func (c *collector) shown(path string) string {
-	if !slices.Contains(c.Paths, path) {
-		path = absolute(path)
-	}
-	return filepath.ToSlash(path)
-}
-
-func (c *collector) noteRead(path string) {
-	if !c.done[step{failing, absolute(path)}] {
-		c.files[absolute(path)] = c.shown(path)
-	}
-}
-
-const (
-	failing      = "failing"
-	makeReadable = "Make it a text file of at most 64 MiB that you may read."
-	correctFile  = "Correct the file."
-)
-
-func (c *collector) cannotRead(path string, cause error, remediation string) {
-	delete(c.files, absolute(path))
-	if c.isFirst(failing, path) {
-		c.unread = append(c.unread, path)
-		message := fmt.Sprintf("cannot read %s: %.200s", c.shown(path), maskLine(textfile.Cause(cause).Error()))
-		c.problems = append(c.problems, report.Problem{Code: problem.Unreadable, Message: message, Remediation: remediation})
-	}
-}
-
-var errIrregular = errors.New("it is no regular file")
-
-// read reports false for a file that could not be read. It opens no pipe or device, to which a project's link may lead.
-func (c *collector) read(path string) (text string, ok bool) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		c.cannotRead(path, cmp.Or(err, errIrregular), makeReadable)
-		return "", false
-	}
-	content, err := textfile.Read(path, catalog.MaxServerBytes)
-	if err != nil {
-		c.cannotRead(path, err, makeReadable)
-		return "", false
-	}
-	c.noteRead(path)
-	return string(content), true
-}
-
-// parse returns nil for a text that is empty or faulty.
-func (c *collector) parse(path, text string) *datum.Node {
-	root, err := setup.Parse(path, text)
-	if err != nil {
-		c.cannotRead(path, err, correctFile)
-		return nil
-	}
-	return root
-}
-
-func (c *collector) readData(path string) *datum.Node {
-	text, _ := c.read(path) // a file that cannot be read is as an empty one
-	return c.parse(path, text)
-}
-
 // list adds an item that was found in a file.
 func (c *collector) list(item inventory.Item, path string) {
 	item.File, item.Project, item.Lock = c.shown(path), filepath.ToSlash(item.Project), filepath.ToSlash(item.Lock)
 	item.Name, item.Version = secret.MaskSuspects(secret.Masker{}.Mask(item.Name)), secret.Masker{}.Mask(item.Version)
 	c.items = append(c.items, item)
-}
-
-func absolute(path string) string {
-	full, _ := filepath.Abs(path) // it fails only without a current folder
-	return full
 }

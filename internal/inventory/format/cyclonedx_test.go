@@ -55,7 +55,7 @@ func TestPackageURLs(t *testing.T) {
 		"pkg:npm/ranged":                    server("npm:ranged", "^1.2"),
 		"pkg:pypi/mcp-server-time@0.6":      server("pypi:mcp-server-time", "0.6"),
 		"pkg:pypi/newest":                   server("pypi:newest", "latest"),
-		"":                                  server("node server.js", ""),
+		"":                                  server("npm:cities", "github:ana/cities"),
 
 		"pkg:oci/redis?repository_url=docker.io/library/redis&tag=7":    image("redis", "7", ""),
 		"pkg:oci/hub@sha256%3A0a?repository_url=docker.io/mcp/hub":      image("mcp/hub", "sha256:0a", "sha256:0a"),

@@ -83,7 +83,7 @@ func (p *page) filters(t table) {
 		box(string(kind), string(kind), func(r row) bool { return r.kind == kind })
 	}
 	p.put("</fieldset>\n<fieldset><legend>Guard</legend>\n")
-	p.put("<label><input type=\"checkbox\" id=\"bare\"> only servers that are not guarded <span>%s</span></label>\n",
+	p.put("<label><input type=\"checkbox\" id=\"bare\"> only unguarded servers <span>%s</span></label>\n",
 		words.Number(t.countRows(func(r row) bool { return r.isUnguarded })))
 	p.put("</fieldset>\n</div>\n")
 	p.put("<p id=\"finder\" hidden><input type=\"search\" id=\"search\" aria-label=\"Search the rows\" placeholder=\"Search\">\n")
@@ -123,10 +123,16 @@ func (p *page) cell(of column, c cell) {
 	if c.rank != "" {
 		p.put(" data-rank=\"%s\"", c.rank)
 	}
-	if of.title == identityTitle {
-		p.put("><code>%s</code>", c.text)
-	} else {
-		p.put(">%s", c.text)
+	p.put(">")
+	switch of.title {
+	case identityTitle:
+		p.put("<code>%s</code>", c.text)
+	case approvalTitle:
+		for share := range strings.SplitSeq(c.text, ", ") {
+			p.put("<b>%s</b> ", share)
+		}
+	default:
+		p.put("%s", c.text)
 	}
 }
 

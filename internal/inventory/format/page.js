@@ -5,7 +5,8 @@ const search = /** @type {HTMLInputElement} */ (document.getElementById("search"
 const shown = /** @type {HTMLElement} */ (document.getElementById("shown"));
 const headings = [...document.querySelectorAll("th")];
 const rows = [...body.rows];
-const texts = rows.map(row => [...row.querySelectorAll("td:not(:has(code)), code, .place")].map(e => e.textContent).join(" ").toLowerCase());
+const searched = "td:not(:has(code)), code, .place";
+const texts = rows.map(row => [...row.querySelectorAll(searched)].map(part => part.textContent).join(" ").toLowerCase());
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** @param {HTMLTableCellElement} a @param {HTMLTableCellElement} b @returns {number} */

@@ -20,6 +20,9 @@ func purlOf(item *inventory.Item) string {
 	if kind == "oci" {
 		return imagePURL(name, item)
 	}
+	if strings.ContainsAny(item.Version, ":/") {
+		return "" // the address of other code stands in the version's place
+	}
 	purl := "pkg:" + kind + "/" + escapePath(name)
 	if server.IsPinned() {
 		purl += "@" + escape(item.Version)

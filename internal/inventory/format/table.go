@@ -37,6 +37,8 @@ type row struct {
 
 type cell struct {
 	text string
+	// brief, if it is not "", stands for the text where room is short.
+	brief string
 	// rank, if it is not "", is the number by which it is sorted.
 	rank string
 }
@@ -46,6 +48,7 @@ const (
 	approvalTitle = "Approval"
 	// mostVersions is how many a cell lists. Its row's places have all.
 	mostVersions = 8
+	briefHook    = 50
 )
 
 func (d Document) table() table {
@@ -91,11 +94,15 @@ func identityTable(fleet *inventory.Fleet) table {
 		if sum.Kind == inventory.Server {
 			guarded = cell{text: guardedShare(sum), rank: fmt.Sprintf("%.4f", float64(sum.Guarded)/float64(sum.Machines))}
 		}
+		identity, shares := cell{text: sum.Identity}, approvalShares(sum)
+		if sum.Kind == inventory.Hook {
+			identity.brief = words.Shorten(sum.Identity, briefHook)
+		}
 		t.rows = append(t.rows, row{
 			kind: sum.Kind, approval: sum.Approval, isUnguarded: sum.Kind == inventory.Server && sum.Guarded < sum.Machines,
 			cells: []cell{
-				{text: string(sum.Kind)}, {text: sum.Identity}, {text: machines, rank: strconv.Itoa(sum.Machines)},
-				{text: approvalShares(sum), rank: strconv.Itoa(sum.Approval.Rank())}, guarded, {text: versionShares(sum)},
+				{text: string(sum.Kind)}, identity, {text: machines, rank: strconv.Itoa(sum.Machines)},
+				{text: strings.Join(shares, ", "), brief: shares[0], rank: strconv.Itoa(sum.Approval.Rank())}, guarded, {text: versionShares(sum)},
 			},
 			places: ownersOf(sum),
 		})
@@ -160,24 +167,28 @@ func guardOf(item *inventory.Item) string {
 }
 
 func guardedShare(sum inventory.Identity) string {
-	switch sum.Guarded {
-	case 0:
+	share := words.Number(sum.Guarded) + " of " + words.Number(sum.Machines)
+	switch {
+	case sum.Guarded == 0:
 		return "no"
-	case sum.Machines:
+	case sum.Monitored == sum.Machines:
+		return "monitor"
+	case sum.Monitored > 0:
+		return share + " (" + words.Number(sum.Monitored) + " monitor)"
+	case sum.Guarded == sum.Machines:
 		return "yes"
 	}
-	return words.Number(sum.Guarded) + " of " + words.Number(sum.Machines)
+	return share
 }
 
-func approvalShares(sum inventory.Identity) string {
+func approvalShares(sum inventory.Identity) (shares []string) {
 	if len(sum.Approvals) == 1 {
-		return labelOf(sum.Approval)
+		return []string{labelOf(sum.Approval)}
 	}
-	var shares []string
 	for _, share := range sum.Approvals {
 		shares = append(shares, labelOf(share.Approval)+" ("+words.Number(share.Machines)+")")
 	}
-	return strings.Join(shares, ", ")
+	return shares
 }
 
 func versionShares(sum inventory.Identity) string {

@@ -22,7 +22,10 @@ func (d Document) terminal() []byte {
 		for _, r := range t.rows {
 			var cells []string
 			for _, c := range r.cells {
-				cells = append(cells, cmp.Or(c.text, "-"))
+				if d.Verbose {
+					c.brief = ""
+				}
+				cells = append(cells, cmp.Or(c.brief, c.text, "-"))
 			}
 			lines = append(lines, cells)
 		}
@@ -40,6 +43,10 @@ func (d Document) terminal() []byte {
 		}
 	}
 	if !d.fleet.Complete {
+		out = append(out, '\n')
+		for _, p := range d.Problems() {
+			out = fmt.Appendf(out, "ERROR  %s\n", render.Visible(Sentence(p)))
+		}
 		out = fmt.Appendf(out, "\nINCOMPLETE  %s\n", d.shortfall())
 	}
 	return out

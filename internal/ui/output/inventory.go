@@ -87,8 +87,10 @@ func (o Inventories) publish(document layout.Document) error {
 	if err == nil {
 		err = o.print(data)
 	}
-	for _, p := range document.Problems() {
-		console.Tell(layout.Sentence(p))
+	if as != layout.Terminal || o.writesToFile() {
+		for _, p := range document.Problems() {
+			console.Tell(layout.Sentence(p))
+		}
 	}
 	return errors.Join(append(failures, err)...)
 }

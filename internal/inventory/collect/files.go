@@ -1,0 +1,95 @@
+package collect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/datum"
+	"github.com/toolfence/toolfence/internal/host/textfile"
+	"github.com/toolfence/toolfence/internal/source/setup"
+	"github.com/toolfence/toolfence/internal/vocab/problem"
+	"github.com/toolfence/toolfence/report"
+)
+
+// shown spells a path as the user named it, or else in full, since an inventory is read on another machine.
+func (c *collector) shown(path string) string {
+	if !slices.Contains(c.Paths, path) {
+		path = absolute(path)
+	}
+	return filepath.ToSlash(path)
+}
+
+func (c *collector) noteRead(path string) {
+	if !c.done[step{failing, absolute(path)}] {
+		c.files[absolute(path)] = c.shown(path)
+	}
+}
+
+const (
+	failing      = "failing"
+	makeReadable = "Make it a text file of at most 64 MiB that you may read."
+	nameAnother  = "Name a client's configuration, or the folder of a project, a skill or a plugin."
+	correctFile  = "Correct the file."
+)
+
+func (c *collector) cannotRead(path string, cause error, remediation string) {
+	delete(c.files, absolute(path))
+	if c.isFirst(failing, path) {
+		c.unread = append(c.unread, path)
+		message := fmt.Sprintf("cannot read %s: %.200s", c.shown(path), maskLine(textfile.Cause(cause).Error()))
+		c.problems = append(c.problems, report.Problem{Code: problem.Unreadable, Message: message, Remediation: remediation})
+	}
+}
+
+var errIrregular = errors.New("it is no regular file")
+
+// read reports false for a file that could not be read. It opens no pipe or device, to which a project's link may lead.
+func (c *collector) read(path string) (text string, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		c.cannotRead(path, cmp.Or(err, errIrregular), makeReadable)
+		return "", false
+	}
+	content, err := textfile.Read(path, catalog.MaxServerBytes)
+	if err != nil {
+		c.cannotRead(path, err, makeReadable)
+		return "", false
+	}
+	c.noteRead(path)
+	return string(content), true
+}
+
+// parse returns nil for a text that is empty or faulty.
+func (c *collector) parse(path, text string) *datum.Node {
+	root, err := setup.Parse(path, text)
+	if err != nil {
+		c.cannotRead(path, err, correctFile)
+		return nil
+	}
+	return root
+}
+
+func (c *collector) readData(path string) *datum.Node {
+	text, _ := c.read(path) // a file that cannot be read is as an empty one
+	return c.parse(path, text)
+}
+
+// stdin is the path that stands for standard input.
+const stdin = "-"
+
+// readNamed opens whatever the user named, even a pipe.
+func readNamed(path string) ([]byte, error) {
+	if path == stdin {
+		return textfile.ReadFrom(os.Stdin, catalog.MaxServerBytes)
+	}
+	return textfile.Read(path, catalog.MaxServerBytes)
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path) // it fails only without a current folder
+	return full
+}
