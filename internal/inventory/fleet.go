@@ -26,7 +26,7 @@ func Merge(inventories []*Inventory, unread []report.Problem) (fleet *Fleet, rep
 	for _, one := range inventories {
 		earlier := newest[one.Owner()]
 		if earlier != nil {
-			isRepeated[one.Owner().String()] = true
+			isRepeated[one.Owner().Whose()] = true
 		}
 		if earlier == nil || !one.ScannedAt.Before(earlier.ScannedAt) {
 			newest[one.Owner()] = one
@@ -64,7 +64,7 @@ func (f *Fleet) Problems() []report.Problem {
 	problems := slices.Clone(f.Errors)
 	for _, source := range f.Machines {
 		for _, p := range source.Errors {
-			p.Message = source.Owner().String() + ": " + p.Message
+			p.Message = source.Owner().Whose() + ": " + p.Message
 			problems = append(problems, p)
 		}
 	}

@@ -74,7 +74,7 @@ func Summarise(items []*Item) Identity {
 		rest = rest[end:]
 
 		sum.Machines++
-		approvals[slices.MinFunc(here, func(a, b *Item) int { return a.Approval.Rank() - b.Approval.Rank() }).Approval]++
+		approvals[slices.MinFunc(here, WorstFirst).Approval]++
 		for _, version := range distinct(here, func(i *Item) string { return i.Version }) {
 			versions[version]++
 		}

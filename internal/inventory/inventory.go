@@ -73,13 +73,17 @@ type Item struct {
 	Owner
 }
 
+// WorstFirst orders items by their approval.
+func WorstFirst(a, b *Item) int { return a.Approval.Rank() - b.Approval.Rank() }
+
 // Owner is one user's account on one machine.
 type Owner struct {
 	Machine string `json:"machine,omitempty"`
 	User    string `json:"user,omitempty"`
 }
 
-func (o Owner) String() string {
+// Whose names the machine and its user.
+func (o Owner) Whose() string {
 	if o.User == "" {
 		return o.Machine
 	}

@@ -16,8 +16,6 @@ import (
 	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/source/contents"
 	"github.com/toolfence/toolfence/internal/source/tree"
-	"github.com/toolfence/toolfence/internal/vocab/problem"
-	"github.com/toolfence/toolfence/report"
 )
 
 // lock holds nil where there is none.
@@ -37,9 +35,7 @@ func (c *collector) lockAt(path string) lock {
 	default:
 		whole, err := c.ReadLock(path)
 		if err != nil {
-			const remediation = "Until then, the lock approves nothing."
-			c.problems = append(c.problems, report.Problem{Code: problem.Unreadable, Message: maskLine(err.Error()), Remediation: remediation})
-			c.unread = append(c.unread, path)
+			c.fail(path, maskLine(err.Error()), "Until then, the lock approves nothing.")
 			break
 		}
 		read = whole

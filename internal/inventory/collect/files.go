@@ -38,29 +38,33 @@ const (
 )
 
 func (c *collector) cannotRead(path string, cause error, remediation string) {
+	c.fail(path, fmt.Sprintf("cannot read %s: %.200s", c.shown(path), maskLine(textfile.Cause(cause).Error())), remediation)
+}
+
+// fail reports a file once, however many steps come upon it.
+func (c *collector) fail(path, message, remediation string) {
 	delete(c.files, absolute(path))
 	if c.isFirst(failing, path) {
 		c.unread = append(c.unread, path)
-		message := fmt.Sprintf("cannot read %s: %.200s", c.shown(path), maskLine(textfile.Cause(cause).Error()))
 		c.problems = append(c.problems, report.Problem{Code: problem.Unreadable, Message: message, Remediation: remediation})
 	}
 }
 
 var errIrregular = errors.New("it is no regular file")
 
-// read reports false for a file that could not be read. It opens no pipe or device, to which a project's link may lead.
-func (c *collector) read(path string) (text string, ok bool) {
+// read returns "" for a file that could not be read. It opens no pipe or device, to which a project's link may lead.
+func (c *collector) read(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		c.cannotRead(path, cmp.Or(err, errIrregular), makeReadable)
-		return "", false
+		return ""
 	}
 	content, err := textfile.Read(path, catalog.MaxServerBytes)
 	if err != nil {
 		c.cannotRead(path, err, makeReadable)
-		return "", false
+		return ""
 	}
 	c.noteRead(path)
-	return string(content), true
+	return string(content)
 }
 
 // parse returns nil for a text that is empty or faulty.
@@ -74,8 +78,7 @@ func (c *collector) parse(path, text string) *datum.Node {
 }
 
 func (c *collector) readData(path string) *datum.Node {
-	text, _ := c.read(path) // a file that cannot be read is as an empty one
-	return c.parse(path, text)
+	return c.parse(path, c.read(path))
 }
 
 // stdin is the path that stands for standard input.

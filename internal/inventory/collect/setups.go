@@ -44,8 +44,7 @@ func (c *collector) addSkill(found clients.Setup) {
 	if path == "" || !c.isFirst("skill", found.Folder) {
 		return
 	}
-	text, _ := c.read(path) // it is a skill all the same
-	header := markdown.Header(text)
+	header := markdown.Header(c.read(path))
 	version := cmp.Or(header.Get("version").Value(), header.Get("metadata").Get("version").Value())
 	c.addFolder(inventory.Skill, found, path, header.Get("name"), version)
 	c.addHooks(path, setup.ReadHeader(header), found)
@@ -147,8 +146,7 @@ func (c *collector) addPart(path string, found clients.Setup) {
 func (c *collector) addFileInFolder(path string, found clients.Setup) {
 	switch format := setup.FormatOf(filepath.ToSlash(absolute(path)), ""); {
 	case strings.EqualFold(filepath.Ext(path), ".md"):
-		text, _ := c.read(path) // then it has no header
-		c.addHooks(path, setup.ReadHeader(markdown.Header(text)), found)
+		c.addHooks(path, setup.ReadHeader(markdown.Header(c.read(path))), found)
 	case format == setup.Program:
 		program := catalog.Setting{Name: filepath.Base(path), Value: absolute(path)}
 		c.addHooks(path, []setup.Entry{{Setting: program}}, found)

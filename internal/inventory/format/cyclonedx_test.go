@@ -71,7 +71,8 @@ func TestCycloneDXIsValid(t *testing.T) {
 	variable := server("${API}/mcp", "")
 	variable.IsRemote = true
 	items := []inventory.Item{
-		server("npm:@acme/maps", "1.0.0"), server("npm:@acme/maps", "1.0.0"), server("npm:@acme/maps", "^1"), server("npm:@acme/maps", "^2"),
+		server("npm:@acme/maps", "1.0.0"), server("npm:@acme/maps", "1.0.0"),
+		server("npm:@acme/maps", "^1"), server("npm:@acme/maps", "^2"),
 		image("mcp/hub", "3", "sha256:0a"), image("mcp/hub", "3", "sha256:0b"), server("npm:long", strings.Repeat("9", 2000)),
 		server("https://docs.example/mcp?team=a", ""), variable, server("./check.sh", ""),
 		{Kind: inventory.Hook, Identity: "./check.sh", Approval: inventory.NoLock},

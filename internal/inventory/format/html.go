@@ -44,8 +44,8 @@ func (d Document) html() []byte {
 	t := d.table()
 	p := &page{}
 	p.put("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
-	fmt.Fprintf(p, `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; script-src %s; `+
-		`img-src data:; base-uri 'none'; form-action 'none'">`+"\n", sourceOf(styleSheet), sourceOf(script))
+	fmt.Fprintf(&p.Builder, `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; `+
+		`script-src %s; img-src data:; base-uri 'none'; form-action 'none'">`+"\n", sourceOf(styleSheet), sourceOf(script))
 	p.put("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" href=\"data:,\">\n")
 	p.put("<title>toolfence inventory: %s</title>\n", t.subject)
 	p.WriteString("<style>" + styleSheet + "</style>\n")

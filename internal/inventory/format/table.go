@@ -59,10 +59,12 @@ func (d Document) table() table {
 }
 
 func itemTable(one *inventory.Inventory) table {
-	t := table{subject: one.Owner().String(), columns: []column{
-		{"Kind", true}, {"Name", false}, {"Client", false}, {approvalTitle, true}, {"Guarded", true}, {"Version", false}, {identityTitle, false},
+	t := table{subject: one.Owner().Whose(), columns: []column{
+		{"Kind", true}, {"Name", false}, {"Client", false},
+		{approvalTitle, true}, {"Guarded", true}, {"Version", false}, {identityTitle, false},
 	}}
-	items := slices.SortedStableFunc(slices.Values(one.Items), func(a, b inventory.Item) int { return a.Approval.Rank() - b.Approval.Rank() })
+	items := slices.Clone(one.Items)
+	slices.SortStableFunc(items, func(a, b inventory.Item) int { return inventory.WorstFirst(&a, &b) })
 	for _, item := range items {
 		name := item.Name
 		if item.IsDisabled {
@@ -102,7 +104,8 @@ func identityTable(fleet *inventory.Fleet) table {
 			kind: sum.Kind, approval: sum.Approval, isUnguarded: sum.Kind == inventory.Server && sum.Guarded < sum.Machines,
 			cells: []cell{
 				{text: string(sum.Kind)}, identity, {text: machines, rank: strconv.Itoa(sum.Machines)},
-				{text: strings.Join(shares, ", "), brief: shares[0], rank: strconv.Itoa(sum.Approval.Rank())}, guarded, {text: versionShares(sum)},
+				{text: strings.Join(shares, ", "), brief: shares[0], rank: strconv.Itoa(sum.Approval.Rank())},
+				guarded, {text: versionShares(sum)},
 			},
 			places: ownersOf(sum),
 		})
@@ -214,7 +217,7 @@ func shortDigest(version string) string {
 func ownersOf(sum inventory.Identity) (lines []string) {
 	var states []string
 	owners := map[string][]string{}
-	items := slices.SortedStableFunc(slices.Values(sum.Items), func(a, b *inventory.Item) int { return a.Approval.Rank() - b.Approval.Rank() })
+	items := slices.SortedStableFunc(slices.Values(sum.Items), inventory.WorstFirst)
 	guards := map[string]string{"no": ", not guarded", "monitor": ", only monitored", "yes": ", guarded"}
 	for _, item := range items {
 		state := strings.TrimPrefix(shortDigest(item.Version)+", "+labelOf(item.Approval), ", ") + guards[guardOf(item)]
@@ -224,7 +227,7 @@ func ownersOf(sum inventory.Identity) (lines []string) {
 		if owners[state] == nil {
 			states = append(states, state)
 		}
-		owners[state] = append(owners[state], item.Owner.String())
+		owners[state] = append(owners[state], item.Whose())
 	}
 	for _, state := range states {
 		lines = append(lines, state+": "+strings.Join(slices.Compact(owners[state]), ", "))

@@ -69,7 +69,9 @@ func inventoryFormatOf(path string) (layout.Format, error) {
 func (o Inventories) PublishOne(one *inventory.Inventory) error { return o.publish(layout.OfOne(one)) }
 
 // PublishFleet does so for merged ones.
-func (o Inventories) PublishFleet(fleet *inventory.Fleet) error { return o.publish(layout.OfFleet(fleet)) }
+func (o Inventories) PublishFleet(fleet *inventory.Fleet) error {
+	return o.publish(layout.OfFleet(fleet))
+}
 
 func (o Inventories) publish(document layout.Document) error {
 	document.Verbose, document.Version = o.Verbose, o.Version
