@@ -6,25 +6,9 @@ import (
 	"time"
 
 	"github.com/toolfence/toolfence/internal/runs"
-	"github.com/toolfence/toolfence/internal/runs/merge"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
-
-// MergeReports joins JSON reports. A threshold that is nil stays the strictest among them.
-func MergeReports(paths []string, failOn *report.Threshold, minScore *int) (*Result, error) {
-	run, err := merge.Files(paths)
-	if err != nil {
-		return nil, err
-	}
-	if failOn != nil {
-		run.FailOn = *failOn
-	}
-	if minScore != nil {
-		run.MinScore = *minScore
-	}
-	return &Result{Run: run, Verdict: run.Verdict()}, nil
-}
 
 // ShowRun returns a stored report with the findings that pass a filter. To show a run passes, whatever the run found.
 func ShowRun(store runs.Store, name string, filter runs.FindingFilter) (*Result, error) {

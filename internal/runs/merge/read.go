@@ -18,6 +18,15 @@ var errNotReport = errors.New("it is not a whole toolfence report; write one wit
 
 // Read returns the report in one file.
 func Read(path string) (*report.Run, error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// ReadText returns the text of a file that is to be merged.
+func ReadText(path string) ([]byte, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if errors.Is(err, textfile.ErrTooLarge) {
 		return nil, errors.New("it is past the limit of 512 MiB; use more shards")
@@ -25,6 +34,11 @@ func Read(path string) (*report.Run, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; give a report written with --json", textfile.Cause(err))
 	}
+	return text, nil
+}
+
+// Parse returns the report in the text of a file.
+func Parse(path string, text []byte) (*report.Run, error) {
 	run, err := decode(text)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,10 @@ func (o *Options) Check(lock string, inputs []string) error {
 	if o.Catalog == stdout {
 		return errors.New("--save-catalog needs a file; standard output is the report's")
 	}
+	return o.checkDestinations(lock, inputs)
+}
+
+func (o *Options) checkDestinations(lock string, inputs []string) error {
 	inputs = append(slices.Clip(inputs), lock)
 	taken := map[string]bool{absolute(lock): true}
 	for _, path := range append([]string{o.Out, o.Catalog}, o.Also...) {
