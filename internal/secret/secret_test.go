@@ -81,8 +81,9 @@ func TestInArguments(t *testing.T) {
 	got := InArguments([]string{
 		"server", "--api-key", "one", "--password=two", "DB_SECRET=three", "Authorization: Bearer four", "https://h/?token=five",
 		"--port", "80", "--key", "six", `{"password":"seven"}`, "Server=db;Password=eight", "A=1 GITLAB_PAT=nine srv --token ten",
+		`curl -u "ana:eleven"; docker run -u 1000:1000 -u $UID:$GID image`,
 	})
-	want := []string{"one", "two", "three", "Bearer four", "five", "six", "seven", "eight", "nine", "ten"}
+	want := []string{"one", "two", "three", "Bearer four", "five", "six", "seven", "eight", "nine", "ten", "eleven"}
 	if diff := cmp.Diff(want, slices.Compact(got)); diff != "" {
 		t.Error(diff)
 	}

@@ -71,16 +71,21 @@ func InArguments(args []string) (credentials []string) {
 		if isSecretFlag(previous) && !strings.HasPrefix(arg, "-") {
 			credentials = append(credentials, arg)
 		}
-		if previous == "-u" || previous == "--user" {
-			// Digits alone are a group's id, as in docker run -u 1000:1000.
-			if _, password, _ := strings.Cut(arg, ":"); strings.Trim(password, "0123456789") != "" {
-				credentials = append(credentials, password)
-			}
-		}
+		credentials = append(credentials, userPassword(previous, arg)...)
 		credentials = append(credentials, within(arg)...)
 		previous = arg
 	}
 	return credentials
+}
+
+// userPassword returns the password in -u USER:PASSWORD, if there is one.
+func userPassword(flag, value string) []string {
+	_, password, _ := strings.Cut(value, ":")
+	// Digits alone are a group's id, as in docker run -u 1000:1000.
+	if flag != "-u" && flag != "--user" || strings.Trim(password, "0123456789") == "" {
+		return nil
+	}
+	return []string{password}
 }
 
 func isSecretFlag(arg string) bool {
@@ -98,7 +103,13 @@ var (
 
 // within finds the credentials inside one argument, which may be a URL, a shell line, JSON or a connection string.
 func within(text string) (credentials []string) {
+	previous := ""
 	for word := range strings.FieldsSeq(text) {
+		// In a shell's line, $ begins a reference, as in docker run -u $(id -u):$GID.
+		if !strings.Contains(word, ":$") {
+			credentials = append(credentials, userPassword(previous, strings.Trim(word, `"';`))...)
+		}
+		previous = word
 		if strings.Contains(word, "://") {
 			_, inURL := SplitURL(strings.Trim(word, `"'`))
 			credentials = append(credentials, inURL...)
