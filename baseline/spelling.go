@@ -14,8 +14,18 @@ type Spelling struct {
 	// Either Command or URL is set, without any guard. A word that may hold a credential is all stars.
 	Command []string
 	URL     string
+	// References are the words that were typed with a variable in a client's own form, such as ${env:NAME} for ${NAME}.
+	References []string
 	// GuardFlags are those that this entry has behind the guard, besides the ones that every entry is given.
 	GuardFlags []string
+}
+
+// Words returns the command, or the URL as the only word.
+func (s Spelling) Words() []string {
+	if s.URL != "" {
+		return []string{s.URL}
+	}
+	return s.Command
 }
 
 // addSpellings gives each a line, and leaves out repeats.
@@ -31,6 +41,7 @@ func (m *members) addSpellings(spellings []Spelling) {
 		line.addText("name", s.Name)
 		addWords("command", s.Command)
 		line.addText("url", s.URL)
+		addWords("references", s.References)
 		addWords("guardFlags", s.GuardFlags)
 		lines = append(lines, "{"+strings.Join(line, ", ")+"}")
 	}
@@ -39,18 +50,21 @@ func (m *members) addSpellings(spellings []Spelling) {
 }
 
 func parseSpellings(list catalog.Value) (spellings []Spelling, fault *lockFault) {
-	types := map[string]catalog.Type{"name": catalog.String, "command": catalog.Array, "url": catalog.String, "guardFlags": catalog.Array}
+	types := map[string]catalog.Type{
+		"name": catalog.String, "command": catalog.Array, "url": catalog.String, "references": catalog.Array, "guardFlags": catalog.Array,
+	}
 	for object := range list.Elements() {
 		if fault := checkMembers(object, types); fault != nil {
 			return nil, fault
 		}
-		if fault := checkTexts(object, "command", "guardFlags"); fault != nil {
+		if fault := checkTexts(object, "command", "references", "guardFlags"); fault != nil {
 			return nil, fault
 		}
 		s := Spelling{
 			Name:       object.Get("name").Text(),
 			Command:    textsIn(object.Get("command")),
 			URL:        object.Get("url").Text(),
+			References: textsIn(object.Get("references")),
 			GuardFlags: textsIn(object.Get("guardFlags")),
 		}
 		if (s.Command == nil) == (s.URL == "") {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/secret"
 	"github.com/toolfence/toolfence/internal/ui/words"
 )
@@ -80,8 +81,11 @@ func (x *exporter) noteLimits(s server) {
 	if s.hasLocalPath || x.Client == Gemini && x.Places.WrittenOut(defined) != defined {
 		x.note(a, "a path in its launch is narrowed to this machine's home folder or to the current folder, and matches only there")
 	}
-	if strings.Contains(s.URL+strings.Join(s.Command, " "), "${") {
-		if x.Client == Claude || x.Client == Gemini {
+	if slices.ContainsFunc(s.References, clients.HasDefault) {
+		x.note(a, "a variable with a default is narrowed to that default, which was approved; write it out in the entry, so that it matches")
+	}
+	if strings.Contains(strings.Join(s.Words(), " "), "${") {
+		if x.Client.expands() {
 			x.note(a, "%s fills in the variables that it names, so whoever sets them chooses their values", title)
 		} else {
 			x.note(a, "%s does not expand the variables that it names, so an entry must have these very characters", title)

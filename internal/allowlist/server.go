@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolfence/toolfence/baseline"
 	"github.com/toolfence/toolfence/catalog"
@@ -45,6 +46,9 @@ func (x *exporter) serversOf(a *baseline.Approval) (servers []server) {
 		case launch.IsMasked(spelling):
 			x.leaveOut(a, "its command or URL holds what may be a credential, and a list would have to repeat that; "+
 				"move it to the entry's env or headers, and approve it again")
+		case !x.Client.expands() && hasLostReference(spelling.Words(), spelling.References):
+			x.leaveOut(a, x.Client.title()+" matches an entry's very characters, and the lock cannot record how this one names a variable; "+
+				"give each reference an argument of its own, without a default, and approve it again")
 		case runs.IsGuarded:
 			x.leaveOut(a, "its guard is not written as guard install writes it; approve it without the guard")
 		case a.Launch != nil && !runs.IsSpellingOf(a.Target, *a.Launch):
@@ -61,9 +65,12 @@ func (x *exporter) newServer(a *baseline.Approval, spelling baseline.Spelling, r
 	s := server{Spelling: spelling, approval: a, runs: runs, approved: *cmp.Or(a.Launch, &runs.Launch), form: form, hasOwnFlags: !isInert}
 	s.Name, s.Command = secret.Masker{}.Mask(cmp.Or(spelling.Name, a.Name)), nil
 	for _, word := range spelling.Command {
-		s.Command = append(s.Command, x.Places.WrittenOut(word))
+		listed, hasLocalPath := x.wordFor(word, spelling.References)
+		s.Command, s.hasLocalPath = append(s.Command, listed), s.hasLocalPath || hasLocalPath
 	}
-	s.hasLocalPath = !slices.Equal(s.Command, spelling.Command)
+	if strings.Contains(s.URL, "${") {
+		s.URL, _ = x.wordFor(s.URL, spelling.References)
+	}
 	return s
 }
 

@@ -66,7 +66,9 @@ func spellingOf(t target.Target) baseline.Spelling {
 	spelling, listing := launch.Spell(t.Spec()), t.Listing()
 	spelling.Name = secret.Masker{}.Mask(listing.Name)
 	if listing.Client != nil {
-		spelling.GuardFlags = wrap.OwnFlags(listing.Client, listing.Client.Entries[listing.Entry])
+		entry := listing.Client.Entries[listing.Entry]
+		spelling.GuardFlags = wrap.OwnFlags(listing.Client, entry)
+		spelling.References = listing.Client.References(entry, t.Spec(), spelling.Words())
 	}
 	return spelling
 }

@@ -48,6 +48,9 @@ func withoutSpellings(l *baseline.Launch) *baseline.Launch {
 func spellingsOf(a *baseline.Approval) (lines []string) {
 	for _, s := range cmp.Or(a.Launch, &baseline.Launch{}).Spellings {
 		line := cmp.Or(s.URL, launch.Line(s.Command))
+		if len(s.References) > 0 {
+			line += " (typed with " + launch.Line(s.References) + ")"
+		}
 		if s.Name != "" {
 			line = s.Name + ": " + line
 		}
