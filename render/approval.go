@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/detect/reach"
+	"github.com/toolfence/toolfence/internal/ui/markup"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/internal/vocab"
 	"github.com/toolfence/toolfence/report"
@@ -150,12 +151,13 @@ func (m *markdown) overview(o overview) string {
 			reach = "**" + reach + "**"
 		}
 		if row.summary != "" {
-			summary = codeSpan(withoutPipes(flowing(row.summary)))
+			summary = markup.CodeSpan(markup.WithoutPipes(flowing(row.summary)))
 		}
-		fmt.Fprintf(&out, "| %s | %s | %s |\n", codeSpan(withoutPipes(Visible(row.name))), reach, summary)
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", markup.CodeSpan(markup.WithoutPipes(Visible(row.name))), reach, summary)
 	}
 	if len(o.others) > 0 {
-		fmt.Fprintf(&out, "\nAlso: %s\n", words.Some(o.others, mostOtherTools, func(name string) string { return codeSpan(Visible(name)) }))
+		inCode := func(name string) string { return markup.CodeSpan(Visible(name)) }
+		fmt.Fprintf(&out, "\nAlso: %s\n", words.Some(o.others, mostOtherTools, inCode))
 	}
 	return out.String() + "\nThe lock and the HTML report have the whole text.\n"
 }

@@ -2,12 +2,12 @@ package render
 
 import (
 	"fmt"
-	"html"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/toolfence/toolfence/internal/detect/glyph"
+	"github.com/toolfence/toolfence/internal/ui/markup"
 )
 
 // This file is the one place where text from a server is made harmless. Every format passes it through here.
@@ -98,38 +98,13 @@ func inertLine(line string) string {
 	return line
 }
 
-// codeSpan puts visible text where Markdown makes nothing of it: no link, image, mention or markup.
-func codeSpan(visible string) string {
-	fence := strings.Repeat("`", longestRun(visible, '`')+1)
-	if visible == "" || len(fence) > 1 || visible[0] == ' ' {
-		visible = " " + visible + " "
-	}
-	return fence + visible + fence
-}
-
-// withoutPipes is for a table, whose cells are cut apart before code spans are found.
-func withoutPipes(text string) string { return strings.ReplaceAll(text, "|", "<U+007C>") }
-
-func longestRun(text string, c byte) (longest int) {
-	run := 0
-	for i := range len(text) {
-		if text[i] == c {
-			run++
-		} else {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return longest
-}
-
 // markdownProse leaves plain words as they are, and puts each run of other words in a code span. Escaping
 // would not do: GitHub finds mentions and links after escapes are undone.
 func markdownProse(text string) string {
 	var parts, pending []string
 	flush := func() {
 		if len(pending) > 0 {
-			parts = append(parts, codeSpan(strings.Join(pending, " ")))
+			parts = append(parts, markup.CodeSpan(strings.Join(pending, " ")))
 			pending = nil
 		}
 	}
@@ -153,8 +128,6 @@ func isPlainWord(word string) bool {
 	isNumber := strings.Trim(word, "0123456789,·") == "" && (len(word) < shortestCommit || strings.Contains(word, ","))
 	return word != "" && word[0] != '-' && (isNumber || !strings.ContainsFunc(word, isOdd))
 }
-
-func inHTML(text string) string { return html.EscapeString(flowing(text)) }
 
 // In a SARIF message brackets make a link and braces a placeholder. Viewers also render markup in it.
 var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}", "<", "‹", ">", "›", "://", ":⁄⁄")

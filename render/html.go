@@ -2,11 +2,11 @@ package render
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/ui/markup"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
@@ -19,7 +19,7 @@ const contentPolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src da
 
 var (
 	verdictClasses = [...]string{report.Pass: "pass", report.Fail: "fail", report.Incomplete: "incomplete"}
-	spanMarkup     = map[report.Op]markup{report.Kept: "%s", report.Removed: "<del>%s</del>", report.Added: "<ins>%s</ins>"}
+	spanMarkup     = map[report.Op]markup.HTML{report.Kept: "%s", report.Removed: "<del>%s</del>", report.Added: "<ins>%s</ins>"}
 )
 
 const pageHead = `<!doctype html>
@@ -30,17 +30,10 @@ const pageHead = `<!doctype html>
 <link rel="icon" href="data:,">
 `
 
-// markup is HTML. A page takes any other string for text, and escapes it.
-type markup string
-
 type page struct{ strings.Builder }
 
-func (p *page) put(format markup, texts ...string) {
-	escaped := make([]any, len(texts))
-	for i, text := range texts {
-		escaped[i] = inHTML(text)
-	}
-	fmt.Fprintf(&p.Builder, string(format), escaped...)
+func (p *page) put(format markup.HTML, texts ...string) {
+	p.WriteString(format.Fill(flowing, texts...))
 }
 
 // HTML returns the report as one file that loads nothing.

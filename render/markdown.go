@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolfence/toolfence/internal/ui/markup"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/report"
 )
@@ -89,7 +90,7 @@ func (m *markdown) write(servers []*report.Server, groups [][]*group) {
 	for i, server := range servers {
 		m.server(server, groups[i])
 	}
-	asCode := func(file string) string { return codeSpan(Visible(file)) }
+	asCode := func(file string) string { return markup.CodeSpan(Visible(file)) }
 	if len(m.run.Files) > 0 {
 		m.add(m.list(words.Count(len(m.run.Files), "configuration file")+" read", m.run.Files, asCode))
 	}
@@ -154,11 +155,12 @@ func (m *markdown) summary(rows []summaryRow) string {
 			fmt.Fprintf(&out, "| and %s | | | |\n", words.Count(len(rows)-i, "more target"))
 			break
 		}
-		worst := markdownProse(withoutPipes(row.worst))
+		worst := markdownProse(markup.WithoutPipes(row.worst))
 		if row.unread {
-			worst = codeSpan(withoutPipes(flowing(row.worst)))
+			worst = markup.CodeSpan(markup.WithoutPipes(flowing(row.worst)))
 		}
-		draw(codeSpan(withoutPipes(Visible(row.target))), markdownProse(withoutPipes(row.clients)), row.grade, row.changed, worst)
+		target := markup.CodeSpan(markup.WithoutPipes(Visible(row.target)))
+		draw(target, markdownProse(markup.WithoutPipes(row.clients)), row.grade, row.changed, worst)
 	}
 	return out.String()
 }
@@ -189,7 +191,7 @@ func (m *markdown) waived(server *report.Server) string {
 	for _, w := range waivedOf(server) {
 		line := markdownProse(w.heading)
 		if len(w.places) > 0 {
-			line += " · " + words.Some(w.places, min(m.maxCases, maxMarkdownPlaces), codeSpan)
+			line += " · " + words.Some(w.places, min(m.maxCases, maxMarkdownPlaces), markup.CodeSpan)
 		}
 		lines = append(lines, line+" · "+markdownProse(w.reason))
 	}
@@ -197,22 +199,22 @@ func (m *markdown) waived(server *report.Server) string {
 }
 
 func markdownHeading(server *report.Server) string {
-	facts := slices.Concat(serverFacts(server), termsOf(server, codeSpan), releaseOf(server, codeSpan))
+	facts := slices.Concat(serverFacts(server), termsOf(server, markup.CodeSpan), releaseOf(server, markup.CodeSpan))
 	if identity := serverIdentity(server); identity != "" {
-		facts = append([]string{codeSpan(identity)}, facts...)
+		facts = append([]string{markup.CodeSpan(identity)}, facts...)
 	}
-	heading := fmt.Sprintf("\n### %s\n", codeSpan(Visible(server.Target)))
+	heading := fmt.Sprintf("\n### %s\n", markup.CodeSpan(Visible(server.Target)))
 	if len(facts) > 0 {
 		heading += "\n" + strings.Join(facts, " · ") + "\n"
 	}
-	for _, line := range entryLines(server, codeSpan) {
+	for _, line := range entryLines(server, markup.CodeSpan) {
 		heading += "\n" + line + "\n"
 	}
 	return heading
 }
 
 func markdownProblem(problem report.Problem) string {
-	text := fmt.Sprintf("\n**Not scanned:** %s\n", codeSpan(sentence(flowing(problem.Message))))
+	text := fmt.Sprintf("\n**Not scanned:** %s\n", markup.CodeSpan(sentence(flowing(problem.Message))))
 	if problem.Output != "" {
 		var lines []string
 		for line := range strings.Lines(problem.Output) {
@@ -226,7 +228,7 @@ func markdownProblem(problem report.Problem) string {
 // codeBlock fences lines that have been made visible.
 func codeBlock(language, indent string, lines []string) string {
 	body := indent + strings.Join(lines, "\n"+indent)
-	fence := indent + strings.Repeat("`", max(3, longestRun(body, '`')+1))
+	fence := indent + markup.Fence(body, 3)
 	return fence + language + "\n" + body + "\n" + fence + "\n"
 }
 
@@ -241,9 +243,9 @@ func (m *markdown) group(g *group, cases []*sameCase) string {
 		body.WriteString(m.sameCase(c, g.ownDetail(c), !m.Review && (fails || m.Verbose || g.Severity >= report.Medium)))
 	}
 	if g.Remediation != "" {
-		fmt.Fprintf(&body, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), codeSpan(g.RuleID))
+		fmt.Fprintf(&body, "\n**Fix:** %s <sub>%s</sub>\n", markdownProse(g.Remediation), markup.CodeSpan(g.RuleID))
 	}
-	summary := fmt.Sprintf("<b>%s</b> %s", labelOf(g.Finding), inHTML(g.Title))
+	summary := markup.HTML("<b>%s</b> %s").Fill(flowing, labelOf(g.Finding), g.Title)
 	if count := len(g.places()); count > 1 {
 		summary += " (" + words.Number(count) + ")"
 	}
@@ -264,7 +266,7 @@ func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 		}
 		parts = append(parts, words.Some(members, maxPlaces, asItIs))
 	case len(c.places) > 0:
-		parts = append(parts, words.Some(c.places, maxPlaces, codeSpan))
+		parts = append(parts, words.Some(c.places, maxPlaces, markup.CodeSpan))
 	}
 	if kinds := kindsOf(c.Finding); kinds != "" {
 		parts = append(parts, "**"+kinds+"**")
@@ -281,7 +283,7 @@ func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 		indent = "  "
 	}
 	if c.Evidence != "" {
-		text += fmt.Sprintf("\n%s> %s\n", indent, codeSpan(flowing(c.Evidence)))
+		text += fmt.Sprintf("\n%s> %s\n", indent, markup.CodeSpan(flowing(c.Evidence)))
 	}
 	if lines := traceLines(c.Finding); len(lines) > 0 {
 		text += "\n" + codeBlock("text", indent, lines)
@@ -298,11 +300,11 @@ func (m *markdown) sameCase(c *sameCase, detail string, withID bool) string {
 }
 
 func (m member) inMarkdown() string {
-	id := "<sub>id " + codeSpan(m.id) + "</sub>"
+	id := "<sub>id " + markup.CodeSpan(m.id) + "</sub>"
 	if m.place == "" {
 		return id
 	}
-	return codeSpan(m.place) + " " + id
+	return markup.CodeSpan(m.place) + " " + id
 }
 
 func diffLines(changes []report.Change) (lines []string) {
@@ -337,7 +339,7 @@ func (m *markdown) tools(tools []report.Tool) string {
 			fmt.Fprintf(&out, "| and %d more | | |\n", len(tools)-i)
 			break
 		}
-		name := codeSpan(withoutPipes(Visible(tool.Name)))
+		name := markup.CodeSpan(markup.WithoutPipes(Visible(tool.Name)))
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", name, words.Number(tool.Tokens), reachOf(tool))
 	}
 	return folded("Tools", out.String(), false)

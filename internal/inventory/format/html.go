@@ -5,10 +5,10 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
-	"html"
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/inventory"
+	"github.com/toolfence/toolfence/internal/ui/markup"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/render"
 )
@@ -20,17 +20,10 @@ var (
 	script string
 )
 
-// markup is HTML. A page takes any other string for text, and escapes it.
-type markup string
-
 type page struct{ strings.Builder }
 
-func (p *page) put(format markup, texts ...string) {
-	escaped := make([]any, len(texts))
-	for i, text := range texts {
-		escaped[i] = html.EscapeString(render.Visible(text))
-	}
-	fmt.Fprintf(&p.Builder, string(format), escaped...)
+func (p *page) put(format markup.HTML, texts ...string) {
+	p.WriteString(format.Fill(render.Visible, texts...))
 }
 
 // sourceOf names a script or a style sheet in a content policy. A browser hashes it with plain line ends.

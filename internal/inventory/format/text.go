@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/ui/listing"
+	"github.com/toolfence/toolfence/internal/ui/markup"
 	"github.com/toolfence/toolfence/internal/ui/words"
 	"github.com/toolfence/toolfence/render"
 )
@@ -93,10 +94,10 @@ func (d Document) markdown() []byte {
 	return []byte(out.String())
 }
 
-// code puts a text where Markdown makes nothing of it. A table's cells are cut apart before code spans are found.
+// code leaves an empty cell empty, and spells out backticks so that every cell has the same fence.
 func code(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "`" + strings.ReplaceAll(strings.ReplaceAll(render.Visible(text), "`", "<U+0060>"), "|", "<U+007C>") + "`"
+	return markup.CodeSpan(markup.WithoutPipes(strings.ReplaceAll(render.Visible(text), "`", "<U+0060>")))
 }
