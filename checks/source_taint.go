@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
@@ -66,7 +67,7 @@ func checkFlows(p *pass) {
 		f.basis = strings.Join([]string{sink.File, flow.Input, flow.Code}, "\n")
 		repeats[f.basis]++
 		f.basis += fmt.Sprint("\n", repeats[f.basis])
-		f.aliases = aliasesOf(flow, sink.File, reached)
+		f.aliases = aliasesOf(flow, p.otherStarts(flow), reached)
 		if flow.IsRepeat {
 			continue // it has been counted, so the ids of the others stay as they are
 		}
@@ -77,11 +78,28 @@ func checkFlows(p *pass) {
 	}
 }
 
+// otherStarts returns the flow's alternatives, and the arguments of each tool that reaches its call: an earlier release
+// may have named the wrong one of those, or none.
+func (p *pass) otherStarts(flow catalog.Flow) []catalog.FlowStart {
+	const maxStarts = 256
+	starts := slices.Clone(flow.Alternatives)
+	for _, t := range p.tools {
+		if t.Name != flow.Name && (len(starts) > maxStarts || !slices.Contains(flow.Others, t.Name)) {
+			continue
+		}
+		starts = append(starts, catalog.FlowStart{Name: t.Name, Input: "an argument"})
+		for name := range t.parameters() {
+			starts = append(starts, catalog.FlowStart{Name: t.Name, Input: "the argument " + name})
+		}
+	}
+	return starts[:min(len(starts), 2*maxStarts)]
+}
+
 // aliasesOf spells the basis of each other flow to the same call, as an earlier release may have chosen that one. reached
 // counts the calls so far that read the same and that each input reaches.
-func aliasesOf(flow catalog.Flow, file string, reached map[string]int) (aliases []alias) {
-	isCounted := map[string]bool{}
-	for _, start := range append([]catalog.FlowStart{{Name: flow.Name, Input: flow.Input}}, flow.Alternatives...) {
+func aliasesOf(flow catalog.Flow, others []catalog.FlowStart, reached map[string]int) (aliases []alias) {
+	file, isCounted := flow.Steps[len(flow.Steps)-1].File, map[string]bool{}
+	for _, start := range append([]catalog.FlowStart{{Name: flow.Name, Input: flow.Input}}, others...) {
 		basis := strings.Join([]string{file, start.Input, flow.Code}, "\n")
 		if !isCounted[basis] {
 			isCounted[basis] = true

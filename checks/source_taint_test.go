@@ -41,3 +41,15 @@ func TestAFlowAnswersToTheIDsOfItsAlternatives(t *testing.T) {
 		t.Errorf("%v lacks %s", found.FormerIDs, former.ID)
 	}
 }
+
+func TestAFlowAnswersToTheIDsOfItsToolsOtherArguments(t *testing.T) {
+	in := inputOf(t, tools(`{"name": "t", "inputSchema": {"type": "object", "properties": {"a": {}, "b": {}}}}`))
+	in.Catalog.Source = &catalog.Source{Flows: []catalog.Flow{flowAt(1, "the argument b")}}
+	findings := Run(in).Findings
+	found := findings[slices.IndexFunc(findings, func(f report.Finding) bool { return f.CheckID == "source-taint" })]
+	for input, want := range map[string]bool{"the argument a": true, "an argument": true, "the argument c": false} {
+		if former := findingsOfFlows(t, flowAt(1, input))[0]; slices.Contains(found.FormerIDs, former.ID) != want {
+			t.Errorf("%s: want %t", input, want)
+		}
+	}
+}
