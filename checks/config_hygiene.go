@@ -13,9 +13,11 @@ import (
 
 var configHygiene = check{
 	id:      "config-hygiene",
-	summary: "Unpinned packages, download-and-run commands, blanket approval, privileged containers",
-	doc:     "Judges each entry of a client configuration as it is written. It starts nothing, so it works with --offline.",
-	rules:   []*report.Rule{&downloadAndRun, &privilegedContainer, &unpinnedPackage, &blanketApproval},
+	summary: "Unpinned packages, download-and-run commands, blanket approval, privileged containers, a home folder as the root",
+	doc: "Judges each entry of a client configuration as it is written. It starts nothing, so it works with --offline. " +
+		"A root is an argument, a container's mount, or a variable such as ALLOWED_DIRS. It is reported if it is a home folder " +
+		"or lies above one, whether it is written as a path, as ~ or as a variable.",
+	rules:   []*report.Rule{&downloadAndRun, &privilegedContainer, &homeRoot, &unpinnedPackage, &blanketApproval},
 	onEntry: checkHygiene,
 }
 
@@ -85,6 +87,7 @@ func checkHygiene(a *agentPass, server *AgentServer) {
 	if runsContainer().MatchString(line) && hasHostPrivileges().MatchString(line) {
 		flag(&privilegedContainer)
 	}
+	checkRoot(a, server)
 	if isImage && !hasFixedTag(requirement) || !isImage && requirement != "" && !isPinned().MatchString(requirement) {
 		flag(&unpinnedPackage)
 	}

@@ -41,6 +41,7 @@ var applicableFlags = map[string][]string{
 	"toolfence lock remove":     {"lock"},
 	"toolfence lock prune":      {"lock", "config", "targets", "stdio", "env"},
 	"toolfence lock merge":      {"lock"},
+	"toolfence lock export":     {"lock", "out", "sandbox", "allow-read", "allow-net"},
 	"toolfence guard":           plus(slices.Concat(childFlags, credentialFlags, policyFlags), "ca-cert", "lock", "timeout"),
 	"toolfence guard status":    plus(formatFlags, "lock"),
 	"toolfence guard install":   {"lock", "sandbox", "allow-read", "allow-net"},

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -31,12 +30,6 @@ The lock is --lock, else the machine's managed one, else the project's, else ~/.
   guard status [FILE...]     show what is guarded, and what was blocked`
 
 func (inv *invocation) guardCommand() *cli.Command {
-	checkResults := func(mode string) error {
-		if !slices.Contains([]app.ResultsMode{app.ResultsOff, app.ResultsWarn, app.ResultsBlock}, app.ResultsMode(mode)) {
-			return errors.New("it takes off, warn or block")
-		}
-		return nil
-	}
 	status := &cli.Command{
 		Name: "status", ArgsUsage: "[FILE...]", Action: inv.guardStatus,
 		Description: "Shows which servers are guarded in these client configurations, or in all that installed finds,\n" +

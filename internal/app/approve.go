@@ -91,6 +91,11 @@ func (j *Job) pin(run *report.Run, outcomes []scan.Outcome, terms approval.Terms
 		renewals = append(renewals, outcome.Renewal)
 		run.Notices = append(run.Notices, idleRules(outcome, terms)...)
 	}
+	for _, t := range j.Targets {
+		if t.IsLive() {
+			target.SubjectOf(t).AddSpelling(spellingOf(t), renewals)
+		}
+	}
 	bystanders := target.SubjectsOf(target.Configured(j.settings.Config))
 	path := j.settings.LockPath()
 	nextStep := "; commit it"

@@ -32,6 +32,7 @@ func (s Settings) applyPolicy(selection target.Selection, outcomes []scan.Outcom
 		notices = append(notices, remarks...)
 	}
 	idleWaivers := s.Config.Apply(append(slices.Concat(servers, launches), ofFiles), time.Now())
+	scan.ScoreEntries(servers, ofFiles.Findings)
 	// A waiver that one shard does not use may be another's.
 	if !s.Shard.IsValid() {
 		notices = append(notices, idleWaivers...)
