@@ -11,17 +11,11 @@ import (
 	"github.com/toolfence/toolfence/report"
 )
 
-// Files returns one run made of the reports in the files. It is held to the strictest of their thresholds,
+// Join returns one run made of the reports from the files at these paths. It is held to the strictest of their thresholds,
 // and is incomplete if one of their shards is missing.
-func Files(paths []string) (*report.Run, error) {
-	var parts []*report.Run
+func Join(parts []*report.Run, paths []string) (*report.Run, error) {
 	var servers []*report.Server
-	for _, path := range paths {
-		part, err := Read(path)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		parts = append(parts, part)
+	for _, part := range parts {
 		servers = append(servers, part.Servers...)
 	}
 	merged := report.NewRun(servers, 0)
