@@ -86,7 +86,12 @@ func checkCoverage(p *pass) {
 	if p.Catalog.Source == nil {
 		return
 	}
+	isReported := map[catalog.Gap]bool{}
 	for _, gap := range p.Catalog.Source.Gaps {
+		if isReported[gap] {
+			continue // minified code has many registrations on one line
+		}
+		isReported[gap] = true
 		f := finding{place: gap.Place, basis: gap.File + "\n" + gap.Reason}
 		switch gap.Kind {
 		case catalog.UnreadFile, catalog.UnreadExtra, catalog.AmbiguousEntry, catalog.EscapingEntry:

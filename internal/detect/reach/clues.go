@@ -99,7 +99,7 @@ var summaryClues = []clue{
 	{Mail, pattern{Sequence: []string{
 		"send* | read | reads | list | lists | search* | draft* | forward* | reply | replies | compose*",
 		"$mail",
-	}, Gap: 20, Unless: "address | addresses"}},
+	}, Gap: 20, Unless: "email address* | mail address* | gmail address*"}},
 	{Browser, pattern{Sequence: []string{"$browser | current page | web page element"}}},
 	{Cloud, pattern{Sequence: []string{"$cloud"}}},
 }

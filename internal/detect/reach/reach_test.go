@@ -17,6 +17,8 @@ func TestReach(t *testing.T) {
 		{"ask", "runs a sql query.", "", "database"},
 		{"summarise", "", "url", "network"},
 		{"notify", "sends an email.", "", "mail"},
+		{"notify", "sends an email to any outside address.", "", "mail"},
+		{"contacts", "lists the email addresses of a team.", "", ""},
 		{"browser_click", "", "", "browser"},
 		{"list_s3_buckets", "", "", "cloud"},
 		{"lookup_city", "returns the population of a city.", "city", ""},
