@@ -4,9 +4,6 @@ package interop
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,20 +63,7 @@ func TestInventoryPageInChromium(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/":
-			io.WriteString(w, inventoryDriver)
-		case "/page":
-			w.Write(page)
-		default:
-			t.Errorf("the page loaded %s", r.URL)
-		}
-	}))
-	defer server.Close()
-	dom, err := exec.Command("chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-		"--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir="+t.TempDir(), "--dump-dom", server.URL).Output()
+	dom, err := inChromium(t, inventoryDriver, page)
 	const want = ">first cba | Identity abc | Identity cba | Machines cba | Machines abc | Approval cba | " +
 		"1 of 3 shown a | 3 of 3 shown cba | unapproved ba | unapproved cba | bare cb | elements 1 | " +
 		"plain cba | approved cb | search false<"

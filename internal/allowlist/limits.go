@@ -82,7 +82,7 @@ func (x *exporter) noteLimits(s server) {
 		x.note(a, "a path in its launch is narrowed to this machine's home folder or to the current folder, and matches only there")
 	}
 	if slices.ContainsFunc(s.References, clients.HasDefault) {
-		x.note(a, "a variable with a default is narrowed to that default, which was approved; write it out in the entry, so that it matches")
+		x.note(a, "a variable with a default is narrowed to that default, which was approved; write it out in the entry to match")
 	}
 	if strings.Contains(strings.Join(s.Words(), " "), "${") {
 		if x.Client.expands() {

@@ -47,7 +47,7 @@ func (x *exporter) serversOf(a *baseline.Approval) (servers []server) {
 			x.leaveOut(a, "its command or URL holds what may be a credential, and a list would have to repeat that; "+
 				"move it to the entry's env or headers, and approve it again")
 		case !x.Client.expands() && hasLostReference(spelling.Words(), spelling.References):
-			x.leaveOut(a, x.Client.title()+" matches an entry's very characters, and the lock cannot record how this one names a variable; "+
+			x.leaveOut(a, x.Client.title()+" matches an entry's very characters, and the lock cannot record this one's variables; "+
 				"give each reference an argument of its own, without a default, and approve it again")
 		case runs.IsGuarded:
 			x.leaveOut(a, "its guard is not written as guard install writes it; approve it without the guard")
