@@ -22,4 +22,9 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
+      # .ci/with-s3 installs its S3 server with micromamba, and skips those tests without it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          generate-run-shell: false
       - run: git config --global --add safe.directory "$PWD" && .ci/run
