@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
+	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"io/fs"
@@ -185,6 +187,54 @@ func TestADirectUploadIsCheckedOnceAndRemoved(t *testing.T) {
 	s.call("run_memcheck", object{"binary": "/bin/true"}, "--allow-stdio")
 	s.call("scan_server", object{"stdio": []string{"true"}}, "--allow-stdio")
 	s.call("run_memcheck", with(describe(program), "url", closedPort), "--upload-host")
+}
+
+func TestAnUploadOutlastsAnAnalyzerThatDoesNotFit(t *testing.T) {
+	try := func(t *testing.T, s *uploadServer) (run object) {
+		program := leakingProgram(t)
+		run = s.upload(program)
+		s.call("run_memcheck", with(run, "analyzer", "asan"), "or use --analyzer valgrind; the artifactId is still valid")
+		s.call("run_memcheck", run, leakFinding)
+		s.call("run_memcheck", run, "REFUSED no upload has that artifactId")
+		s.call("list_runs", object{}, `"total":1`)
+
+		run = s.upload(program)
+		s.call("run_memcheck", with(run, "analyzer", "asan"), "REFUSED nothing was run: leak was not built with AddressSanitizer")
+		s.stop()
+		return run
+	}
+	t.Run("direct", func(t *testing.T) { try(t, serveUploadsOverHTTP(t, closedPort)) })
+	t.Run("store", func(t *testing.T) {
+		if isStored(t, try(t, serveUploadsOverHTTP(t, realStore(t), "--upload-bucket", "uploads"))) {
+			t.Error("a copy outlived the server")
+		}
+	})
+}
+
+func TestAnUploadThatThisMachineCannotRunIsToldWhy(t *testing.T) {
+	const typeOffset, machineOffset = 16, 18
+	program := leakingProgram(t)
+	patched := func(offset int, field uint16) []byte {
+		changed := bytes.Clone(program)
+		binary.NativeEndian.PutUint16(changed[offset:], field)
+		return changed
+	}
+	s := serveUploadsOverHTTP(t, closedPort)
+	s.call("run_memcheck", s.upload(patched(typeOffset, uint16(elf.ET_REL))), "REFUSED the file is no Linux executable")
+	s.call("run_memcheck", s.upload(patched(machineOffset, uint16(elf.EM_MIPS))), "REFUSED the program is for another processor (MIPS)")
+	s.call("run_memcheck", with(s.upload(program), "args", []string{"\x00"}), "cannot start upload:leak")
+	if s.copies() != nil {
+		t.Errorf("left %v", s.copies())
+	}
+}
+
+func TestAnUploadRunsInARelativeTemporaryFolderWithAnOddName(t *testing.T) {
+	const folder = "100% scratch"
+	s := newUploadServer(t, closedPort, "--http", "0")
+	os.Mkdir(filepath.Join(s.temp, folder), 0o700)
+	s.cmd.Dir, s.cmd.Env = s.temp, append(s.cmd.Env, "TMPDIR="+folder)
+	s.connectTo(t, s.start(t))
+	s.call("run_memcheck", s.upload(leakingProgram(t)), leakFinding)
 }
 
 func TestNothingWidensAnUploadsSandbox(t *testing.T) {

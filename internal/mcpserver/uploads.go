@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/toolfence/toolfence/internal/dynamic"
 	"github.com/toolfence/toolfence/internal/upload"
 )
 
@@ -63,8 +64,11 @@ func (s *service) memcheckUpload(ctx context.Context, request memcheckRequest) (
 	defer s.release()
 	run := func(ctx context.Context, program string) error {
 		checked, err := s.MemcheckUpload(ctx, program, request.Args, options, request.Labels)
-		if err == nil {
+		switch {
+		case err == nil:
 			result = s.verdictOf(checked.Run, checked.Stored, maxFindings)
+		case errors.Is(err, dynamic.ErrAnalyzerUnfit) && request.ArtifactID != "":
+			return fmt.Errorf("%w; %w", err, upload.ErrKept)
 		}
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 
@@ -32,7 +33,22 @@ func send(ctx context.Context, client *http.Client, method, address string) (*ht
 	if err != nil {
 		return nil, causeOf(ctx, err)
 	}
+	response.Body = answerBody{ReadCloser: response.Body, ctx: ctx}
 	return response, nil
+}
+
+// answerBody fails with a cause alone, since net/http quotes a malformed chunk or trailer.
+type answerBody struct {
+	io.ReadCloser
+	ctx context.Context
+}
+
+func (b answerBody) Read(into []byte) (int, error) {
+	n, err := b.ReadCloser.Read(into)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = causeOf(b.ctx, err)
+	}
+	return n, err
 }
 
 // causeOf leaves out what net/http quotes: the URL, which may be signed, and the other side's own words.
@@ -40,7 +56,7 @@ func causeOf(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	for _, own := range []error{errRedirectedAway, errRedirectLoop, netscope.ErrInternalAddress, http.ErrSchemeMismatch} {
+	for _, own := range []error{errRedirectedAway, errRedirectLoop, netscope.ErrInternalAddress, http.ErrSchemeMismatch, io.ErrUnexpectedEOF} {
 		if errors.Is(err, own) {
 			return own
 		}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/toolfence/toolfence/internal/host/scratch"
 )
 
 // A transfer may pause for maxPause, and must otherwise average minBytesPerSecond.
@@ -49,9 +51,9 @@ func save(ctx context.Context, file File, open source) (localCopy, error) {
 	}
 	defer func() { _ = content.Close() }()
 
-	folder, err := os.MkdirTemp("", "toolfence-upload-")
+	folder, err := scratch.Folder("toolfence-upload-")
 	if err != nil {
-		return "", fmt.Errorf("cannot make a folder for the file: %w", err)
+		return "", fmt.Errorf("cannot make a folder for the file, so the operator must set TMPDIR: %w", err)
 	}
 	saved := localCopy(filepath.Join(folder, file.Name))
 	if err := saved.write(file, io.TeeReader(content, progress)); err != nil {

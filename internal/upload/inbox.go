@@ -189,7 +189,10 @@ func (in *Inbox) discard(t *ticket) {
 // Run does something with a checked copy, which is removed when it returns.
 type Run func(ctx context.Context, path string) error
 
-// Use runs an upload, which uses up its id. An id whose file could not be had yet stays valid.
+// ErrKept is wrapped by a Run that started nothing, and that may succeed with other options.
+var ErrKept = errors.New("the artifactId is still valid")
+
+// Use runs an upload, which uses up its id. An id stays valid if its file could not be had yet, or if run returns ErrKept.
 func (in *Inbox) Use(ctx context.Context, id string, run Run) error {
 	ctx, done, err := in.begin(ctx)
 	if err != nil {
@@ -201,16 +204,21 @@ func (in *Inbox) Use(ctx context.Context, id string, run Run) error {
 		return err
 	}
 	saved, err := in.collect(ctx, t)
-	if err != nil && !errors.Is(err, errMismatch) {
-		in.unclaim(t)
+	switch {
+	case errors.Is(err, errMismatch):
+		in.discard(t)
+		return fmt.Errorf("%w, so it was removed and nothing was run; call create_upload again", err)
+	case err != nil:
+		in.unclaim(t, "")
 		return err
 	}
-	defer saved.remove()
-	in.discard(t)
-	if err != nil {
-		return fmt.Errorf("%w, so it was removed and nothing was run; call create_upload again", err)
+	if err = run(ctx, string(saved)); errors.Is(err, ErrKept) {
+		in.unclaim(t, saved)
+		return err
 	}
-	return run(ctx, string(saved))
+	saved.remove()
+	in.discard(t)
+	return err
 }
 
 func (in *Inbox) claim(id string) (*ticket, error) {
@@ -224,10 +232,16 @@ func (in *Inbox) claim(id string) (*ticket, error) {
 	return t, nil
 }
 
-func (in *Inbox) unclaim(t *ticket) {
+// unclaim lets an id be used again. It takes back the copy that was collected, if any, and keeps it only if it is the sole one.
+func (in *Inbox) unclaim(t *ticket, collected localCopy) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	t.isClaimed = false
+	if collected != "" && in.options.Store == nil && in.pending[t.id] != nil {
+		t.received = collected
+	} else {
+		collected.remove()
+	}
 }
 
 // collect returns a copy that is the caller's to remove.

@@ -61,6 +61,10 @@ func StoreFromEnvironment(bucket string) (*Store, error) {
 	case s.credentials.AccessKeyID == "" || s.credentials.SecretAccessKey == "":
 		return nil, errors.New("set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; profiles and instance roles are not read")
 	}
+	// R2's dashboard shows the endpoint with the bucket, which would put the objects outside keyPrefix and its lifecycle rule.
+	if endpoint.Path == "/"+bucket {
+		endpoint.Path = ""
+	}
 	return s, nil
 }
 

@@ -123,6 +123,17 @@ func TestAFetchStaysOnTheListAndSendsNoCredentials(t *testing.T) {
 	}
 }
 
+func TestAMalformedAnswerIsNotQuoted(t *testing.T) {
+	listed := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		connection, _, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		io.WriteString(connection, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\nthe host's own words\r\n\r\n")
+	})
+	hosts, _ := ParseHosts([]string{listed})
+	err := open(t, Options{Hosts: hosts}).Fetch(t.Context(), listed, announced().Size, announced().SHA256, nil)
+	wantError(t, err, "the transfer broke off: it gave no valid HTTP answer, so nothing was run")
+}
+
 func TestPendingUploadsAreLimitedUntilTheyExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		in := open(t, Options{OwnURL: &url.URL{Scheme: "http", Host: "127.0.0.1:1"}})
@@ -221,6 +232,13 @@ func TestAPresignedURLNamesTheRegionTheTokenAndTheSize(t *testing.T) {
 		if !strings.Contains(got, want) || strings.Contains(got, "the-secret") {
 			t.Errorf("no %s in %s", want, got)
 		}
+	}
+}
+
+func TestAnEndpointMayEndInTheBucket(t *testing.T) {
+	address, _ := storeAt(t, "https://store.invalid/builds/").presign(http.MethodPut, "ID", 1, time.Now(), time.Now().Add(time.Hour))
+	if !strings.HasPrefix(address, "https://store.invalid/builds/toolfence-uploads/ID?") {
+		t.Errorf("got %s", address)
 	}
 }
 

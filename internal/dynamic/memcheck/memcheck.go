@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/host/scratch"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
@@ -109,17 +110,14 @@ func Prepare(args []string, dir string, o Options) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := os.ReadFile(program)
+	content, err := o.readProgram(program)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", program, textfile.Cause(err))
-	}
-	if err := o.checkProgram(filepath.Base(program), content); err != nil {
 		return nil, err
 	}
 	if o.Suppressions, err = findSuppressions(o.Suppressions); err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "toolfence-memcheck-")
+	folder, err := scratch.Folder("toolfence-memcheck-")
 	if err != nil {
 		return nil, problem.WithRemedy(fmt.Errorf("cannot make a folder for the analyzer's output: %w", err), "set TMPDIR")
 	}

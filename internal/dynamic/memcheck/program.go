@@ -2,9 +2,11 @@ package memcheck
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -24,6 +26,21 @@ func findProgram(name, dir string) (string, error) {
 		return "", problem.WithRemedy(cause, "give the path of an executable, such as ./server")
 	}
 	return filepath.Abs(program)
+}
+
+// CheckFit returns the error that Prepare would, if the analyzer cannot watch a program.
+func (o Options) CheckFit(program string) error {
+	o.Analyzer = cmp.Or(o.Analyzer, valgrind)
+	_, err := o.readProgram(program)
+	return err
+}
+
+func (o Options) readProgram(program string) ([]byte, error) {
+	content, err := os.ReadFile(program)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", program, textfile.Cause(err))
+	}
+	return content, o.checkProgram(filepath.Base(program), content)
 }
 
 // checkProgram refuses a program that the analyzer could not watch.

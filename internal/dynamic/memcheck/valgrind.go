@@ -18,7 +18,7 @@ func (a *Analysis) valgrindCommand() []string {
 	// Options from files and the environment could silence it, and %n keeps the reports of several starts apart.
 	args := []string{
 		valgrind, "--command-line-only=yes", "--quiet", "--vgdb=no",
-		"--xml=yes", "--xml-file=" + filepath.Join(a.Folder, valgrindLog+".%p.%n"),
+		"--xml=yes", "--xml-file=" + filepath.Join(strings.ReplaceAll(a.Folder, "%", "%%"), valgrindLog+".%p.%n"),
 		"--child-silent-after-fork=yes", "--leak-check=full", "--num-callers=24",
 	}
 	kinds := valgrindLeakKinds[o.Leaks]

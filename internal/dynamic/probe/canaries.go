@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/toolfence/toolfence/internal/host/scratch"
 )
 
 // Canaries are the things that only a flaw can reach: a file, a folder to leave marks in, and a listener on loopback.
@@ -42,7 +44,7 @@ func NewCanaries() (*Canaries, error) {
 	c := &Canaries{secret: "canary" + rand.Text(), Port: listener.Addr().(*net.TCPAddr).Port}
 	c.server = &http.Server{ReadHeaderTimeout: time.Second, Handler: http.HandlerFunc(c.note)}
 	c.Serve(listener)
-	c.Folder, err = os.MkdirTemp("", "toolfence-probe-")
+	c.Folder, err = scratch.Folder("toolfence-probe-")
 	c.SeenAs = filepath.ToSlash(c.Folder)
 	if err == nil {
 		err = c.writeFiles()
