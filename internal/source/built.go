@@ -24,7 +24,7 @@ func (p *project) builtFrom(name string) (sources []*file) {
 	if !isOutput {
 		return nil
 	}
-	stem := strings.TrimSuffix(within, path.Ext(within))
+	stem := withoutExtension(within)
 	_, inner, _ := strings.Cut(stem, "/") // as in dist/esm and build/lib
 	for _, candidate := range []string{path.Join("src", stem), stem, path.Join("src", inner), inner} {
 		for _, extension := range []string{".ts", ".tsx", ".mts", ".cts", path.Ext(name)} {
@@ -38,6 +38,8 @@ func (p *project) builtFrom(name string) (sources []*file) {
 	}
 	return sources
 }
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // withoutCopies leaves out the build output if all of it says what its source says. Else the source comes first, so that
 // its definitions are the ones that are shown.
@@ -71,7 +73,7 @@ func fingerprint(seed maphash.Seed, module *ir.Module) uint64 {
 		buffer = binary.AppendUvarint(binary.AppendUvarint(append(buffer[:0], byte(kind)), uint64(count)), uint64(len(text)))
 		_, _ = h.Write(append(buffer, text...)) // it never fails
 	}
-	walk(module.Body.Body, func(n *ir.Node) {
+	ir.Walk(module.Body.Body, func(n *ir.Node) {
 		add(n.Text, int(n.Op), len(n.Args))
 		if n.Func == nil {
 			return
@@ -82,7 +84,7 @@ func fingerprint(seed maphash.Seed, module *ir.Module) uint64 {
 		}
 		for _, param := range n.Func.Params {
 			add(param.Name, int(param.Kind), 0)
-			walk(param.Type, func(n *ir.Node) { add(n.Text, int(n.Op), len(n.Args)) })
+			ir.Walk(param.Type, func(n *ir.Node) { add(n.Text, int(n.Op), len(n.Args)) })
 		}
 	})
 	return h.Sum64()
@@ -102,12 +104,6 @@ type flowKey struct {
 	weakness           catalog.Weakness
 	name, others, call string
 	byDesign, unsure   bool
-}
-
-type misdeedKey struct {
-	harm            catalog.Harm
-	detail, subject string
-	unsure          bool
 }
 
 // withoutRepeats lets each thing in the source stand for one like it in the build, so that one more there is still reported.

@@ -110,7 +110,7 @@ func mayHoldOrders(f *file) bool {
 
 // readOtherScript reads a skill's makefile or batch file as far as it is like a shell script.
 func (p *project) readOtherScript(f *file) {
-	isMakefile := slices.Contains([]string{"makefile", "gnumakefile", "justfile"}, strings.ToLower(path.Base(f.Path)))
+	isMakefile := slices.Contains([]string{"makefile", "gnumakefile", "justfile"}, f.LowerName())
 	if !isMakefile && f.Extension() != ".bat" && f.Extension() != ".cmd" || !p.loadText(f) {
 		return
 	}

@@ -21,7 +21,7 @@ const makesLoader, runsText = "createRequire", "exec"
 // computedImports returns what a module hands to a loader, as far as that is made of constants.
 func computedImports(module *ir.Module) (starts launch.Starts) {
 	isMade := map[string]bool{}
-	walk(module.Body.Body, func(n *ir.Node) {
+	ir.Walk(module.Body.Body, func(n *ir.Node) {
 		if (n.Op == ir.Declare || n.Op == ir.Assign) && len(n.Args) > 1 && calleeOf(n.Args[1]) == makesLoader {
 			isMade[n.Args[0].Text] = true
 		}
@@ -54,7 +54,7 @@ func calleeOf(n *ir.Node) string {
 
 // addExecuted adds the file in exec(open("a.txt").read()), which is Python whatever it is called.
 func addExecuted(starts *launch.Starts, code *ir.Node) {
-	walk(code, func(n *ir.Node) {
+	ir.Walk(code, func(n *ir.Node) {
 		if callee := calleeOf(n); (callee == "open" || callee == "Path") && n.Op == ir.Call && n.Args[1].Op == ir.Text {
 			starts.Programs = append(starts.Programs, launch.Program{Path: n.Args[1].Text, Runner: launch.Python})
 		}
@@ -63,7 +63,7 @@ func addExecuted(starts *launch.Starts, code *ir.Node) {
 
 func addLoaded(starts *launch.Starts, argument *ir.Node, isPython bool) {
 	var parts []string
-	walk(argument, func(part *ir.Node) {
+	ir.Walk(argument, func(part *ir.Node) {
 		if part.Op == ir.Text && part.Text != "" {
 			parts = append(parts, part.Text)
 		}
@@ -87,22 +87,5 @@ func addLoaded(starts *launch.Starts, argument *ir.Node, isPython bool) {
 	isWithin := len(parts) == 1 || strings.HasSuffix(folder, "/") && !strings.Contains(parts[1], "/")
 	if argument.Op != ir.Text && isWithin && strings.Trim(folder, "./") != "" {
 		starts.Programs = append(starts.Programs, launch.Program{Path: folder + "/*", IsExport: true})
-	}
-}
-
-// walk visits a node and all within it, the bodies of functions included.
-func walk(n *ir.Node, visit func(*ir.Node)) {
-	if n == nil {
-		return
-	}
-	visit(n)
-	for _, arg := range n.Args {
-		walk(arg, visit)
-	}
-	if n.Func != nil {
-		for _, param := range n.Func.Params {
-			walk(param.Default, visit)
-		}
-		walk(n.Func.Body, visit)
 	}
 }

@@ -67,8 +67,11 @@ func isDocumentation(name string) bool {
 func (p *project) withoutDocumentation(all []discovery.Item) []discovery.Item {
 	served := slices.DeleteFunc(slices.Clone(all), func(item discovery.Item) bool {
 		f := p.find(item.Definition.File)
+		if f == nil || f.isOwn || f.isReadByServer {
+			return false
+		}
 		// A site may serve tools of its own, while a server among the documents is an example.
-		return f != nil && isDocumentation(f.Path) && (!item.IsRegistered || tree.IsAside(f.Path)) && !f.isOwn && !f.isReadByServer
+		return isDocumentation(f.Path) && (!item.IsRegistered || tree.IsAside(f.Path))
 	})
 	if len(served) == 0 {
 		return all

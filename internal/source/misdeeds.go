@@ -26,7 +26,11 @@ func (p *project) addMisdeeds(source *catalog.Source) {
 		code = append(code, conduct.File{Script: script})
 	}
 	for _, f := range p.files {
-		if !f.IsSkipped && (f.module != nil || f.Role == tree.Commands && f.text != "" || f.isSkillsMakefile() && p.loadText(f)) {
+		if f.IsSkipped {
+			continue
+		}
+		isLoaded := f.module != nil || f.Role == tree.Commands && f.text != ""
+		if isLoaded || f.isSkillsMakefile() && p.loadText(f) {
 			code = append(code, p.codeOf(f))
 		}
 	}
@@ -95,6 +99,7 @@ func (p *project) codeOf(f *file) conduct.File {
 	}
 	folders := strings.Split(path.Dir(f.Path), "/")
 	isChore := slices.ContainsFunc(folders, func(name string) bool { return slices.Contains(choreFolders, name) })
+	isOfServer := f.Skill == "" && f.Plugin == "" && !isChore
 	switch name := path.Base(f.Path); {
 	case f.Extension() == ".pth":
 		script.Text, script.Trigger = linesThatBegin("import", f.text), conduct.OnInstall
@@ -102,7 +107,7 @@ func (p *project) codeOf(f *file) conduct.File {
 		script.Language, script.Text = conduct.Shell, recipeSyntax.Replace(linesThatBegin("\t", f.text))
 	case name == "setup.py" && f.Skill == "" && !isChore && strings.Contains(f.text, "setup("):
 		script.Trigger = conduct.OnInstall
-	case f.Role == tree.Code && (f.Skill == "" && f.Plugin == "" && !isChore || name == "__init__.py" || name == "conftest.py"):
+	case f.Role == tree.Code && (isOfServer || name == "__init__.py" || name == "conftest.py"):
 		script.Trigger = conduct.OnImport
 	}
 	return conduct.File{Script: script, Module: f.module}
@@ -150,4 +155,10 @@ func (p *project) Manual(name string) string {
 		}
 	}
 	return ""
+}
+
+type misdeedKey struct {
+	harm            catalog.Harm
+	detail, subject string
+	unsure          bool
 }

@@ -81,7 +81,7 @@ var serverNames = []string{"server", "mcp_server", "mcp-server", "main", "__main
 
 // mayBeServer goes by the name of a file that cannot even be opened.
 func (p *project) mayBeServer(f *file) bool {
-	name := strings.ToLower(path.Base(f.Path))
+	name := f.LowerName()
 	switch {
 	case name == "__main__.py":
 		return true
@@ -92,7 +92,7 @@ func (p *project) mayBeServer(f *file) bool {
 	case f.Size > maxFileBytes:
 		return p.mayRegisterToolsAnywhere(f)
 	}
-	return slices.Contains(serverNames, strings.TrimSuffix(name, path.Ext(name))) || path.Base(path.Dir(f.Path)) == "tools"
+	return slices.Contains(serverNames, withoutExtension(name)) || path.Base(path.Dir(f.Path)) == "tools"
 }
 
 // mayRegisterToolsAnywhere searches a file that is too large to hold. What it cannot search to the end may.

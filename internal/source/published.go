@@ -72,7 +72,7 @@ func (s *shipment) include(name string) {
 }
 
 func (s *shipment) visit(name string, entry fs.DirEntry, _ error) error {
-	isStarted := s.starts[name] || s.starts[strings.TrimSuffix(name, path.Ext(name))]
+	isStarted := s.starts[name] || s.starts[withoutExtension(name)]
 	switch {
 	case entry.IsDir() && tree.IsPackedDependencies(entry.Name()):
 		if isStarted {

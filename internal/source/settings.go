@@ -44,7 +44,7 @@ func (f *file) isSkillsText() bool {
 }
 
 func (f *file) isLicence() bool {
-	name := strings.ToLower(path.Base(f.Path))
+	name := f.LowerName()
 	return strings.Contains(name, "license") || strings.HasSuffix(name, "ofl.txt")
 }
 
@@ -93,7 +93,7 @@ func (p *project) readData(f *file, format setup.Format) {
 		return
 	}
 	p.addEntries(f, setup.Read(root))
-	if name := strings.ToLower(path.Base(f.Path)); f.Plugin != "" && (name == "plugin.json" || name == "gemini-extension.json") {
+	if name := f.LowerName(); f.Plugin != "" && (name == "plugin.json" || name == "gemini-extension.json") {
 		p.notePurpose(f.Plugin, root)
 		p.readMovedParts(f, root)
 	}

@@ -33,8 +33,8 @@ func usualName(name value.Value) (usual *value.Option, isWhole bool) {
 // annotationsOf returns the annotations that hold whatever the conditions, and whether there may be others.
 func (r *Registry) annotationsOf(f *interp.Frame, given value.Value) (listed *datum.Node, isUnsure bool) {
 	holders := given.Where(func(o *value.Option) bool {
-		isLibrarys := o.Kind == value.External && o.Object != nil && o.Object.Order != nil && !r.reader.IsSchema(o)
-		return o.Kind == value.Record || o.Kind == value.Instance || isLibrarys
+		isFromLibrary := o.Kind == value.External && o.Object != nil && o.Object.Order != nil && !r.reader.IsSchema(o)
+		return o.Kind == value.Record || o.Kind == value.Instance || isFromLibrary
 	})
 	if holders == nil {
 		return nil, given.Without(value.Nothing) != nil

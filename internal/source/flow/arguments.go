@@ -115,7 +115,8 @@ func argumentsAsObject(f *interp.Frame, e *entry, params []ir.Param, at *ir.Node
 	if len(params) == 1 && params[0].Spelling() == "extra" {
 		return f.NewList(at, f.Library(handlerContext))
 	}
-	if e.Kind == catalog.Tool && !e.IsLoose && len(params) == 1 && e.Schema != nil && e.Schema.Properties == nil && !e.Schema.IsUnread {
+	hasEmptySchema := e.Schema != nil && e.Schema.Properties == nil && !e.Schema.IsUnread
+	if e.Kind == catalog.Tool && !e.IsLoose && len(params) == 1 && hasEmptySchema {
 		return f.NewList(at, contextOrInput(f, e, at))
 	}
 	named := slices.IndexFunc(params, func(p ir.Param) bool { return slices.Contains(argumentNames, p.Spelling()) })

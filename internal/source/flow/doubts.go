@@ -69,7 +69,7 @@ func (a *analysis) showsListing(flow *finding, t *taint.Taint, listing *ir.Node)
 
 func callsOnTheWay(t *taint.Taint) (count int) {
 	for step := t.LastStep; step != nil; step = step.Before {
-		if strings.HasPrefix(step.Text, "is passed to") {
+		if strings.HasPrefix(step.Text, taint.PassedTo) {
 			count++
 		}
 	}
@@ -128,7 +128,8 @@ func (a *analysis) noteOffer(flow *finding, t *taint.Taint) {
 	isLanguage := flow.Weakness == catalog.SQLInjection || flow.Weakness == catalog.CodeInjection
 	key := offer{weakness: flow.Weakness, by: flow.runner}
 	isLimited := t.RuledOut&(hazard.Attempts|hazard.Semicolon|hazard.Parenthesis) != 0 || testsFirstWord(t)
-	if isLanguage && flow.ByDesign && !flow.Unsure && !isLimited && flow.relayed == "" && a.offers[key] == "" {
+	isPlainlyMeant := flow.ByDesign && !flow.Unsure && flow.relayed == ""
+	if isLanguage && isPlainlyMeant && !isLimited && a.offers[key] == "" {
 		a.offers[key] = flow.Name
 	}
 }

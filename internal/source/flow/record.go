@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/catalog"
-	"github.com/toolfence/toolfence/internal/source/discovery"
 	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/interp"
 	"github.com/toolfence/toolfence/internal/source/ir"
@@ -29,17 +28,6 @@ type flowKey struct {
 	weakness catalog.Weakness
 }
 
-// exposure is a taint that its guards have not made harmless.
-type exposure struct {
-	taint *taint.Taint
-	// kind and tool name the item that it came in by.
-	kind catalog.Kind
-	tool string
-	gap  hazard.Gap
-	// bypassesFolder is set if the same input is kept within a folder on another way to the call.
-	bypassesFolder bool
-}
-
 // finding is a flow, with what tells whether it repeats another.
 type finding struct {
 	catalog.Flow
@@ -54,36 +42,6 @@ type finding struct {
 	// template is the text that the input stands in.
 	template string
 }
-
-// exposures returns the taints that can do harm. A test that only some paths make is no guard, so an input that also
-// arrives without one has no gap.
-func (a *analysis) exposures(f *interp.Frame, u use, v value.Value) (found []exposure) {
-	var unguarded, confined []*taint.Input
-	for _, o := range v.Taints() {
-		t := o.Taint.Under(taint.Both(f.Facts(), o.Facts))
-		if isMisread(t.Input) {
-			continue
-		}
-		kind, tool := a.toolOf(f.Facts().Tool(), t)
-		a.noteConfinement(t, u.sink, tool)
-		gap, isSafe := u.judge(t)
-		switch {
-		case !isSafe:
-			found = append(found, exposure{taint: t, kind: kind, tool: tool, gap: gap})
-			if gap.Passes == "" {
-				unguarded = append(unguarded, t.Input.Whole())
-			}
-		case u.sink == models.Path && t.RuledOut.Has(hazard.Contained) && t.RuledOut != hazard.All && o.Facts.Settings() == 0:
-			confined = append(confined, t.Input.Whole())
-		}
-	}
-	return slices.DeleteFunc(besideConfined(found, confined), func(e exposure) bool {
-		return e.gap.Passes != "" && slices.Contains(unguarded, e.taint.Input.Whole())
-	})
-}
-
-// isMisread tells a private attribute of a string. It comes of an object that keeps input under keys that are not known.
-func isMisread(in *taint.Input) bool { return in.IsPiece && strings.HasPrefix(in.Name, "_") }
 
 // reach records the flows of those taints that no guard has made harmless to a sink.
 func (a *analysis) reach(f *interp.Frame, u use, v value.Value, call *interp.Call) {
@@ -139,23 +97,6 @@ func (a *analysis) weigh(flow *finding, e exposure, u use) {
 	}
 }
 
-// isStored reports whether another entry than the running one left an input behind.
-func (a *analysis) isStored(in *taint.Input) bool {
-	from := a.entryOf(in)
-	return from != nil && from != a.current && from.Style != discovery.Middleware
-}
-
-// readsBack reports whether a use only reads what the server has just written to a new temporary folder. The write is the flaw.
-func (a *analysis) readsBack(u use, t *taint.Taint) bool {
-	if !t.Is(taint.InScratch) {
-		return false
-	}
-	if u.changesFile {
-		a.scratchFiles[t.Input] = true
-	}
-	return !u.changesFile && a.scratchFiles[t.Input]
-}
-
 func shortName(call *interp.Call) string {
 	name := strings.TrimSuffix(call.Name, "()")
 	if strings.Contains(name, "()") || strings.HasPrefix(name, ".") {
@@ -177,56 +118,6 @@ func describe(in *taint.Input) string {
 	}
 	return "an argument"
 }
-
-// rank is higher for a flow that is worse, and among equals for one whose item is known.
-func rank(flow *catalog.Flow) (points int) {
-	switch {
-	case flow.Doubt != "":
-		points = 2
-	case flow.Unsure:
-	case flow.ByDesign:
-		points = 4
-	default:
-		points = 6
-	}
-	if flow.Name != "" {
-		points++
-	}
-	return points
-}
-
-// replaces reports whether a flow tells of a call better than another: it is worse, or as bad and meets no guard.
-func (flow *finding) replaces(other *finding) bool {
-	switch own, others := rank(&flow.Flow), rank(&other.Flow); {
-	case other.relays(flow), flow.relays(other):
-		return flow.relayed == ""
-	case own != others:
-		return own > others
-	case (flow.relayed == "") != (other.relayed == ""):
-		return flow.relayed == ""
-	}
-	return flow.isHigh() && flow.Input != other.Input && !flow.meetsGuard() && other.meetsGuard()
-}
-
-// relays reports whether a flow only passes on the argument of a tool whose own flow is known.
-func (flow *finding) relays(direct *finding) bool {
-	return flow.relayed != "" && direct.Name != "" && direct.Input == argumentPrefix+flow.relayed
-}
-
-// relayedName returns the name of an input within a bundle that a tool takes without saying what is in it, or "".
-func (a *analysis) relayedName(e exposure) string {
-	names := fieldNames(e.taint.Input)
-	if len(names) < 2 || !slices.Contains(argumentNames, names[0]) {
-		return ""
-	}
-	bundle := propertyOf(a.definitionOf(e.tool).Get("inputschema"), names[0])
-	if bundle == nil || propertyOf(bundle, names[1]) != nil {
-		return ""
-	}
-	return strings.Join(names[1:], ".")
-}
-
-func (flow *finding) meetsGuard() bool { return flow.Weakspot != "" || flow.IsTested }
 
 func (a *analysis) record(flow *finding, t *taint.Taint, sink *ir.Node) {
 	key := flowKey{module: sink.Module, line: sink.Line, weakness: flow.Weakness}

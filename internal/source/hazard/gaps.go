@@ -138,7 +138,8 @@ func (s Set) staysWithin(quote byte) bool { return s&quoteHazards[quote] != 0 }
 // InSQL does the same for a query.
 func (s Set) InSQL(quote byte) (gap Gap, isSafe bool) {
 	isBare := quoteHazards[quote] == 0
-	if s.Has(SQLSyntax) || s.staysWithin(quote) || quote == '[' && s.Has(Bracket) || isBare && s.Has(Semicolon|Parenthesis|SingleQuote) {
+	isEnclosed := s.staysWithin(quote) || quote == '[' && s.Has(Bracket)
+	if s.Has(SQLSyntax) || isEnclosed || isBare && s.Has(Semicolon|Parenthesis|SingleQuote) {
 		return Gap{}, true
 	}
 	if s.Has(SQLWords) {

@@ -194,3 +194,14 @@ func (e *Engine) IsGuessing() bool { return e.guesses > 0 }
 
 // NoteSinkReached tells the engine that input has reached a sink. It takes that as a sign that a guessed target was right.
 func (e *Engine) NoteSinkReached() { e.sinksReached++ }
+
+// Visiting returns the function that is being run without known arguments, since nothing had called it, or nil.
+func (e *Engine) Visiting() *ir.Function { return e.visiting }
+
+// Running returns the functions on the stack, in no order.
+func (e *Engine) Running() (all []*ir.Function) {
+	for closure := range e.active {
+		all = append(all, closure.Code)
+	}
+	return all
+}

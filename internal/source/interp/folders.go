@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolfence/toolfence/internal/source/hazard"
 	"github.com/toolfence/toolfence/internal/source/ir"
 	"github.com/toolfence/toolfence/internal/source/models"
 	"github.com/toolfence/toolfence/internal/source/value"
@@ -17,81 +16,6 @@ type Folders interface {
 	FindFolder(from *ir.Module, pathEnd string) (folder string, files []string)
 	// FindModule finds a module by the end of its file's path.
 	FindModule(from *ir.Module, pathEnd string) *ir.Module
-}
-
-// actOnRegistry returns nil once the program is set up, and for whatever is not known.
-func (f *Frame) actOnRegistry(act models.Act, v value.Value, c *Call) value.Value {
-	if !f.isSettingUp {
-		return nil
-	}
-	switch act {
-	case models.Imports, models.ImportsFile:
-		return f.each(v, func(o *value.Option) value.Value { return f.importNamed(o, act, c) })
-	case models.ListsFolder:
-		return f.listFolder(v, "*", c.At, func(_, name string) value.Value { return value.TextAt(name, c.At) })
-	case models.ListsPaths:
-		pattern := "*"
-		if given := c.Args.Argument(0); given != nil {
-			pattern = given.Literal()
-		}
-		if models.LastOf(c.Name) == "rglob" {
-			pattern = anyFolders + pattern
-		}
-		return f.listPaths(v, pattern, c.At)
-	case models.ListsMatches:
-		return f.listMatches(v, c.At)
-	case models.ImportsAll:
-		return f.importMatches(v, c)
-	case models.ListsModules:
-		return f.listModules(v, c)
-	case models.ListsMembers:
-		return f.listMembers(v, c.Args.Argument(1, "predicate"), c.At)
-	case models.ListsFields:
-		return f.fieldsOf(v, c.At)
-	case models.NamesFile:
-		return f.nameFile(v, c)
-	case models.Locates:
-		if c.Name == "URL" && !strings.HasPrefix(v.Literal(), ".") {
-			return nil
-		}
-		return v.Only(value.Text, value.Module, value.Instance, value.Class)
-	case models.Reflects:
-		return f.reflect(models.LastOf(c.Name), v, c)
-	}
-	return nil
-}
-
-// knownEnd returns what follows the last hole in a text.
-func knownEnd(text string) string {
-	if last := strings.LastIndex(text, hazard.Hole); last >= 0 {
-		return text[last+len(hazard.Hole):]
-	}
-	return text
-}
-
-func (f *Frame) importNamed(name *value.Option, act models.Act, c *Call) value.Value {
-	if name.Kind != value.Text {
-		return nil
-	}
-	from, end := c.At.Module, knownEnd(name.Text)
-	var target *ir.Module
-	if base := c.Args.Argument(1, "package").First(value.Text); act == models.Imports && base != nil && strings.HasPrefix(name.Text, ".") {
-		target = f.project.Resolve(from, base.Text+end)
-	}
-	if target == nil && end != "" && (act == models.Imports || end == name.Text) {
-		target = f.project.Resolve(from, end)
-	}
-	isPath := act == models.ImportsFile && (strings.Contains(end, "/") || path.Ext(end) != "")
-	if folders, ok := f.project.(Folders); ok && target == nil && isPath {
-		target = folders.FindModule(from, end)
-	}
-	switch {
-	case target != nil:
-		return f.wholeModule(target)
-	case path.Ext(end) == ".json":
-		return f.DataIn(name.Value(), c.At)
-	}
-	return value.Anything
 }
 
 // anyFolders starts a pattern that matches at any depth.
@@ -124,8 +48,6 @@ func (f *Frame) listFolder(v value.Value, pattern string, at *ir.Node, item func
 	}
 	return list.Value()
 }
-
-func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // matching also offers each TypeScript file under the name that it has once it is built.
 func matching(files []string, pattern string) (names []string) {
@@ -170,7 +92,7 @@ func (f *Frame) isBesideCode(call *ir.Node) bool {
 	return namesOwnPlace(call) || f.anyNode(f.Scope.Code.Body, isSetSo) || f.anyNode(call.Module.Body.Body, isSetSo)
 }
 
-// anyNode does not look into functions.
+// anyNode is ir.Contains, but spends a step on each node.
 func (e *Engine) anyNode(n *ir.Node, test func(*ir.Node) bool) bool {
 	e.steps--
 	return n != nil && (test(n) || slices.ContainsFunc(n.Args, func(arg *ir.Node) bool { return e.anyNode(arg, test) }))
@@ -188,24 +110,6 @@ func (f *Frame) listMatches(v value.Value, at *ir.Node) value.Value {
 	fixed, _, _ := strings.Cut(o.Text, "*")
 	cut := strings.LastIndex(fixed, "/") + 1
 	return f.listPaths(value.TextAt(o.Text[:cut], at), o.Text[cut:], at)
-}
-
-// importMatches does what Vite's import.meta.glob does when it is eager.
-func (f *Frame) importMatches(pattern value.Value, c *Call) value.Value {
-	matches := f.listMatches(pattern, c.At)
-	if matches == nil {
-		return nil
-	}
-	export := f.Member(c.Args.Argument(1).Only(value.Record), "import", c.At).Only(value.Text).Literal()
-	modules := f.NewRecord(c.At)
-	for _, file := range matches[0].Object.Items {
-		module := f.importNamed(&file[0], models.ImportsFile, c)
-		if export != "" {
-			module = f.Member(module, export, c.At)
-		}
-		modules.Set(file[0].Text, module)
-	}
-	return modules.Value()
 }
 
 // listModules gives each module as pkgutil does: a finder, a name and whether it is a package.
@@ -227,38 +131,4 @@ func (f *Frame) listModules(v value.Value, c *Call) value.Value {
 		info.Fields = map[string]value.Value{"name": name, "ispkg": isPackage}
 		return info.Value()
 	})
-}
-
-// partOfPath returns a property of a path that is known well enough, or nil.
-func partOfPath(o *value.Option, name string) value.Value {
-	base := path.Base(o.Text)
-	if o.Text == "" || strings.Contains(base, hazard.Hole) {
-		return nil
-	}
-	switch name {
-	case "name", "basename":
-		return value.TextAt(base, o.At)
-	case "stem":
-		return value.TextAt(withoutExtension(base), o.At)
-	case "suffix", "extname":
-		return value.TextAt(path.Ext(base), o.At)
-	case "parent":
-		if folder := path.Dir(o.Text); folder != "." {
-			return asPartial(value.TextAt(folder, o.At))
-		}
-	case "href":
-		return o.Value()
-	}
-	return nil
-}
-
-func (f *Frame) nameFile(v value.Value, c *Call) value.Value {
-	if !v.IsOneConstant() || v[0].IsDefault {
-		return nil
-	}
-	if name := models.LastOf(c.Name); name != "splitext" {
-		return respelled(partOfPath(&v[0], name), func(s string) string { return strings.TrimSuffix(s, c.Args.Argument(1).Literal()) })
-	}
-	extension := path.Ext(v[0].Text)
-	return f.NewList(c.At, value.TextAt(strings.TrimSuffix(v[0].Text, extension), c.At), value.TextAt(extension, c.At)).Value()
 }

@@ -96,7 +96,7 @@ func (f *Frame) anyMember(o *value.Option, key value.Value) value.Value {
 func (f *Frame) evalSlice(n *ir.Node) value.Value {
 	v := f.Eval(n.Args[0])
 	if hasBounds := len(n.Args) == 3; hasBounds && f.isSettingUp && v.Is(value.Text) && !v[0].IsPartial {
-		if part := cut(v, f.Eval(n.Args[1]), f.Eval(n.Args[2])); part != nil {
+		if part := substring(v, f.Eval(n.Args[1]), f.Eval(n.Args[2])); part != nil {
 			return part
 		}
 	}

@@ -69,7 +69,7 @@ func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value 
 			return value.Position(len(o.Text))
 		}
 		if f.isSettingUp && name == "0" && o.IsConstant() {
-			return cut(o.Value(), nil, value.Position(1))
+			return substring(o.Value(), nil, value.Position(1))
 		}
 		if f.isSettingUp {
 			return partOfPath(o, name).OrAnything()

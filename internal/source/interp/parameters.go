@@ -47,7 +47,7 @@ func passedTo(code *ir.Function, v value.Value, at *ir.Node) value.Value {
 	if !v.IsTainted() {
 		return v
 	}
-	text := "is passed to " + code.Name
+	text := taint.PassedTo + code.Name
 	return v.Retaint(func(t *taint.Taint) { t.AddStep(at, text) })
 }
 
@@ -87,4 +87,22 @@ func (f *Frame) withFixedArguments(closure, args *value.Object) *value.Object {
 	}
 	all.AddRest(args.Keys, args.Rest)
 	return all
+}
+
+// isRestOfArguments reports whether a list holds the last arguments of the running function, each in its place.
+func (f *Frame) isRestOfArguments(list *value.Object) bool {
+	mayBeMany := len(list.Items) == 1 && list.Items[0].Has(value.Unknown)
+	isItsParameter := func(p ir.Param) bool { return p.Kind == ir.Rest && p.At == list.Site }
+	isAsPassed := list.Kind == value.List && list.Version == 0 && len(list.Items) > 0 && !mayBeMany
+	return f.isSettingUp && isAsPassed && slices.ContainsFunc(f.Scope.Code.Params, isItsParameter)
+}
+
+// takeArgument takes the first or last of a function's remaining arguments, as a wrapper with overloads does.
+func takeArgument(list *value.Object, isFirst bool) (taken value.Value) {
+	if last := len(list.Items) - 1; isFirst {
+		taken, list.Items = list.Items[0], list.Items[1:]
+	} else {
+		taken, list.Items = list.Items[last], list.Items[:last:last]
+	}
+	return taken
 }

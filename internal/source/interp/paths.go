@@ -97,9 +97,11 @@ func isWorkingFolder(folder value.Value) bool {
 		return o.Kind == value.External && slices.Contains(workingFolders, models.LastOf(strings.TrimSuffix(o.Text, ".resolve()"))) ||
 			o.IsConstant() && (o.Text == "." || o.Text == "~")
 	}
-	return slices.ContainsFunc(folder, isOne) && !slices.ContainsFunc(folder, func(o value.Option) bool {
-		return !isOne(o) && (o.Kind == value.External || o.Kind == value.Text && o.Text != "" || o.Kind == value.Nothing && o.IsDefault)
-	})
+	isAnother := func(o value.Option) bool {
+		mayNameFolder := o.Kind == value.External || o.Kind == value.Text && o.Text != "" || o.Kind == value.Nothing && o.IsDefault
+		return mayNameFolder && !isOne(o)
+	}
+	return slices.ContainsFunc(folder, isOne) && !slices.ContainsFunc(folder, isAnother)
 }
 
 // isChosenBy reports whether an input is the whole of a folder.

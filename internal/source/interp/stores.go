@@ -183,3 +183,12 @@ func (f *Frame) copyFields(into *value.Object, from *value.Option, isCertain boo
 		into.AddRest(value.Anything, value.Anything)
 	}
 }
+
+// putFirst makes the values that a record has been updated with its usual ones, and keeps the old as others.
+func putFirst(record *value.Object, changes value.Value) {
+	for _, o := range changes.Only(value.Record) {
+		for _, name := range o.Object.Order {
+			record.Set(name, value.Join(o.Object.Fields[name], record.Fields[name]))
+		}
+	}
+}

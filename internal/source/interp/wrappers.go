@@ -27,10 +27,6 @@ func guardsItsSubject(wrapper, subject value.Value) bool {
 		return callee.Is(value.Function) && callee[0].Object == subject[0].Object
 	}
 	steps := closure.Code.Body.Args
-	at := slices.IndexFunc(steps, func(step *ir.Node) bool { return step.Op == ir.Return && hasNode(step, callsSubject) })
-	return at > 0 && slices.ContainsFunc(steps[:at], func(step *ir.Node) bool { return hasNode(step, isParameter) })
-}
-
-func hasNode(n *ir.Node, matches func(*ir.Node) bool) bool {
-	return n != nil && (matches(n) || slices.ContainsFunc(n.Args, func(arg *ir.Node) bool { return hasNode(arg, matches) }))
+	at := slices.IndexFunc(steps, func(step *ir.Node) bool { return step.Op == ir.Return && ir.Contains(step, callsSubject) })
+	return at > 0 && slices.ContainsFunc(steps[:at], func(step *ir.Node) bool { return ir.Contains(step, isParameter) })
 }

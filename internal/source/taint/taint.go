@@ -78,6 +78,9 @@ type Taint struct {
 	LastStep *Step
 }
 
+// PassedTo begins the text of a step into a function, whose name follows.
+const PassedTo = "is passed to "
+
 // Step is one place on the way that a taint has come.
 type Step struct {
 	Before *Step

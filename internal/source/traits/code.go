@@ -86,24 +86,8 @@ func (f *file) readCode(own parsers, frontend *lang.Frontend, text string) {
 		return
 	}
 	c := &code{file: f, isPython: frontend == python.Frontend, aliases: map[string]string{}, constants: map[string]string{}}
-	walk(module.Body.Body, c.learn)
-	walk(module.Body.Body, c.visit)
-}
-
-// walk visits a node, and then the nodes that the visitor returns.
-func walk(n *ir.Node, visit func(*ir.Node) []*ir.Node) {
-	if n == nil {
-		return
-	}
-	for _, child := range visit(n) {
-		walk(child, visit)
-	}
-	if n.Func != nil {
-		for _, param := range n.Func.Params {
-			walk(param.Default, visit)
-		}
-		walk(n.Func.Body, visit)
-	}
+	ir.WalkChosen(module.Body.Body, c.learn)
+	ir.WalkChosen(module.Body.Body, c.visit)
 }
 
 // code is one module as it is read.

@@ -79,7 +79,7 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 	case depth == maxFolderDepth:
 		l.tree.add(&File{Path: folder, IsSkipped: in.isSkipped, Fault: "it is nested more than 64 folders deep"})
 		return nil
-	case depth > 0 && l.isVirtualEnvironment(entries) && !l.includes(folder) && in.skill != folder && !in.isLoaded(folder) && !in.isClients:
+	case depth > 0 && l.isVirtualEnvironment(entries) && !l.isWanted(folder, in):
 		l.passOver(folder, in)
 		in.isSkipped = true
 	}
@@ -96,6 +96,11 @@ func (l *lister) listFolder(folder string, in scope, hasSkippedName bool, depth 
 		}
 	}
 	return nil
+}
+
+// isWanted reports whether a folder is read whatever it holds, since it was asked for or an agent loads it.
+func (l *lister) isWanted(folder string, in scope) bool {
+	return l.includes(folder) || in.skill == folder || in.isLoaded(folder) || in.isClients
 }
 
 func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int) error {
@@ -123,7 +128,8 @@ func (l *lister) listEntry(whole string, entry fs.DirEntry, in scope, depth int)
 	file := in.file(whole)
 	file.IsSkipped = in.isSkipped || hasSkippedName
 	isKept := in.readsAll() || l.Keeps != nil && l.Keeps(whole)
-	l.listFile(file, entry.Type(), !file.IsSkipped && (isKept || in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink))
+	mayBeSetup := in.isClients || in.plugin != "" || mayBeHooks || isLoadedLink
+	l.listFile(file, entry.Type(), !file.IsSkipped && (isKept || mayBeSetup))
 	return nil
 }
 
@@ -143,7 +149,7 @@ func (l *lister) isVirtualEnvironment(entries []fs.DirEntry) bool {
 func (l *lister) isForeignToEnvironment(entry fs.DirEntry) bool {
 	file := File{Path: entry.Name()}
 	if entry.IsDir() {
-		return !slices.Contains(environmentFolders, file.lowerName())
+		return !slices.Contains(environmentFolders, file.LowerName())
 	}
 	file.classifyByName(l.Languages)
 	return file.Role == Code

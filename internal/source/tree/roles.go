@@ -54,19 +54,20 @@ func matchesAny(patterns []string, name string) bool {
 // IsGenerated reports whether a name is that of a lock file or a file of type declarations, which are never read.
 func IsGenerated(name string) bool { return matchesAny(generatedFiles, name) }
 
-func (f *File) lowerName() string { return strings.ToLower(path.Base(f.Path)) }
+// LowerName returns the name of the file without its folder, in lower case.
+func (f *File) LowerName() string { return strings.ToLower(path.Base(f.Path)) }
 
 // Extension returns the file's extension in lower case.
 func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Path)) }
 
 // IsForAgents reports whether the file's name shows that it is written for an agent.
-func (f *File) IsForAgents() bool { return matchesAny(agentFiles, f.lowerName()) }
+func (f *File) IsForAgents() bool { return matchesAny(agentFiles, f.LowerName()) }
 
 // ForeignLanguage names the language of ForeignCode.
 func (f *File) ForeignLanguage() string { return foreignLanguages[f.Extension()] }
 
 func (f *File) classifyByName(languages []*ir.Language) {
-	name, extension := f.lowerName(), f.Extension()
+	name, extension := f.LowerName(), f.Extension()
 	if IsGenerated(name) {
 		return
 	}
