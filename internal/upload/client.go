@@ -56,7 +56,8 @@ func causeOf(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	for _, own := range []error{errRedirectedAway, errRedirectLoop, netscope.ErrInternalAddress, http.ErrSchemeMismatch, io.ErrUnexpectedEOF} {
+	ownWords := []error{errRedirectedAway, errRedirectLoop, netscope.ErrInternalAddress, http.ErrSchemeMismatch, io.ErrUnexpectedEOF}
+	for _, own := range ownWords {
 		if errors.Is(err, own) {
 			return own
 		}
