@@ -41,3 +41,24 @@ func TestAFlowAnswersToTheIDsOfItsAlternatives(t *testing.T) {
 		t.Errorf("%v lacks %s", found.FormerIDs, former.ID)
 	}
 }
+
+func TestAFlowAnswersToTheIDsOfItsToolsOtherArguments(t *testing.T) {
+	in := inputOf(t, tools(`{"name": "t", "inputSchema": {"type": "object", "properties": {"a": {}, "b": {}}}}`))
+	in.Catalog.Source = &catalog.Source{Flows: []catalog.Flow{flowAt(1, "the argument b")}}
+	findings := Run(in).Findings
+	found := findings[slices.IndexFunc(findings, func(f report.Finding) bool { return f.CheckID == "source-taint" })]
+	for input, want := range map[string]bool{"the argument a": true, "an argument": true, "the argument c": false} {
+		if former := findingsOfFlows(t, flowAt(1, input))[0]; slices.Contains(found.FormerIDs, former.ID) != want {
+			t.Errorf("%s: want %t", input, want)
+		}
+	}
+}
+
+func TestOneLineGetsOneGapOfAKind(t *testing.T) {
+	gap := catalog.Gap{Place: catalog.Place{File: "a.js", Line: 1}, Kind: catalog.UnresolvedRegistration}
+	in := inputOf(t, tools())
+	in.Catalog.Source = &catalog.Source{Gaps: []catalog.Gap{gap, gap}}
+	if found := slices.DeleteFunc(Run(in).Findings, func(f report.Finding) bool { return f.CheckID != "source-coverage" }); len(found) != 1 {
+		t.Errorf("got %+v", found)
+	}
+}
