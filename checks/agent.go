@@ -59,7 +59,7 @@ func (s *AgentServer) namedValues() iter.Seq2[string, string] {
 // credentials returns those that are written in the entry itself, as against named by a variable.
 func (s *AgentServer) credentials() []string {
 	_, found := secret.SplitURL(s.URL)
-	found = append(found, secret.InArguments(s.Command)...)
+	found = append(found, secret.InPlainArguments(s.Command)...)
 	found = append(found, secret.InArguments(strings.Fields(strings.Join(s.Command, " ")))...)
 	for name, value := range s.namedValues() {
 		if _, fallback, found := strings.Cut(value, ":-"); found {

@@ -65,7 +65,23 @@ func inQueryPair(pair string) string {
 }
 
 // InArguments returns the credentials in a command line, such as the value of --token.
-func InArguments(args []string) (credentials []string) {
+func InArguments(args []string) []string {
+	credentials := InPlainArguments(args)
+	for _, arg := range args {
+		previous := ""
+		for word := range strings.FieldsSeq(arg) {
+			// In a shell's line, $ begins a reference, as in docker run -u $(id -u):$GID.
+			if !strings.Contains(word, ":$") {
+				credentials = append(credentials, userPassword(previous, strings.Trim(word, `"';`))...)
+			}
+			previous = word
+		}
+	}
+	return credentials
+}
+
+// InPlainArguments is InArguments without the -u of a shell's line. Stored finding ids are made from what it returns.
+func InPlainArguments(args []string) (credentials []string) {
 	previous := ""
 	for _, arg := range args {
 		if isSecretFlag(previous) && !strings.HasPrefix(arg, "-") {
@@ -103,13 +119,7 @@ var (
 
 // within finds the credentials inside one argument, which may be a URL, a shell line, JSON or a connection string.
 func within(text string) (credentials []string) {
-	previous := ""
 	for word := range strings.FieldsSeq(text) {
-		// In a shell's line, $ begins a reference, as in docker run -u $(id -u):$GID.
-		if !strings.Contains(word, ":$") {
-			credentials = append(credentials, userPassword(previous, strings.Trim(word, `"';`))...)
-		}
-		previous = word
 		if strings.Contains(word, "://") {
 			_, inURL := SplitURL(strings.Trim(word, `"'`))
 			credentials = append(credentials, inURL...)
