@@ -58,7 +58,8 @@ func TestOneLineGetsOneGapOfAKind(t *testing.T) {
 	gap := catalog.Gap{Place: catalog.Place{File: "a.js", Line: 1}, Kind: catalog.UnresolvedRegistration}
 	in := inputOf(t, tools())
 	in.Catalog.Source = &catalog.Source{Gaps: []catalog.Gap{gap, gap}}
-	if found := slices.DeleteFunc(Run(in).Findings, func(f report.Finding) bool { return f.CheckID != "source-coverage" }); len(found) != 1 {
+	found := slices.DeleteFunc(Run(in).Findings, func(f report.Finding) bool { return f.CheckID != "source-coverage" })
+	if len(found) != 1 {
 		t.Errorf("got %+v", found)
 	}
 }
