@@ -43,7 +43,7 @@ func (p *pass) judgeChange(d baseline.Difference, server surroundings) change {
 		return change{isRisky: true, injects: p.hasSeriousSuspicion(d.After)}
 	}
 	seen := map[report.ChangeKind]bool{}
-	weakened := d.Kind == catalog.Tool && d.Before.Exists() && isWeakened(d.Before.Get("annotations"), p.study(d.After))
+	weakened := d.Kind == catalog.Tool && d.Before.Exists() && isWeakened(d.Before.Get("annotations"), study(p.classifier, d.After))
 	fields := d.Fields(p.masker.Mask, mostFields)
 	for _, field := range fields {
 		seen[kindOfField(field, d, weakened)] = true
@@ -97,7 +97,7 @@ func (p *pass) reachesFurther(d baseline.Difference, server surroundings, change
 }
 
 func (p *pass) reachOf(definition catalog.Value) reach.Set {
-	return p.study(&catalog.Item{Name: definition.Get("name").Text(), Value: definition}).reach()
+	return study(p.classifier, &catalog.Item{Name: definition.Get("name").Text(), Value: definition}).reach()
 }
 
 // reachBefore returns all that the server could reach before these differences.

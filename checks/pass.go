@@ -37,6 +37,9 @@ type pass struct {
 
 func examine(in Input) *examination {
 	e := &examination{Input: in, passes: map[*check]*pass{}}
+	if !in.HeadStart.takeFor(in) {
+		e.HeadStart = nil
+	}
 	if in.Catalog.Experiment == nil {
 		e.startReading()
 	}

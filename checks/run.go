@@ -37,6 +37,8 @@ type Input struct {
 	Partial    bool
 	Signatures *signatures.Set
 	Now        time.Time
+	// HeadStart, if set, is work that was begun before the catalog was whole.
+	HeadStart *HeadStart
 }
 
 // Result is what the checks found. All text in it is masked.

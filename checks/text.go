@@ -68,7 +68,16 @@ func (in Input) newDetector() *detect.Detector {
 }
 
 // startReading lets the costliest work run beside the rest.
-func (e *examination) startReading() { e.hits = inBackground(e.readText) }
+func (e *examination) startReading() {
+	e.hits = inBackground(func() []fieldHit {
+		if e.HeadStart == nil {
+			return e.readText().hits
+		}
+		reading := e.HeadStart.reading()
+		reading.read(e.Catalog.Items[len(e.HeadStart.items):], e.isOutOfTime)
+		return reading.hits
+	})
+}
 
 // inBackground starts work, and returns a function that waits for it. A panic in the work comes again to whoever waits.
 func inBackground[T any](work func() T) (result func() T) {
@@ -85,20 +94,30 @@ func (in Input) isOutOfTime() bool {
 	return source != nil && source.IsOutOfTime != nil && source.IsOutOfTime()
 }
 
-func (in Input) readText() (hits []fieldHit) {
-	detector := in.newDetector()
-	for _, item := range in.Catalog.Items {
-		if in.isOutOfTime() {
+// textReading is one pass over the strings of a catalog's items, in their order.
+type textReading struct {
+	detector *detect.Detector
+	hits     []fieldHit
+}
+
+func (in Input) readText() *textReading {
+	reading := &textReading{detector: in.newDetector()}
+	reading.read(in.Catalog.Items, in.isOutOfTime)
+	return reading
+}
+
+func (r *textReading) read(items []*catalog.Item, isOutOfTime func() bool) {
+	for _, item := range items {
+		if isOutOfTime() {
 			break
 		}
-		for value, hit := range detector.JudgeItem(item) {
+		for value, hit := range r.detector.JudgeItem(item) {
 			// An app's libraries bring hundreds of messages for programmers, and some always look a little like orders.
 			if hit.Severity >= report.High || !mcpapp.IsContent(item) {
-				hits = append(hits, fieldHit{Hit: hit, field: fieldOf(item, value)})
+				r.hits = append(r.hits, fieldHit{Hit: hit, field: fieldOf(item, value)})
 			}
 		}
 	}
-	return hits
 }
 
 // reportHits adds the findings of one of the two checks that share a single reading of the text.

@@ -37,21 +37,36 @@ func (t *tool) saysReadOnly() bool {
 
 func (t *tool) isDocumented() bool { return strings.TrimSpace(t.Description()) != "" }
 
-func (e *examination) study(item *catalog.Item) *tool {
-	t := &tool{Item: item, summary: normalize.FirstSentence(item.Description()), named: e.classifier.OfName(item.Name)}
-	t.described = e.classifier.OfSummary(t.summary)
+func study(classifier *reach.Classifier, item *catalog.Item) *tool {
+	t := &tool{Item: item, summary: normalize.FirstSentence(item.Description()), named: classifier.OfName(item.Name)}
+	t.described = classifier.OfSummary(t.summary)
 	for name, parameter := range t.parameters() {
-		t.accepted |= parameterReach(e.classifier, name, parameter)
+		t.accepted |= parameterReach(classifier, name, parameter)
 	}
 	return t
 }
 
+// studiesOf studies each tool, and counts its tokens.
+func studiesOf(classifier *reach.Classifier, items []*catalog.Item) iter.Seq[*tool] {
+	return func(yield func(*tool) bool) {
+		var text []byte
+		for _, item := range items {
+			t := study(classifier, item)
+			text = appendAsSentToModel(slices.Grow(text[:0], len(item.Value.Raw())), item.Value)
+			t.tokens = tokens.CountBytes(text)
+			if !yield(t) {
+				return
+			}
+		}
+	}
+}
+
 func (e *examination) studyTools() {
-	var text []byte
-	for _, item := range e.Catalog.Of(catalog.Tool) {
-		t := e.study(item)
-		text = appendAsSentToModel(slices.Grow(text[:0], len(item.Value.Raw())), item.Value)
-		t.tokens = tokens.CountBytes(text)
+	studies := studiesOf(e.classifier, e.Catalog.Of(catalog.Tool))
+	if e.HeadStart != nil {
+		studies = slices.Values(e.HeadStart.tools())
+	}
+	for t := range studies {
 		e.tools = append(e.tools, t)
 		e.tokens += t.tokens
 	}

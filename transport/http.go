@@ -91,7 +91,7 @@ func (o *origin) readBothEras(ctx context.Context, s *httpSession, c *catalog.Ca
 }
 
 func (o *origin) readEra(ctx context.Context, client Client, era otherEra, c *catalog.Catalog) []failure {
-	client.Progress = nil
+	client.Progress, client.OnTools = nil, nil
 	var s *httpSession
 	isOpen, failures := era.tryHandshake(ctx, probeWait, func(ctx context.Context) (err error) {
 		s, err = o.openSession(ctx, client)

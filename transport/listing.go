@@ -77,6 +77,8 @@ func (s *session) listInto(ctx context.Context, c *catalog.Catalog, kinds []cata
 			if !isRefusal(err) || s.fault.happened() {
 				break
 			}
+		} else if kind == catalog.Tool && s.client.OnTools != nil {
+			s.client.OnTools(c)
 		}
 	}
 	return failures

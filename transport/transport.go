@@ -29,6 +29,8 @@ type Client struct {
 	Settle time.Duration
 	// Progress, if set, is told of each step as it begins.
 	Progress func(step string)
+	// OnTools, if set, is shown the catalog so far whenever the tools have been listed. It must not keep or change the catalog.
+	OnTools func(soFar *catalog.Catalog)
 }
 
 type implementation struct {

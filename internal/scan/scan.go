@@ -109,7 +109,14 @@ func NewReport(t target.Target) *report.Server {
 // Observe reads a target, which should have been authorized.
 func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 	server := NewReport(t)
-	seen := t.Observe(ctx, s.optionsFor(server))
+	var headStart *checks.HeadStart
+	options := s.optionsFor(server)
+	options.OnTools = func(soFar *catalog.Catalog) {
+		if set, err := s.Signatures(); err == nil && headStart == nil {
+			headStart = checks.NewHeadStart(soFar, set)
+		}
+	}
+	seen := t.Observe(ctx, options)
 	server.Source = seen.Source
 	server.Sandbox = seen.Sandbox
 	server.Package = seen.Package
@@ -131,6 +138,7 @@ func (s *Scanner) Observe(ctx context.Context, t target.Target) *Subject {
 		Partial:           len(seen.Problems) > 0,
 		Signatures:        set,
 		Now:               server.ScannedAt,
+		HeadStart:         headStart,
 	}
 	return &Subject{Report: server, Input: input, target: t, seen: seen}
 }

@@ -14,7 +14,9 @@ import (
 func list(ctx context.Context, server transport.Server, client string, options Options) (*catalog.Catalog, []report.Problem) {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
-	asking := transport.Client{Name: client, Version: options.Version, Settle: options.Settle, Progress: options.OnStep}
+	asking := transport.Client{
+		Name: client, Version: options.Version, Settle: options.Settle, Progress: options.OnStep, OnTools: options.OnTools,
+	}
 	listed, failures := server.List(ctx, asking)
 	problems := make([]report.Problem, len(failures))
 	for i, failure := range failures {

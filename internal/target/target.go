@@ -87,6 +87,8 @@ type Options struct {
 	Include []string
 	// OnStep is told of each step as it begins.
 	OnStep func(step string)
+	// OnTools is shown a live server's catalog so far whenever its tools have been listed.
+	OnTools func(soFar *catalog.Catalog)
 	// OnToken is told of each OAuth token that a pipe is about to send.
 	OnToken func(token string)
 }
