@@ -52,7 +52,7 @@ func (r *Registry) annotationsOf(f *interp.Frame, given value.Value) (listed *da
 			continue
 		}
 		isSeen[key] = true
-		v := holders.Each(func(o *value.Option) value.Value { return f.Settle(o.Object.Fields[key]).OrAnything() })
+		v := holders.Each(func(o *value.Option) value.Value { return f.Settle(o.Object.Fields.Get(key)).OrAnything() })
 		name := hintName(key)
 		switch {
 		case v.Is(value.Nothing):

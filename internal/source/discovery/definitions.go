@@ -123,14 +123,14 @@ func (r *Registry) sortArguments(f *interp.Frame, kind catalog.Kind, call *inter
 		case len(textKeys) > 0 && (arg.Has(value.Text) || i == 0 || following > 1 || kind == catalog.Resource):
 			parts.Set(textKeys[0], arg)
 			textKeys = textKeys[1:]
-		case following > 0 && parts.Fields["inputSchema"] != nil:
+		case following > 0 && parts.Fields.Get("inputSchema") != nil:
 			parts.Set("annotations", arg)
 		case following > 0:
 			parts.Set("inputSchema", arg)
 		}
 	}
 	for _, key := range call.Args.Order {
-		parts.Set(key, call.Args.Fields[key])
+		parts.Set(key, call.Args.Fields.Get(key))
 	}
 	return parts
 }

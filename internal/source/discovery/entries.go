@@ -70,7 +70,7 @@ var tokenMethods = []string{"verify_token", "verifyAccessToken", "load_access_to
 // ClassVisited finds the classes that check bearer tokens, and those that are middleware.
 func (r *Registry) ClassVisited(f *interp.Frame, class *value.Object) {
 	for _, name := range tokenMethods {
-		r.addEntry(&Entry{Style: TokenVerifier, At: class.Site, Handler: f.WithOwner(class.Fields[name].Only(value.Function))})
+		r.addEntry(&Entry{Style: TokenVerifier, At: class.Site, Handler: f.WithOwner(class.Fields.Get(name).Only(value.Function))})
 	}
 	r.addMiddleware(f, class, "__call__", "scope")
 	r.addMiddleware(f, class, "dispatch", "call_next")
@@ -78,7 +78,7 @@ func (r *Registry) ClassVisited(f *interp.Frame, class *value.Object) {
 
 // addMiddleware takes a method for middleware if it has the parameter that gives it away.
 func (r *Registry) addMiddleware(f *interp.Frame, class *value.Object, name, parameter string) {
-	method := class.Fields[name].Only(value.Function)
+	method := class.Fields.Get(name).Only(value.Function)
 	if method != nil && slices.ContainsFunc(method[0].Object.Code.Params, func(p ir.Param) bool { return p.Name == parameter }) {
 		r.addEntry(&Entry{Style: Middleware, At: class.Site, Handler: f.WithOwner(method)})
 	}

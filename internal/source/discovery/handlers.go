@@ -57,8 +57,8 @@ func (r *Registry) LibraryAssigned(f *interp.Frame, holder *value.Option, key, v
 
 // Collected sees a project's own table of methods, or a pair of method and handler.
 func (r *Registry) Collected(f *interp.Frame, parts *value.Object) {
-	if parts.Fields[callMethod] != nil || parts.Argument(0).Literal() == callMethod {
-		r.addHandler(f, callMethod, value.Join(parts.Fields[callMethod], parts.Argument(1)).Only(value.Function), parts.Site)
+	if parts.Fields.Get(callMethod) != nil || parts.Argument(0).Literal() == callMethod {
+		r.addHandler(f, callMethod, value.Join(parts.Fields.Get(callMethod), parts.Argument(1)).Only(value.Function), parts.Site)
 	}
 }
 
@@ -70,7 +70,7 @@ func (r *Registry) Compared(f *interp.Frame, constant value.Value) {
 	}
 	closure := &value.Object{Kind: value.Function, Site: scope.Site, Code: scope.Code, Outer: scope.Outer, Owner: scope.Owner}
 	handler := closure.Option()
-	if self := scope.Fields[ir.This]; self != nil {
+	if self := scope.Fields.Get(ir.This); self != nil {
 		handler.Self = self[0].Object
 	}
 	r.addEntry(&Entry{Style: Dispatcher, Kind: catalog.Tool, Handler: handler.Value(), At: scope.Site, ReadsRequests: true})
@@ -115,7 +115,7 @@ func isOfOtherKind(o *value.Option) bool {
 // addListed reports whether the item is known.
 func (r *Registry) addListed(l lister, item value.Value) (isKnown bool) {
 	for i, parts := range item {
-		if parts.Kind == value.External && parts.Object != nil && parts.Object.Fields["name"] != nil {
+		if parts.Kind == value.External && parts.Object != nil && parts.Object.Fields.Get("name") != nil {
 			parts = parts.Object.AsRecord().Option()
 		}
 		if parts.Kind != value.Record && parts.Kind != value.Instance || l.kind == catalog.Tool && isOfOtherKind(&item[i]) {

@@ -24,10 +24,10 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 	}
 
 	isDecoratedMethod := handler != nil && handler.Object.Owner != nil && d.parts.Kind == value.Record &&
-		(name != nil || d.parts.Object.Fields["name"] == nil)
+		(name != nil || d.parts.Object.Fields.Get("name") == nil)
 	if isDecoratedMethod || handler != nil && f.Models.UsesSignatures {
 		assigned := handler.Object.Fields
-		if model := assigned["__signature__"].LibraryArguments(); model != nil && handler.Object.Wrapped == nil {
+		if model := assigned.Get("__signature__").LibraryArguments(); model != nil && handler.Object.Wrapped == nil {
 			handler.Object.Wrapped = model.Argument(0).Only(value.Function)
 			if inner := handler.Object.Wrapped; inner != nil && d.parts.Kind == value.Record {
 				d.parts.Object.Set("handler", inner) // such a wrapper's way to it is mostly one that all tools share
@@ -36,11 +36,11 @@ func (r *Registry) itemOf(f *interp.Frame, d *definition) (Item, *schema.Shape) 
 		handler = handler.Unwrapped()
 		schema.PlaceAt(listed, handler.Object.Site)
 		if name == nil {
-			name = assigned["__name__"]
+			name = assigned.Get("__name__")
 		}
 		name = nameOrDefault(f, d, name, handler)
 		if description == nil {
-			description = value.Join(assigned["__doc__"].Without(value.Nothing), documentationOf(handler.Object))
+			description = value.Join(assigned.Get("__doc__").Without(value.Nothing), documentationOf(handler.Object))
 		}
 		if input == nil && f.Models.UsesSignatures {
 			input = r.reader.ReadSignature(f, handler)
@@ -91,7 +91,7 @@ func nameOrDefault(f *interp.Frame, d *definition, given value.Value, handler *v
 
 // documentationOf returns what a program has assigned as a function's documentation, and what is written there.
 func documentationOf(function *value.Object) value.Value {
-	assigned := function.Fields["__doc__"]
+	assigned := function.Fields.Get("__doc__")
 	if doc := function.Code.Doc; doc != nil {
 		return value.Join(assigned, value.TextAt(strings.TrimSpace(doc.Text), doc))
 	}

@@ -48,7 +48,7 @@ func (r *Registry) Decorated(f *interp.Frame, written *ir.Node, decorator, subje
 
 // Built keeps an object that may turn out to describe a tool.
 func (r *Registry) Built(f *interp.Frame, object *value.Object) {
-	if object.Kind != value.Instance && object.Fields["name"] == nil {
+	if object.Kind != value.Instance && object.Fields.Get("name") == nil {
 		return
 	}
 	parts := value.Option{Kind: object.Kind, Object: object}

@@ -29,24 +29,24 @@ type api struct {
 func (r *Registry) addOperations(f *interp.Frame, call *interp.Call) {
 	made := r.noteAttempt(f, call.At)
 	given := call.Args.Argument(0, "openapi_spec", "spec")
-	if options := given.First(value.Record); options != nil && options.Object.Fields["paths"] == nil {
+	if options := given.First(value.Record); options != nil && options.Object.Fields.Get("paths") == nil {
 		given = options.Object.Keyword("openApiSpec", "spec", "specPath", "definition")
 	}
 	document := f.DataIn(given, call.At).First(value.Record)
-	if document == nil || !document.Object.Fields["paths"].Has(value.Record) {
+	if document == nil || !document.Object.Fields.Get("paths").Has(value.Record) {
 		r.failed = append(r.failed, made)
 		return
 	}
 	a := api{Frame: f, root: document.Object, at: call.At}
-	paths := a.object(a.root.Fields["paths"])
+	paths := a.object(a.root.Fields.Get("paths"))
 	for _, path := range paths.Order {
-		item := a.object(paths.Fields[path])
+		item := a.object(paths.Fields.Get(path))
 		for _, method := range item.Order {
 			if !slices.Contains(httpMethods, method) || f.IsExhausted() {
 				continue
 			}
-			parts := a.tool(method+path, item, a.object(item.Fields[method]))
-			if renamed := a.object(call.Args.Keyword("mcp_names")).Fields[parts.Fields["name"].Literal()]; renamed != nil {
+			parts := a.tool(method+path, item, a.object(item.Fields.Get(method)))
+			if renamed := a.object(call.Args.Keyword("mcp_names")).Fields.Get(parts.Fields.Get("name").Literal()); renamed != nil {
 				parts.Set("name", renamed)
 			}
 			r.definitions = append(r.definitions, &definition{kind: catalog.Tool, at: call.At, parts: parts.Option(), isLoose: true})
@@ -62,7 +62,7 @@ func (a api) object(v value.Value) *value.Object {
 		if o == nil {
 			break
 		}
-		pointer, isReference := strings.CutPrefix(o.Object.Fields["$ref"].Literal(), "#/")
+		pointer, isReference := strings.CutPrefix(o.Object.Fields.Get("$ref").Literal(), "#/")
 		if !isReference {
 			return o.Object
 		}
@@ -90,7 +90,7 @@ func (a api) expanded(v value.Value, depth int) value.Value {
 	case v.Is(value.Record):
 		from, record := a.object(v), a.NewRecord(a.at)
 		for _, key := range from.Order {
-			record.Set(key, a.expanded(from.Fields[key], depth+1))
+			record.Set(key, a.expanded(from.Fields.Get(key), depth+1))
 		}
 		return record.Value()
 	}
@@ -100,37 +100,37 @@ func (a api) expanded(v value.Value, depth int) value.Value {
 func (a api) tool(route string, item, operation *value.Object) *value.Object {
 	properties, required := a.NewRecord(a.at), a.NewList(a.at)
 	for _, holder := range []*value.Object{item, operation} {
-		for _, given := range a.AsList(holder.Fields["parameters"].Only(value.List), a.at).Items {
+		for _, given := range a.AsList(holder.Fields.Get("parameters").Only(value.List), a.at).Items {
 			parameter := a.object(given)
 			property := a.NewRecord(a.at)
-			a.MergeRecords(property, a.expanded(parameter.Fields["schema"], 0))
+			a.MergeRecords(property, a.expanded(parameter.Fields.Get("schema"), 0))
 			for _, key := range []string{"type", "description"} {
-				if v := parameter.Fields[key]; v != nil {
+				if v := parameter.Fields.Get(key); v != nil {
 					property.Set(key, v)
 				}
 			}
-			properties.Set(parameter.Fields["name"].Literal(), property.Value())
-			if is := parameter.Fields["required"].First(value.Boolean); is != nil && is.Truth == value.Yes {
-				required.Push(parameter.Fields["name"].OrAnything())
+			properties.Set(parameter.Fields.Get("name").Literal(), property.Value())
+			if is := parameter.Fields.Get("required").First(value.Boolean); is != nil && is.Truth == value.Yes {
+				required.Push(parameter.Fields.Get("name").OrAnything())
 			}
 		}
 	}
-	content := a.object(a.object(operation.Fields["requestBody"]).Fields["content"])
-	body := a.object(a.expanded(a.object(a.JoinAll(content.Contents())).Fields["schema"], 0))
-	for _, part := range append([]value.Value{body.Value()}, a.AsList(body.Fields["allOf"].Only(value.List), a.at).Items...) {
-		a.MergeRecords(properties, a.object(part).Fields["properties"])
+	content := a.object(a.object(operation.Fields.Get("requestBody")).Fields.Get("content"))
+	body := a.object(a.expanded(a.object(a.JoinAll(content.Contents())).Fields.Get("schema"), 0))
+	for _, part := range append([]value.Value{body.Value()}, a.AsList(body.Fields.Get("allOf").Only(value.List), a.at).Items...) {
+		a.MergeRecords(properties, a.object(part).Fields.Get("properties"))
 	}
 	input := a.NewRecord(a.at)
 	input.Set("type", value.TextAt("object", a.at))
 	input.Set("properties", properties.Value())
-	input.Set("required", a.NewList(a.at, append(required.Items, a.AsList(body.Fields["required"], a.at).Items...)...).Value())
+	input.Set("required", a.NewList(a.at, append(required.Items, a.AsList(body.Fields.Get("required"), a.at).Items...)...).Value())
 
 	parts := a.NewRecord(a.at)
-	parts.Set("name", operation.Fields["operationId"])
-	if parts.Fields["name"] == nil {
+	parts.Set("name", operation.Fields.Get("operationId"))
+	if parts.Fields.Get("name") == nil {
 		parts.Set("name", value.TextAt(strings.Trim(notInNames().ReplaceAllString(route, "_"), "_"), a.at))
 	}
-	parts.Set("description", value.Join(operation.Fields["description"], operation.Fields["summary"]))
+	parts.Set("description", value.Join(operation.Fields.Get("description"), operation.Fields.Get("summary")))
 	parts.Set("inputSchema", input.Value())
 	return parts
 }

@@ -21,14 +21,14 @@ func (r *Registry) addServer(f *interp.Frame, call *interp.Call) {
 	}
 	r.servers = append(r.servers, options)
 
-	for _, handler := range f.Elements(options.Fields["tools"].Only(value.List)).Only(value.Function) {
+	for _, handler := range f.Elements(options.Fields.Get("tools").Only(value.List)).Only(value.Function) {
 		r.define(f, catalog.Tool, &interp.Call{At: call.At, Name: call.Name, Args: f.NewList(call.At, handler.Value())}, false)
 	}
-	yielded := f.CallBack(options.Fields["lifespan"].Only(value.Function), call.At, value.Anything)
+	yielded := f.CallBack(options.Fields.Get("lifespan").Only(value.Function), call.At, value.Anything)
 	r.lifespan = value.Join(r.lifespan, yielded.Only(value.Instance, value.Record))
 	for _, key := range options.Order {
 		if method, ok := strings.CutPrefix(key, "on_"); ok {
-			r.addHandler(f, method, options.Fields[key].Only(value.Function), call.At)
+			r.addHandler(f, method, options.Fields.Get(key).Only(value.Function), call.At)
 		}
 	}
 }
@@ -42,15 +42,15 @@ func (r *Registry) describeServer() {
 	fields := &datum.Node{Kind: datum.Map}
 	var instructions value.Value
 	for _, options := range slices.Backward(r.servers) {
-		if name := options.Fields["name"].First(value.Text); name != nil {
+		if name := options.Fields.Get("name").First(value.Text); name != nil {
 			info := &datum.Node{Kind: datum.Map}
 			info.Set("name", r.reader.Prose(name.Value()))
-			if version := options.Fields["version"].First(value.Text); version != nil {
+			if version := options.Fields.Get("version").First(value.Text); version != nil {
 				info.Set("version", r.reader.Prose(version.Value()))
 			}
 			fields.Set("serverInfo", info)
 		}
-		instructions = value.Join(options.Fields["instructions"], instructions)
+		instructions = value.Join(options.Fields.Get("instructions"), instructions)
 		fields.Set("instructions", r.reader.Prose(instructions))
 	}
 	r.found.Info = fields

@@ -52,7 +52,7 @@ func (r *Registry) noteIfOpaque(d *definition, call *interp.Call) {
 	isFetched := first.Is(value.External) && first[0].Object != nil && !strings.Contains(strings.ToLower(first[0].Text), "tool")
 	switch {
 	case d.made.at == nil, !isOpaque(first) && !isFetched:
-	case d.parts.Object.Fields["name"].Has(value.Text):
+	case d.parts.Object.Fields.Get("name").Has(value.Text):
 		d.parts.Object.Set("inputSchema", value.Anything)
 		r.definitions = append(r.definitions, d)
 	default:

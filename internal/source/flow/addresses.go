@@ -47,7 +47,7 @@ func (a *analysis) holdsVetting(f *interp.Frame, v value.Value, depth int, seen 
 			}
 		}
 		held := slices.Concat(o.Object.Contents()...)
-		if hook := o.Object.Fields["beforeRedirect"].First(value.Function); hook != nil {
+		if hook := o.Object.Fields.Get("beforeRedirect").First(value.Function); hook != nil {
 			// It never sees the first request.
 			held = slices.DeleteFunc(held, func(other value.Option) bool { return other.Object == hook.Object })
 		}

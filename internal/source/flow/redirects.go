@@ -47,14 +47,14 @@ func followsRedirects(f *interp.Frame, model *models.Model, call *interp.Call) b
 	}
 	options, areKnown := optionsOf(f, call)
 	hasHook := func(o *value.Object) bool {
-		return slices.ContainsFunc(hopHooks, func(name string) bool { return mayHoldCode(o.Fields[name], maxHookDepth) })
+		return slices.ContainsFunc(hopHooks, func(name string) bool { return mayHoldCode(o.Fields.Get(name), maxHookDepth) })
 	}
 	if !areKnown || slices.ContainsFunc(options, hasHook) {
 		return false
 	}
 	for _, o := range options {
 		for _, name := range redirectSwitches {
-			if setting := o.Fields[name]; setting != nil {
+			if setting := o.Fields.Get(name); setting != nil {
 				return !slices.ContainsFunc(setting, mayStopRedirects)
 			}
 		}
@@ -103,7 +103,7 @@ func mayHideOptions(arg value.Value) bool {
 func keepsToItsBase(f *interp.Frame, call *interp.Call) bool {
 	options, _ := optionsOf(f, call)
 	return slices.ContainsFunc(options, func(o *value.Object) bool {
-		setting := o.Fields["allowAbsoluteUrls"]
-		return setting.IsOneConstant() && setting[0].Truth == value.No && !o.Fields["baseURL"].IsTainted()
+		setting := o.Fields.Get("allowAbsoluteUrls")
+		return setting.IsOneConstant() && setting[0].Truth == value.No && !o.Fields.Get("baseURL").IsTainted()
 	})
 }

@@ -49,7 +49,7 @@ func hidesBuiltIns(call *interp.Call) bool {
 	if globals == nil {
 		return false
 	}
-	given := globals.Object.Fields["__builtins__"]
+	given := globals.Object.Fields.Get("__builtins__")
 	return given.Is(value.Record) || given.Is(value.Nothing)
 }
 

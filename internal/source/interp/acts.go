@@ -161,7 +161,7 @@ func (f *Frame) actOnFunction(act models.Act, v value.Value, c *Call) value.Valu
 	switch act {
 	case models.Calls:
 		args := argumentsAfter(v, c.Args)
-		if packed := c.Args.Fields["args"]; packed != nil {
+		if packed := c.Args.Fields.Get("args"); packed != nil {
 			args = f.AsList(packed, c.At)
 		}
 		return f.callAndSurvive(v, c.with(args))

@@ -98,7 +98,7 @@ func (f *Frame) lookUp(name value.Value, ruledOut hazard.Set, c *Call) value.Val
 func asksForIPv4(args *value.Object) bool {
 	return slices.ContainsFunc(slices.Concat(args.Contents()...), func(o value.Option) bool {
 		if o.Kind == value.Record {
-			return o.Object.Fields["family"].Literal() == "4"
+			return o.Object.Fields.Get("family").Literal() == "4"
 		}
 		return o.Kind == value.External && strings.HasSuffix(o.Text, ".AF_INET")
 	})
@@ -109,7 +109,7 @@ func rangesOf(list *value.Object) (listed hazard.Set) {
 	if list == nil {
 		return hazard.Literals
 	}
-	entries := list.Fields[Configured]
+	entries := list.Fields.Get(Configured)
 	networks := entries.Literals()
 	if networks == nil || len(networks) < len(entries) {
 		return hazard.Literals
@@ -144,7 +144,7 @@ func (f *Frame) comparedWithRanges(table value.Value) (proved *taint.Facts) {
 	if listed == 0 {
 		return nil
 	}
-	for _, v := range f.Scope.Fields {
+	for _, v := range f.Scope.Fields.All() {
 		proved = taint.Both(proved, rulesOut(v.Where(func(o *value.Option) bool { return o.IsMarked(taint.Hostname) }), listed))
 	}
 	return proved

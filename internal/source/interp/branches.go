@@ -30,7 +30,7 @@ func (f *Frame) outcomeSince(mark int) outcome {
 		f.steps--
 		if !seen[old.name] {
 			seen[old.name] = true
-			out.changes = append(out.changes, binding{name: old.name, value: f.Scope.Fields[old.name]})
+			out.changes = append(out.changes, binding{name: old.name, value: f.Scope.Fields.Get(old.name)})
 		}
 	}
 	return out
@@ -46,7 +46,7 @@ func (f *Frame) try(assumed *taint.Facts, run func() value.Value) outcome {
 	out.threw = f.throws > throws
 
 	for _, old := range slices.Backward(f.trail[mark:]) {
-		f.Scope.Fields[old.name] = old.value
+		f.Scope.Fields.Put(old.name, old.value)
 	}
 	f.trail = f.trail[:mark]
 	f.facts = before
@@ -83,8 +83,8 @@ func (f *Frame) merge(decides bool, paths ...outcome) value.Value {
 	// A closure that was made on a path that has ended still needs the variables of that path.
 	for _, path := range paths {
 		for _, change := range path.changes {
-			if f.Scope.Fields[change.name] == nil {
-				f.Scope.Fields[change.name] = change.value
+			if f.Scope.Fields.Get(change.name) == nil {
+				f.Scope.Fields.Put(change.name, change.value)
 			}
 		}
 	}
@@ -119,7 +119,8 @@ func (f *Frame) mergeVariables(live []outcome) {
 		// changedBy lists the paths that have changed it, in order.
 		changedBy []int
 	}
-	var variables []variable
+	const usualCount = 8
+	variables := make([]variable, 0, usualCount)
 	positions := map[string]int{}
 	for i := range live {
 		for _, change := range live[i].changes {
@@ -138,7 +139,7 @@ func (f *Frame) mergeVariables(live []outcome) {
 		}
 	}
 	for _, v := range variables {
-		old := f.Scope.Fields[v.name]
+		old := f.Scope.Fields.Get(v.name)
 		for i := 0; i < len(live) && !f.IsExhausted(); i++ {
 			if len(v.changedBy) > 0 && v.changedBy[0] == i {
 				v.changedBy = v.changedBy[1:]

@@ -64,7 +64,7 @@ var errorListNames = []string{"errors", "errs", "issues", "problems", "violation
 
 // noteCollectedError follows a validator that collects its errors: where the list is still empty, none was found.
 func (f *Frame) noteCollectedError(variable *ir.Node, list, added value.Value) {
-	if f.isSettingUp || variable.Op != ir.Name || f.Scope.Fields[variable.Text] == nil || !list.Has(value.List) {
+	if f.isSettingUp || variable.Op != ir.Name || f.Scope.Fields.Get(variable.Text) == nil || !list.Has(value.List) {
 		return
 	}
 	message := added.First(value.Text)

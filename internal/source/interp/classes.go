@@ -23,11 +23,11 @@ func (f *Frame) defineClass(n *ir.Node) value.Value {
 		}
 		f.noteClass(class)
 	}
-	if statics := class.Fields[ir.StaticSetter].First(value.Function); statics != nil {
+	if statics := class.Fields.Get(ir.StaticSetter).First(value.Function); statics != nil {
 		f.callOn(class, statics, n)
 	}
 	for _, base := range f.Lineage(class)[1:] {
-		if hook := base.Fields["__init_subclass__"].First(value.Function); hook != nil {
+		if hook := base.Fields.Get("__init_subclass__").First(value.Function); hook != nil {
 			f.callOn(class, hook, n)
 			break
 		}
@@ -38,7 +38,7 @@ func (f *Frame) defineClass(n *ir.Node) value.Value {
 func (e *Engine) noteClass(class *value.Object) {
 	e.defined[class.Code] = true
 	e.classes = append(e.classes, class)
-	for name, v := range class.Fields {
+	for name, v := range class.Fields.All() {
 		if method := v.First(value.Function); method != nil && !method.Object.Code.IsAbstract {
 			e.definers[name] = append(e.definers[name], class)
 		}
@@ -52,9 +52,12 @@ func (f *Frame) callOn(self *value.Object, method *value.Option, at *ir.Node) {
 
 // Lineage returns an object, its class and that class's bases, the nearest first.
 func (e *Engine) Lineage(o *value.Object) []*value.Object {
+	const usualLength = 8 // where this is inlined, so many stay off the heap
+	return e.withAncestors(append(make([]*value.Object, 0, usualLength), o))
+}
+
+func (e *Engine) withAncestors(line []*value.Object) []*value.Object {
 	const maxLength = 64
-	const usualLength = 4
-	line := append(make([]*value.Object, 0, usualLength), o)
 	for i := 0; i < len(line) && len(line) < maxLength; i++ {
 		for _, base := range line[i].Bases {
 			if base.Kind == value.Class && !slices.Contains(line, base.Object) {
@@ -98,7 +101,7 @@ func (f *Frame) Attribute(o *value.Option, name string, at *ir.Node) value.Value
 	}
 	isAbstract := false
 	for i, holder := range f.Lineage(o.Object) {
-		v := holder.Fields[name]
+		v := holder.Fields.Get(name)
 		if v == nil || isSuper && i == 0 {
 			continue
 		}
@@ -158,7 +161,7 @@ func (f *Frame) bindClassMember(member *value.Option, self *value.Object, at *ir
 // super returns the receiver as its class's bases see it.
 func (f *Frame) super() value.Value {
 	for scope := f.Scope; scope != nil; scope = scope.Outer {
-		if self := scope.Fields[ir.This]; scope.Owner != nil && self != nil && self[0].Object != nil {
+		if self := scope.Fields.Get(ir.This); scope.Owner != nil && self != nil && self[0].Object != nil {
 			return value.Value{{Kind: value.Class, Object: scope.Owner, Self: self[0].Object, Truth: value.Yes}}
 		}
 	}

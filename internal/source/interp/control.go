@@ -164,7 +164,7 @@ func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
 	round := f.NewObject(value.Function, f.Scope.Site)
 	round.Code, round.Outer = f.Scope.Code, f.Scope
 	for _, old := range changes {
-		if v := f.Scope.Fields[old.name]; f.loopVariables[old.name] && v != nil {
+		if v := f.Scope.Fields.Get(old.name); f.loopVariables[old.name] && v != nil {
 			round.Set(old.name, v)
 		}
 	}
@@ -177,7 +177,7 @@ func (f *Frame) keepRound(changes []binding, closures []*value.Object) {
 
 func (f *Frame) hasTaintedVariableSince(mark int) bool {
 	return slices.ContainsFunc(f.trail[mark:], func(old binding) bool {
-		now := f.Scope.Fields[old.name]
+		now := f.Scope.Fields.Get(old.name)
 		return old.value != nil && now.IsTainted() && (!old.value.IsTainted() || f.holdsRedirect(now) && !f.holdsRedirect(old.value))
 	})
 }
@@ -230,7 +230,7 @@ func (f *Frame) tryCatch(n *ir.Node) {
 	handler := f.tryStatement(nil, func() {
 		if canFinish {
 			for _, change := range body.changes {
-				f.declare(change.name, value.Join(f.Scope.Fields[change.name], change.value.Under(body.facts)))
+				f.declare(change.name, value.Join(f.Scope.Fields.Get(change.name), change.value.Under(body.facts)))
 			}
 		}
 		f.Eval(n.Args[1])

@@ -46,8 +46,8 @@ func keepMarks(function *value.Object, decorator, returned value.Value) {
 		function.Set(markedByLibrary, value.True)
 	}
 	for _, wrapper := range returned.Only(value.Function) {
-		for name, v := range wrapper.Object.Fields {
-			if function.Fields[name] == nil {
+		for name, v := range wrapper.Object.Fields.All() {
+			if function.Fields.Get(name) == nil {
 				function.Set(name, v)
 			}
 		}

@@ -128,7 +128,9 @@ func (f *Frame) listModules(v value.Value, c *Call) value.Value {
 		}
 		name, isPackage := value.TextAt(prefix+strings.ReplaceAll(stem, "/", "."), c.At), decided(!isFile, false)
 		info := f.NewList(c.At, value.Anything, name, isPackage)
-		info.Fields = map[string]value.Value{"name": name, "ispkg": isPackage}
+		info.Fields = value.NewFields()
+		info.Fields.Put("name", name)
+		info.Fields.Put("ispkg", isPackage)
 		return info.Value()
 	})
 }

@@ -85,7 +85,7 @@ func (f *Frame) Lookup(name string) value.Value {
 		if depth%scopesPerStep == 0 {
 			f.steps--
 		}
-		if v := scope.Fields[name]; v != nil {
+		if v := scope.Fields.Get(name); v != nil {
 			return f.Settle(v)
 		}
 		if scope.Bases == nil || !f.language.ImportAllBindsNames {
@@ -106,7 +106,7 @@ func (f *Frame) declare(name string, v value.Value) {
 		const usualLength = 4
 		f.trail = make([]binding, 0, usualLength)
 	}
-	f.trail = append(f.trail, binding{name: name, value: f.Scope.Fields[name]})
+	f.trail = append(f.trail, binding{name: name, value: f.Scope.Fields.Get(name)})
 	f.Scope.Set(name, v)
 }
 

@@ -18,7 +18,7 @@ func (f *Frame) instantiate(class *value.Object, c *Call) value.Value {
 	instance := f.NewObject(value.Instance, c.At)
 	instance.Bases = class.Value()
 	for _, ancestor := range slices.Backward(f.Lineage(class)) {
-		setter := ancestor.Fields[ir.FieldSetter].First(value.Function)
+		setter := ancestor.Fields.Get(ir.FieldSetter).First(value.Function)
 		if setter != nil && len(setter.Object.Code.Body.Args) > 0 {
 			f.callOn(instance, setter, c.At)
 		}
@@ -49,14 +49,14 @@ func (f *Frame) setDeclaredFields(instance *value.Object, c *Call) {
 		instance.Set(declared[i].Name, c.Args.Items[i])
 	}
 	for _, name := range c.Args.Order {
-		instance.Set(name, c.Args.Fields[name])
+		instance.Set(name, c.Args.Fields.Get(name))
 	}
 	isTuple := f.isSettingUp && f.LibraryBase(instance) == "typing.NamedTuple"
 	for i, field := range declared {
-		if given := instance.Fields[field.Name]; isTuple && given != nil {
+		if given := instance.Fields.Get(field.Name); isTuple && given != nil {
 			instance.Set(strconv.Itoa(i), given)
 		}
-		if instance.Fields[field.Name] == nil && c.Args.Rest.IsTainted() {
+		if instance.Fields.Get(field.Name) == nil && c.Args.Rest.IsTainted() {
 			instance.Set(field.Name, f.Member(c.Args.Rest.Taints(), field.Name, c.At))
 		}
 	}
@@ -77,10 +77,10 @@ func (f *Frame) namedTuple(given value.Value, c *Call) value.Value {
 	}
 	f.steps -= len(names)
 	tuple := f.NewList(c.At)
-	tuple.Fields = map[string]value.Value{}
+	tuple.Fields = value.NewFields()
 	for i, name := range names {
-		tuple.Fields[name] = c.Args.Argument(i, name).OrAnything()
-		tuple.Items = append(tuple.Items, tuple.Fields[name])
+		tuple.Fields.Put(name, c.Args.Argument(i, name).OrAnything())
+		tuple.Items = append(tuple.Items, tuple.Fields.Get(name))
 	}
 	return tuple.Value()
 }

@@ -54,8 +54,8 @@ func (f *Frame) memberOfLibrary(o *value.Option, name string, at *ir.Node) value
 		return o.Value()
 	case name == "shape" && f.hooks.Schemas.IsSchema(o):
 		return f.hooks.Schemas.Fields(f, o, at)
-	case o.Object != nil && o.Object.Fields[name] != nil && !o.Object.Fields[name].CarriesTaint():
-		return o.Object.Fields[name] // as it was passed to the constructor
+	case o.Object != nil && o.Object.Fields.Get(name) != nil && !o.Object.Fields.Get(name).CarriesTaint():
+		return o.Object.Fields.Get(name) // as it was passed to the constructor
 	}
 	v := f.Library(o.Text + "." + name)
 	if v[0].Kind == value.External && o.Object != nil {

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value 
 	case value.Pattern:
 		return memberOfPattern(o, name, at)
 	case value.List:
-		if v := o.Object.Fields[name]; v != nil {
+		if v := o.Object.Fields.Get(name); v != nil {
 			return v
 		}
 		if name == "length" && f.isRestOfArguments(o.Object) {
@@ -80,12 +79,12 @@ func (f *Frame) MemberOf(o *value.Option, name string, at *ir.Node) value.Value 
 
 // OwnField returns what an object holds under exactly this name, or nil.
 func (f *Frame) OwnField(holder *value.Object, name string) value.Value {
-	return f.bind(f.Settle(holder.Fields[name]), holder)
+	return f.bind(f.Settle(holder.Fields.Get(name)), holder)
 }
 
 // field also looks at what is held under unknown keys. It returns nil if an object is known not to have the name.
 func (f *Frame) field(holder *value.Object, name string, at *ir.Node) value.Value {
-	if v := holder.Fields[name]; v != nil {
+	if v := holder.Fields.Get(name); v != nil {
 		return f.bind(f.Settle(v), holder)
 	}
 	return f.each(holder.Rest, func(held *value.Option) value.Value {
@@ -111,8 +110,8 @@ func (f *Frame) bind(v value.Value, self *value.Object) value.Value {
 func memberOfFunction(o *value.Option, name string) value.Value {
 	code := o.Object.Code
 	switch {
-	case o.Object.Fields[name] != nil:
-		return o.Object.Fields[name]
+	case o.Object.Fields.Get(name) != nil:
+		return o.Object.Fields.Get(name)
 	case o.Object.Wrapped.Is(value.Function) && (name == "__name__" || name == "__doc__") && o.Unwrapped().Object.Wrapped == nil:
 		return memberOfFunction(o.Unwrapped(), name)
 	case name == "__name__":
@@ -179,7 +178,9 @@ func (f *Frame) namesOf(o *value.Option) (names []string) {
 		holders = f.Lineage(o.Object)
 	}
 	for _, holder := range holders {
-		names = slices.AppendSeq(names, maps.Keys(holder.Fields))
+		for name := range holder.Fields.All() {
+			names = append(names, name)
+		}
 	}
 	f.steps -= len(names)
 	slices.Sort(names)

@@ -67,7 +67,7 @@ func (f *Frame) callMethodOf(o *value.Option, name string, c *Call) (result valu
 			}
 			return f.Call(method, c)
 		}
-		if part := o.Object.Fields[name]; o.Object.Fields["req"] != nil && part.IsTainted() {
+		if part := o.Object.Fields.Get(name); o.Object.Fields.Get("req") != nil && part.IsTainted() {
 			return f.index(part, c.Args.Argument(0).OrAnything(), c.At) // a request that is read by calls
 		}
 		if o.Kind == value.Function {
@@ -164,7 +164,7 @@ func (f *Frame) callDefiners(name string, c *Call) value.Value {
 	}
 	var methods value.Value
 	for _, class := range f.definers[name] {
-		if class.Site.Module.Language == f.language && f.active[class.Fields[name].First(value.Function).Object] == 0 {
+		if class.Site.Module.Language == f.language && f.active[class.Fields.Get(name).First(value.Function).Object] == 0 {
 			methods = value.Join(methods, f.Member(f.specimen(class), name, c.At).Only(value.Function))
 		}
 	}

@@ -16,7 +16,7 @@ func (f *Frame) noteMode(test *ir.Node, condition value.Value) value.Value {
 		missing = value.TruthOf(missing == value.No)
 		test = test.Args[0]
 	}
-	if test.Op != ir.Name || f.isSettingUp || f.Scope.Fields[test.Text] != nil || len(condition) < 2 || condition.IsTainted() {
+	if test.Op != ir.Name || f.isSettingUp || f.Scope.Fields.Get(test.Text) != nil || len(condition) < 2 || condition.IsTainted() {
 		return condition
 	}
 	folder := f.Lookup(test.Text)
@@ -26,7 +26,7 @@ func (f *Frame) noteMode(test *ir.Node, condition value.Value) value.Value {
 	}
 	var inputs value.Value
 	for _, p := range f.Scope.Code.Params {
-		inputs = value.Join(inputs, f.Scope.Fields[p.Name].Taints())
+		inputs = value.Join(inputs, f.Scope.Fields.Get(p.Name).Taints())
 	}
 	withoutFolder := inputs.RulesOut(hazard.FolderGiven)
 	return condition.Each(func(o *value.Option) value.Value {

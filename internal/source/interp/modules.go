@@ -99,11 +99,11 @@ func (f *Frame) exported(scope *value.Object, name string) value.Value {
 
 // replacedExports returns what a module has assigned in place of the exports object that it was given.
 func replacedExports(scope *value.Object) value.Value {
-	self := scope.Fields[ir.ThisModule].First(value.Record)
-	if self == nil || len(self.Object.Fields[ir.Exports]) == 0 {
+	self := scope.Fields.Get(ir.ThisModule).First(value.Record)
+	if self == nil || len(self.Object.Fields.Get(ir.Exports)) == 0 {
 		return nil
 	}
-	return self.Object.Fields[ir.Exports][1:]
+	return self.Object.Fields.Get(ir.Exports)[1:]
 }
 
 // exportsOf returns the objects that hold a module's public names.
@@ -111,7 +111,7 @@ func exportsOf(scope *value.Object) (holders []*value.Object) {
 	if !scope.Site.Module.Language.HasExportsObject {
 		return []*value.Object{scope}
 	}
-	for _, o := range value.Join(replacedExports(scope), scope.Fields[ir.Exports]) {
+	for _, o := range value.Join(replacedExports(scope), scope.Fields.Get(ir.Exports)) {
 		if o.Object != nil && o.Kind != value.External && o.Kind != value.Module {
 			holders = append(holders, o.Object)
 		}
@@ -122,7 +122,7 @@ func exportsOf(scope *value.Object) (holders []*value.Object) {
 // ownExport returns nil for a name that a module does not have, or not yet.
 func (f *Frame) ownExport(scope *value.Object, name string) value.Value {
 	for _, holder := range exportsOf(scope) {
-		if v := holder.Fields[name]; v != nil && (v[0].Kind != value.Pending || v[0].Object != scope) {
+		if v := holder.Fields.Get(name); v != nil && (v[0].Kind != value.Pending || v[0].Object != scope) {
 			return v
 		}
 	}
@@ -160,7 +160,7 @@ func (f *Frame) inherited(scope *value.Object, name string, depth int) value.Val
 			continue
 		}
 		for _, holder := range exportsOf(base.Object) {
-			if v := holder.Fields[name]; v != nil {
+			if v := holder.Fields.Get(name); v != nil {
 				return v
 			}
 		}

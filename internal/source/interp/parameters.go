@@ -28,8 +28,8 @@ func (f *Frame) bindParameters(callee *value.Option, c *Call) {
 			given = f.otherKeywords(args, code.Params[:i], p.At)
 		case i < len(items):
 			given = items[i]
-		case args.Fields[p.Name] != nil:
-			given = args.Fields[p.Name]
+		case args.Fields.Get(p.Name) != nil:
+			given = args.Fields.Get(p.Name)
 		case args.Rest != nil:
 			given = f.Member(args.Rest, p.Name, p.At)
 		case len(items) > 0 && items[len(items)-1][0].IsMarked(taint.Spread):
@@ -68,7 +68,7 @@ func (f *Frame) otherKeywords(args *value.Object, named []ir.Param, at *ir.Node)
 	f.steps -= len(args.Order) * (1 + len(named)/16)
 	for _, name := range args.Order {
 		if !slices.ContainsFunc(named, func(p ir.Param) bool { return p.Name == name }) {
-			others.Set(name, args.Fields[name])
+			others.Set(name, args.Fields.Get(name))
 		}
 	}
 	others.AddRest(args.Keys, args.Rest)
@@ -83,7 +83,7 @@ func (f *Frame) withFixedArguments(closure, args *value.Object) *value.Object {
 		all.Push(item)
 	}
 	for _, name := range args.Order {
-		all.Set(name, args.Fields[name])
+		all.Set(name, args.Fields.Get(name))
 	}
 	all.AddRest(args.Keys, args.Rest)
 	return all

@@ -45,7 +45,7 @@ func (f *Frame) builtInMember(o *value.Option, name string, at *ir.Node) value.V
 		return object.Bases
 	case o.Kind == value.Instance && name == "__doc__":
 		return f.Member(object.Bases, name, at)
-	case o.Kind != value.Class || object.Fields[name] != nil:
+	case o.Kind != value.Class || object.Fields.Get(name) != nil:
 		return nil
 	case name == "__name__":
 		return value.TextAt(object.Code.Name, object.Site)
@@ -163,9 +163,9 @@ func (f *Frame) hasMember(o *value.Option, key value.Value) value.Truth {
 	case o.Kind == value.Module && !strings.HasPrefix(name, "__") && o.Object.Bases == nil:
 		return value.TruthOf(f.ownExport(o.Object, name) != nil)
 	case o.Kind != value.Function, slices.Contains(functionMembers, name):
-	case o.Object.Fields[name] != nil:
+	case o.Object.Fields.Get(name) != nil:
 		return value.Yes
-	case o.Object.Fields[markedByLibrary] == nil && o.Object.Wrapped == nil && o.Object.Rest == nil:
+	case o.Object.Fields.Get(markedByLibrary) == nil && o.Object.Wrapped == nil && o.Object.Rest == nil:
 		return value.No
 	}
 	return value.Maybe

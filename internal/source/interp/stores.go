@@ -17,7 +17,7 @@ func (f *Frame) assign(op ir.Op, target *ir.Node, v value.Value) {
 	switch target.Op {
 	case ir.Name:
 		owner := f.Scope
-		for op == ir.Assign && owner.Fields[target.Text] == nil && owner.Outer != nil {
+		for op == ir.Assign && owner.Fields.Get(target.Text) == nil && owner.Outer != nil {
 			owner = owner.Outer
 		}
 		if owner == f.Scope {
@@ -91,15 +91,15 @@ func (f *Frame) put(holder *value.Object, key, v value.Value) {
 
 // store widens a field. Only x.f = clean(x.f) takes the old taint away.
 func (f *Frame) store(holder *value.Object, name string, v value.Value) {
-	f.noteStore(holder, holder.Fields[name], v)
+	f.noteStore(holder, holder.Fields.Get(name), v)
 	if v.IsTainted() {
 		v = v.Under(f.facts)
 		isOwnData := !f.isShared(holder) && holder.Kind != value.Module && holder.Code == nil
-		if old := holder.Fields[name]; isOwnData && old.IsTainted() {
+		if old := holder.Fields.Get(name); isOwnData && old.IsTainted() {
 			replaced := v.First(value.Tainted).Taint.Input.Whole()
-			holder.Fields[name] = old.Where(func(o *value.Option) bool {
+			holder.Fields.Put(name, old.Where(func(o *value.Option) bool {
 				return o.Kind != value.Tainted || o.Taint.Input.Whole() != replaced
-			})
+			}))
 		}
 	}
 	holder.Add(name, v)
@@ -165,7 +165,7 @@ func (f *Frame) copyFields(into *value.Object, from *value.Option, isCertain boo
 				return
 			}
 			held := f.MemberOf(from, name, into.Site)
-			f.steps -= 1 + (len(held)+len(into.Fields[name]))/optionsPerStep
+			f.steps -= 1 + (len(held)+len(into.Fields.Get(name)))/optionsPerStep
 			if isCertain {
 				into.Set(name, held)
 			} else {
@@ -188,7 +188,7 @@ func (f *Frame) copyFields(into *value.Object, from *value.Option, isCertain boo
 func putFirst(record *value.Object, changes value.Value) {
 	for _, o := range changes.Only(value.Record) {
 		for _, name := range o.Object.Order {
-			record.Set(name, value.Join(o.Object.Fields[name], record.Fields[name]))
+			record.Set(name, value.Join(o.Object.Fields.Get(name), record.Fields.Get(name)))
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (f *Frame) narrowed(v value.Value) value.Value {
 			count = &tainted
 		}
 		switch {
-		case !o.Kind.IsContainer(), f.isSettingUp && o.Object.Fields["name"].IsOneConstant():
+		case !o.Kind.IsContainer(), f.isSettingUp && o.Object.Fields.Get("name").IsOneConstant():
 			kept = append(kept, o)
 		case *count < maxStrainedObjects/2:
 			*count++

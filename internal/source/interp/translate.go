@@ -49,7 +49,7 @@ func translationsIn(table value.Value) (pairs []string, isRead bool) {
 
 func translationsInRecord(table *value.Object) (pairs []string, isRead bool) {
 	for _, character := range table.Order {
-		to := table.Fields[character]
+		to := table.Fields.Get(character)
 		if _, err := strconv.Atoi(character); err == nil || character == "" || !to.IsOneConstant() {
 			return nil, false
 		}

@@ -23,7 +23,7 @@ func guardsItsSubject(wrapper, subject value.Value) bool {
 		if n.Op != ir.Call || n.Args[0].Op != ir.Name {
 			return false
 		}
-		callee := closure.Outer.Fields[n.Args[0].Text]
+		callee := closure.Outer.Fields.Get(n.Args[0].Text)
 		return callee.Is(value.Function) && callee[0].Object == subject[0].Object
 	}
 	steps := closure.Code.Body.Args

@@ -54,7 +54,7 @@ func (r *Reader) dataOfItems(f *interp.Frame, list *value.Object, depth int) *da
 func (r *Reader) dataOfFields(f *interp.Frame, object *value.Object, depth int) *datum.Node {
 	n := PlaceAt(&datum.Node{Kind: datum.Map}, object.Site)
 	for _, key := range object.Order {
-		if member := r.data(f, f.Settle(object.Fields[key]), depth+1); member != nil {
+		if member := r.data(f, f.Settle(object.Fields.Get(key)), depth+1); member != nil {
 			member.Key = key
 			n.Children = append(n.Children, member)
 		}

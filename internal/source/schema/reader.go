@@ -54,7 +54,7 @@ func (r *Reader) read(f *interp.Frame, v value.Value, depth int) *Shape {
 }
 
 func isJSONSchema(record *value.Object) bool {
-	return record.Fields["type"].Has(value.Text) || record.Fields["properties"].Has(value.Record)
+	return record.Fields.Get("type").Has(value.Text) || record.Fields.Get("properties").Has(value.Record)
 }
 
 // readFields reads {a: z.string()}, even where a field is called type.
@@ -65,7 +65,7 @@ func (r *Reader) readFields(f *interp.Frame, v value.Value, depth int) *Shape {
 	}
 	s := OfType("object")
 	for _, name := range o.Object.Order {
-		field := r.read(f, f.Settle(o.Object.Fields[name]), depth+1)
+		field := r.read(f, f.Settle(o.Object.Fields.Get(name)), depth+1)
 		s.Properties = append(s.Properties, Property{Name: name, Shape: field})
 	}
 	return s

@@ -50,6 +50,8 @@ type Inputs struct {
 	// work counts the guards that have been gone through, and the inputs made.
 	work  int
 	cache *guardCache
+	// identifiers holds the answers of IsIdentifier, by name.
+	identifiers map[string]bool
 }
 
 // Work returns a count that grows with the work done on facts about these inputs.

@@ -11,7 +11,15 @@ var identifierName = lazy.Regexp(`(^|[_-])(?i:ids?|name|key|slug|title)$|[a-z](I
 // IsIdentifier reports whether an argument is named as what stands for a thing, and not as the way to it.
 func (in *Input) IsIdentifier() bool {
 	name := in.FieldName()
-	return identifierName().MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "file")
+	is, isKnown := in.all.identifiers[name]
+	if !isKnown {
+		is = identifierName().MatchString(name) && !strings.HasPrefix(strings.ToLower(name), "file")
+		if in.all.identifiers == nil {
+			in.all.identifiers = map[string]bool{}
+		}
+		in.all.identifiers[name] = is
+	}
+	return is
 }
 
 // NamesRecord tells an identifier that is no file's name either.

@@ -19,7 +19,7 @@ type Object struct {
 	// Site is where it was made.
 	Site *ir.Node
 
-	Fields map[string]Value
+	Fields *Fields
 	// Order lists the fields as they were first set. Scopes, closures and classes have none.
 	Order []string
 	Items []Value
@@ -115,18 +115,17 @@ func (o *Object) noteChange(added Value) {
 // Set replaces a field.
 func (o *Object) Set(name string, v Value) {
 	if o.Fields == nil {
-		o.Fields = map[string]Value{}
+		o.Fields = NewFields()
 	}
-	if _, exists := o.Fields[name]; !exists && o.Code == nil {
+	if isNew := o.Fields.Put(name, v); isNew && o.Code == nil {
 		o.Order = append(o.Order, name)
 	}
-	o.Fields[name] = v
 	o.noteChange(v)
 }
 
 // Add widens a field, since other paths through the program may have left it as it was.
 func (o *Object) Add(name string, v Value) {
-	if joined := Widen(o.Fields[name], v); len(joined) > len(o.Fields[name]) {
+	if joined := Widen(o.Fields.Get(name), v); len(joined) > len(o.Fields.Get(name)) {
 		o.Set(name, joined)
 	}
 }
@@ -157,7 +156,7 @@ func (o *Object) Contents() []Value {
 	}
 	all := append(make([]Value, 0, len(o.Items)+len(o.Order)+1), o.Items...)
 	for _, name := range o.Order {
-		all = append(all, o.Fields[name])
+		all = append(all, o.Fields.Get(name))
 	}
 	if o.Rest != nil {
 		all = append(all, o.Rest)
@@ -204,7 +203,7 @@ func (o *Object) Argument(at int, keywords ...string) Value {
 // Keyword returns the argument under the first of the keywords that is given, or nil.
 func (o *Object) Keyword(keywords ...string) Value {
 	for _, keyword := range keywords {
-		if v := o.Fields[keyword]; v != nil {
+		if v := o.Fields.Get(keyword); v != nil {
 			return v
 		}
 	}

@@ -130,7 +130,7 @@ func (o *Option) Repeats(others Value) bool {
 
 // isNamed reports whether an object has a name of its own.
 func (o *Object) isNamed() bool {
-	if name := o.Fields["name"]; name.IsOneConstant() || o.IsTainted {
+	if name := o.Fields.Get("name"); name.IsOneConstant() || o.IsTainted {
 		return name.IsOneConstant()
 	}
 	return len(o.Keyword("name", "toolName", "tool_name", "operationId").Literals()) > 0
