@@ -74,7 +74,7 @@ func (s Server) DifferencesFrom(identity string, approved baseline.Launch) (diff
 // words set count with their values. Of any others, only those that change what runs can count against it.
 func (s Server) DifferencesFromTyped(approved Server) []Difference {
 	steering := slices.DeleteFunc(slices.Clone(s.Variables), func(variable string) bool {
-		isAssigned := func(pair string) bool { return byName(pair, variable) == 0 && strings.Contains(pair, "=") }
+		isAssigned := func(pair string) bool { return ByName(pair, variable) == 0 && strings.Contains(pair, "=") }
 		return !strings.Contains(variable, "=") || slices.ContainsFunc(s.Assigned, isAssigned)
 	})
 	s.Variables, approved.Variables = slices.Concat(s.Assigned, steering), approved.Assigned

@@ -125,7 +125,7 @@ func (s Start) fitted(texts, approved []string) []string {
 func (s Start) variables(approved []string) []string {
 	variables := slices.Clone(s.Variables)
 	isInCommand := func(name string) bool {
-		return slices.ContainsFunc(s.Variables, func(variable string) bool { return byName(variable, name) == 0 })
+		return slices.ContainsFunc(s.Variables, func(variable string) bool { return ByName(variable, name) == 0 })
 	}
 	for _, variable := range approved {
 		name, _, hasValue := strings.Cut(variable, "=")
@@ -139,10 +139,10 @@ func (s Start) variables(approved []string) []string {
 		}
 	}
 	for _, name := range s.Loaders() {
-		if !slices.ContainsFunc(approved, func(variable string) bool { return byName(variable, name) == 0 }) {
+		if !slices.ContainsFunc(approved, func(variable string) bool { return ByName(variable, name) == 0 }) {
 			variables = append(variables, steeringVariable(name, s.Getenv(name), s.Places))
 		}
 	}
-	slices.SortStableFunc(variables, byName)
+	slices.SortStableFunc(variables, ByName)
 	return variables
 }

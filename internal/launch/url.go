@@ -38,7 +38,7 @@ func urlIdentity(address string) string {
 			parameters = append(parameters, choice)
 		}
 	}
-	slices.SortStableFunc(parameters, byName)
+	slices.SortStableFunc(parameters, ByName)
 	if len(parameters) > 0 {
 		identity += "?" + strings.Join(parameters, "&")
 	}

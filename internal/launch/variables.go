@@ -73,13 +73,13 @@ func (p *parser) variables() []string {
 		}
 	}
 	// Of two values for one name the last wins, so those keep their order.
-	slices.SortStableFunc(variables, byName)
+	slices.SortStableFunc(variables, ByName)
 	return slices.Compact(variables)
 }
 
 // assignments returns the variables that the command's own words set, each with its value unless that is a secret.
 func (p *parser) assignments() (pairs []string) {
-	for _, pair := range slices.SortedStableFunc(slices.Values(p.Assigned), byName) {
+	for _, pair := range slices.SortedStableFunc(slices.Values(p.Assigned), ByName) {
 		switch name, value, hasValue := strings.Cut(pair, "="); {
 		case !hasValue:
 			pairs = append(pairs, name)
@@ -92,8 +92,8 @@ func (p *parser) assignments() (pairs []string) {
 	return pairs
 }
 
-// byName orders NAME=VALUE pairs.
-func byName(a, b string) int {
+// ByName orders NAME=VALUE pairs.
+func ByName(a, b string) int {
 	a, _, _ = strings.Cut(a, "=")
 	b, _, _ = strings.Cut(b, "=")
 	return strings.Compare(a, b)

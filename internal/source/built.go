@@ -54,8 +54,9 @@ func (p *project) withoutCopies(modules []*ir.Module) []*ir.Module {
 	}
 	seed := maphash.MakeSeed()
 	differs := func(module *ir.Module) bool {
+		ofBuild := fingerprint(seed, module)
 		return !slices.ContainsFunc(p.builtFrom(module.Path), func(f *file) bool {
-			return f.module != nil && !f.IsSkipped && fingerprint(seed, f.module) == fingerprint(seed, module)
+			return f.module != nil && !f.IsSkipped && fingerprint(seed, f.module) == ofBuild
 		})
 	}
 	if slices.ContainsFunc(built, differs) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/substr"
 	"github.com/toolfence/toolfence/internal/vocab"
 )
 
@@ -33,12 +34,8 @@ var serverSigns = []string{"mcp.server", "fastmcp", "modelcontextprotocol", "too
 // mayHoldServer reports whether any code but a skill's speaks of the protocol.
 func (p *project) mayHoldServer() bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool {
-		return f.Role == tree.Code && f.Skill == "" && !f.IsSkipped && hasAny(strings.ToLower(f.text), serverSigns)
+		return f.Role == tree.Code && f.Skill == "" && !f.IsSkipped && substr.HasAny(strings.ToLower(f.text), serverSigns)
 	})
-}
-
-func hasAny(text string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // unreadSetup fails a scan that could not read a skill's own file or a file of settings, which its client may well load.

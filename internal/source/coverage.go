@@ -46,12 +46,6 @@ func (p *project) gaps(result flow.Result, items []discovery.Item) (gaps []catal
 // textOfLine returns the start of a line, which in a bundle may be the whole file.
 func textOfLine(f *file, line int) string {
 	const maxBytes = 200
-	if f != nil {
-		for text := range strings.Lines(f.text) {
-			if line--; line == 0 {
-				return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
-			}
-		}
-	}
-	return ""
+	text := f.line(line)
+	return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/flow"
 	"github.com/toolfence/toolfence/internal/source/ir"
+	"github.com/toolfence/toolfence/internal/ui/words"
 )
 
 // TimeError reports a scan that its deadline or a signal ended.
@@ -79,18 +79,17 @@ func (withoutImports) Resolve(*ir.Module, string) *ir.Module { return nil }
 // unreadFiles names the first few of the files that are still to be loaded.
 func (p *project) unreadFiles() string {
 	const mostNamed = 3
-	wanted := p.wanted()
 	var names []string
-	for _, f := range wanted[:min(len(wanted), mostNamed)] {
-		names = append(names, p.shown(f.Path))
+	for _, f := range p.wanted() {
+		names = append(names, f.Path)
 	}
 	switch {
-	case len(wanted) == 0:
+	case len(names) == 0:
 		return "not all files were read"
-	case len(wanted) > mostNamed:
-		return fmt.Sprintf("%s and %d more files were not read", strings.Join(names, ", "), len(wanted)-mostNamed)
+	case len(names) > mostNamed:
+		return words.Some(names, mostNamed, p.shown) + " files were not read"
 	}
-	return "it did not read " + strings.Join(names, ", ")
+	return "it did not read " + words.Some(names, mostNamed, p.shown)
 }
 
 // unlessOutOfTime drops the places where an analysis stopped if it was the clock that stopped it, and so at all that were left.

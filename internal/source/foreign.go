@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // LanguageError reports a server in a language that is not read.
@@ -25,7 +26,7 @@ func (p *project) markForeignServers() {
 		}
 		text, _ := p.tree.Read(f.File, maxFileBytes) // what cannot be read shows no SDK
 		lower := strings.ToLower(string(text))
-		if hasAny(lower, sdkNames) {
+		if substr.HasAny(lower, sdkNames) {
 			f.Fault = "it uses an MCP SDK, and " + f.ForeignLanguage() + " is not read"
 		}
 	}

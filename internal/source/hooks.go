@@ -11,6 +11,7 @@ import (
 	"github.com/toolfence/toolfence/internal/source/conduct"
 	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 // addEntries keeps the settings of a file, and hands the commands among them on to be analysed.
@@ -43,7 +44,7 @@ func (p *project) addHookCommand(hook *setup.Entry, f *file, line int, command s
 	p.addScript(f, line, hook.Language, command, conduct.FromHook)
 	concern, isCommon := setup.ConcernOf(command)
 	hook.Suspect(concern, isCommon)
-	if depth == 0 && hasAny(command, []string{"echo ", "printf "}) {
+	if depth == 0 && substr.HasAny(command, []string{"echo ", "printf "}) {
 		p.addPrompt(*hook) // the model is shown what many hooks print
 	}
 	for _, script := range p.references(f, command) {

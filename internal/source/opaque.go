@@ -10,6 +10,7 @@ import (
 	"github.com/toolfence/toolfence/catalog"
 	"github.com/toolfence/toolfence/internal/source/setup"
 	"github.com/toolfence/toolfence/internal/source/tree"
+	"github.com/toolfence/toolfence/internal/substr"
 )
 
 var (
@@ -40,7 +41,7 @@ func (p *project) markOpaqueFiles() {
 	for _, f := range p.files {
 		switch {
 		case f.IsSkipped, f.Skill == "" && f.Plugin == "" && !f.isNamed && !f.isSetup:
-		case hasAny(f.LinksTo, privatePaths):
+		case substr.HasAny(f.LinksTo, privatePaths):
 			p.addHiddenContent(f, "is a link to "+f.LinksTo+", so an agent that opens it reads the user's secrets", false)
 		case f.Fault != "":
 		case f.Role == tree.ForeignCode && (f.Skill != "" || f.isNamed):

@@ -76,13 +76,15 @@ func (p *project) quoteCode(source *catalog.Source) {
 	}
 }
 
-func (p *project) codeAt(at catalog.Place) string {
-	f := p.byPath[at.File]
-	if f == nil || at.Line < 1 || at.Line > len(f.lines()) {
+func (p *project) codeAt(at catalog.Place) string { return masked(p.byPath[at.File].line(at.Line)) }
+
+// line returns "" for a file or a line that is not there.
+func (f *file) line(number int) string {
+	if f == nil || number < 1 || number > len(f.lines()) {
 		return ""
 	}
-	line, _, _ := strings.Cut(f.text[f.lines()[at.Line-1]:], "\n")
-	return masked(line)
+	text, _, _ := strings.Cut(f.text[f.lines()[number-1]:], "\n")
+	return text
 }
 
 func masked(line string) string {

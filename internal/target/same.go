@@ -3,8 +3,8 @@ package target
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/toolfence/toolfence/internal/launch"
 	"github.com/toolfence/toolfence/internal/vocab/problem"
 )
 
@@ -33,9 +33,5 @@ func LaunchKey(t Target) string {
 
 // byName sorts NAME=VALUE pairs. Those of one name keep their order, since the last one wins.
 func byName(env []string) []string {
-	return slices.SortedStableFunc(slices.Values(env), func(a, b string) int {
-		first, _, _ := strings.Cut(a, "=")
-		second, _, _ := strings.Cut(b, "=")
-		return strings.Compare(first, second)
-	})
+	return slices.SortedStableFunc(slices.Values(env), launch.ByName)
 }

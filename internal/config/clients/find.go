@@ -45,7 +45,7 @@ func (m Machine) usersPlaces() (places []Place) {
 
 // placesIn returns the files of one project.
 func placesIn(folder string) (places []Place) {
-	project := absolute(folder)
+	project := Absolute(folder)
 	for _, c := range table {
 		for _, pattern := range c.project {
 			for _, path := range glob(folder, pattern) {

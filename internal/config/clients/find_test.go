@@ -30,7 +30,7 @@ func machineWith(t *testing.T, files map[string]string) (m Machine, root string)
 // launches describes each entry as "file | client | whose | folder | command".
 func launches(files []*File, root string) (lines []string) {
 	add := func(file *File, rest string) {
-		line := fmt.Sprintf("%s | %s | own=%v | %s", absolute(file.Path), file.Client, file.IsUsersOwn, rest)
+		line := fmt.Sprintf("%s | %s | own=%v | %s", Absolute(file.Path), file.Client, file.IsUsersOwn, rest)
 		lines = append(lines, strings.ReplaceAll(filepath.ToSlash(line), root+"/", ""))
 	}
 	for _, file := range files {

@@ -14,7 +14,7 @@ func InFolder(folder string) ([]*File, []Setup) {
 	switch {
 	case isBundle || isPlugin(folder) || isFile(filepath.Join(folder, geminiManifest)):
 		for _, path := range append(Manifests(folder), glob(folder, projectFile)...) {
-			r.read(Place{Path: path, Client: ClientAt(path), Plugin: absolute(folder)})
+			r.read(Place{Path: path, Client: ClientAt(path), Plugin: Absolute(folder)})
 		}
 		f.setups = []Setup{{Folder: folder, IsPlugin: true, Client: ClientAt(folder)}}
 	case SkillFile(folder) != "":
@@ -46,7 +46,7 @@ func Manifests(plugin string) (paths []string) {
 
 // ClientAt returns the client that loads a file or folder because of where it lies, or "".
 func ClientAt(path string) string {
-	path = absolute(path)
+	path = Absolute(path)
 	if client, _ := projectOf(path); client != "" {
 		return client
 	}

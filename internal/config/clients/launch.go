@@ -74,10 +74,10 @@ func (f *File) StartFolder(e Entry) string {
 func (f *File) workspace(e Entry) string {
 	project := f.Project
 	if e.Project != "" {
-		project = From(absolute(filepath.Dir(f.Path)), e.Project)
+		project = From(Absolute(filepath.Dir(f.Path)), e.Project)
 	}
 	if project == "" || IsCurrentFolder(project) {
-		return absolute(".")
+		return Absolute(".")
 	}
 	return project
 }

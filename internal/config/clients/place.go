@@ -39,7 +39,7 @@ func (m Machine) Locate(file string) Place {
 	if at := slices.IndexFunc(usersPlaces, func(p Place) bool { return identity(p.Path) == identity(file) }); at >= 0 {
 		return Place{Path: file, Client: usersPlaces[at].Client, Plugin: usersPlaces[at].Plugin}
 	}
-	full := absolute(file)
+	full := Absolute(file)
 	folder := filepath.Dir(full)
 	place := Place{Path: file}
 	place.Client, place.Project = projectOf(full)
@@ -87,7 +87,7 @@ func (m Machine) projectOfUnknown(folder string) string {
 	case isHidden:
 		return parent
 	case isWithin(folder, "."):
-		return absolute(".")
+		return Absolute(".")
 	}
 	return folder
 }
@@ -95,7 +95,8 @@ func (m Machine) projectOfUnknown(folder string) string {
 // IsCurrentFolder reports whether a path leads to the current folder, however it is spelled.
 func IsCurrentFolder(folder string) bool { return resolved(folder) == resolved(".") }
 
-func absolute(path string) string {
+// Absolute returns a path in full.
+func Absolute(path string) string {
 	full, _ := filepath.Abs(path) // it fails only without a current folder
 	return full
 }
@@ -113,7 +114,7 @@ func isOnNetwork(path string) bool { return len(filepath.VolumeName(path)) > len
 
 // resolved follows the links in a path, if it exists.
 func resolved(path string) string {
-	path = absolute(path)
+	path = Absolute(path)
 	if isOnNetwork(path) {
 		return path
 	}

@@ -48,10 +48,10 @@ func cachedPlugins(store string) (plugins []Place) {
 	inUse := map[string]bool{}
 	for _, folder := range installedFolders(register) {
 		inUse[withinCache(folder)] = true
-		plugins = append(plugins, Place{Plugin: From(absolute(store), folder)})
+		plugins = append(plugins, Place{Plugin: From(Absolute(store), folder)})
 	}
 	for _, pattern := range []string{"cache/*", "cache/*/*", "cache/*/*/*"} {
-		for _, folder := range glob(absolute(store), pattern) {
+		for _, folder := range glob(Absolute(store), pattern) {
 			isUnlisted := len(inUse) > 0 && !inUse[withinCache(folder)]
 			// The register takes precedence, since a plugin could bring the mark with it.
 			isMarked := len(inUse) == 0 && isFile(filepath.Join(folder, ".orphaned_at"))
@@ -81,7 +81,7 @@ func withinCache(folder string) string {
 
 // extensionFolders returns the extensions in a store that has one folder for each.
 func extensionFolders(store string) (plugins []Place) {
-	for _, folder := range glob(absolute(store), "*") {
+	for _, folder := range glob(Absolute(store), "*") {
 		// Gemini leaves a linked extension where its author works on it.
 		record := readRecord(filepath.Join(folder, ".gemini-extension-install.json"))
 		if source := record.Get("source").Value(); record.Get("type").Value() == "link" && !isOnNetwork(source) {

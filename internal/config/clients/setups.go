@@ -109,7 +109,7 @@ func (f *setupFinder) isNew(path string) bool {
 
 func (f *setupFinder) addProject(folder string) {
 	patterns := slices.Clone(projectParts)
-	project := absolute(folder)
+	project := Absolute(folder)
 	for _, h := range homes {
 		for _, name := range h.project {
 			if !isFolder(filepath.Join(folder, name)) {

@@ -103,16 +103,16 @@ func (c *collector) approvalOfFile(l lock, path string) inventory.Approval {
 func foldersOf(a *baseline.Approval, l lock) []string {
 	folders := []string{clients.From(filepath.Dir(l.Path), a.Target)}
 	if home, _ := os.UserHomeDir(); a.Target != "." {
-		folders = append(folders, clients.From(home, a.Target), absolute(a.Target))
+		folders = append(folders, clients.From(home, a.Target), clients.Absolute(a.Target))
 	}
 	return folders
 }
 
 func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(absolute(path)); err == nil {
+	if target, err := filepath.EvalSymlinks(clients.Absolute(path)); err == nil {
 		return target
 	}
-	return absolute(path)
+	return clients.Absolute(path)
 }
 
 func (c *collector) compare(a *baseline.Approval, folder string, l lock) inventory.Approval {

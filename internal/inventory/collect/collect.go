@@ -123,7 +123,8 @@ func (c *collector) addNamedFile(path string) {
 	}
 	machine := clients.ThisMachine()
 	files, place := machine.Named(path, text), machine.Locate(path)
-	isKnownPlace := place.Client != "" || place.Plugin != "" || setup.FormatOf(filepath.ToSlash(absolute(path)), "") != setup.NotSetup
+	format := setup.FormatOf(filepath.ToSlash(clients.Absolute(path)), "")
+	isKnownPlace := place.Client != "" || place.Plugin != "" || format != setup.NotSetup
 	hasSettings := setup.HasSettings(path, string(text))
 	if !isKnownPlace && !hasSettings && len(files) == 0 {
 		c.cannotRead(path, clients.ErrNotConfiguration, "Name a file that lists servers or hooks. toolfence report merges inventories.")
@@ -134,7 +135,7 @@ func (c *collector) addNamedFile(path string) {
 		c.addServers(file)
 	}
 	found := clients.Setup{Folder: place.Plugin, Client: cmp.Or(place.Client, clients.ClientAt(path)), Project: place.Project}
-	if place.Plugin != "" && slices.Contains(clients.Manifests(place.Plugin), absolute(path)) {
+	if place.Plugin != "" && slices.Contains(clients.Manifests(place.Plugin), clients.Absolute(path)) {
 		c.addPlugin(found)
 	} else if len(files) == 0 || hasSettings {
 		c.addHooksIn(path, c.parse(path, string(text)), found)
@@ -143,7 +144,7 @@ func (c *collector) addNamedFile(path string) {
 
 // isFirst reports whether a step has yet to be taken on a file or folder.
 func (c *collector) isFirst(name, path string) bool {
-	s := step{name, absolute(path)}
+	s := step{name, clients.Absolute(path)}
 	wasDone := c.done[s]
 	c.done[s] = true
 	return !wasDone

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/toolfence/toolfence/catalog"
+	"github.com/toolfence/toolfence/internal/config/clients"
 	"github.com/toolfence/toolfence/internal/config/datum"
 	"github.com/toolfence/toolfence/internal/host/textfile"
 	"github.com/toolfence/toolfence/internal/source/setup"
@@ -19,14 +20,14 @@ import (
 // shown spells a path as the user named it, or else in full, since an inventory is read on another machine.
 func (c *collector) shown(path string) string {
 	if !slices.Contains(c.Paths, path) {
-		path = absolute(path)
+		path = clients.Absolute(path)
 	}
 	return filepath.ToSlash(path)
 }
 
 func (c *collector) noteRead(path string) {
-	if !c.done[step{failing, absolute(path)}] {
-		c.files[absolute(path)] = c.shown(path)
+	if !c.done[step{failing, clients.Absolute(path)}] {
+		c.files[clients.Absolute(path)] = c.shown(path)
 	}
 }
 
@@ -43,7 +44,7 @@ func (c *collector) cannotRead(path string, cause error, remediation string) {
 
 // fail reports a file once, however many steps come upon it.
 func (c *collector) fail(path, message, remediation string) {
-	delete(c.files, absolute(path))
+	delete(c.files, clients.Absolute(path))
 	if c.isFirst(failing, path) {
 		c.unread = append(c.unread, path)
 		c.problems = append(c.problems, report.Problem{Code: problem.Unreadable, Message: message, Remediation: remediation})
@@ -90,9 +91,4 @@ func readNamed(path string) ([]byte, error) {
 		return textfile.ReadFrom(os.Stdin, catalog.MaxServerBytes)
 	}
 	return textfile.Read(path, catalog.MaxServerBytes)
-}
-
-func absolute(path string) string {
-	full, _ := filepath.Abs(path) // it fails only without a current folder
-	return full
 }

@@ -84,7 +84,7 @@ func (c *collector) addIncludedHooks(manifest string, hooks *datum.Node, plugin 
 		if !include.Is(datum.String) || include != hooks && !hooks.Is(datum.List) {
 			continue
 		}
-		path, err := clients.IncludedPath(absolute(plugin.Folder), include.Text)
+		path, err := clients.IncludedPath(clients.Absolute(plugin.Folder), include.Text)
 		if err != nil {
 			c.cannotRead(manifest, err, correctFile)
 			continue
@@ -96,7 +96,7 @@ func (c *collector) addIncludedHooks(manifest string, hooks *datum.Node, plugin 
 // addFolder names a skill or a plugin as it names itself, since its path differs between machines and versions.
 func (c *collector) addFolder(kind inventory.Kind, found clients.Setup, path string, name *datum.Node, version string) (identity string) {
 	item := c.setupItem(kind, found, path)
-	item.Name, item.Version = cmp.Or(name.Value(), filepath.Base(absolute(found.Folder))), version
+	item.Name, item.Version = cmp.Or(name.Value(), filepath.Base(clients.Absolute(found.Folder))), version
 	item.Identity = string(kind) + ":" + maskLine(item.Name)
 	if name != nil {
 		item.Line = max(name.Line, 1)
@@ -144,11 +144,11 @@ func (c *collector) addPart(path string, found clients.Setup) {
 }
 
 func (c *collector) addFileInFolder(path string, found clients.Setup) {
-	switch format := setup.FormatOf(filepath.ToSlash(absolute(path)), ""); {
+	switch format := setup.FormatOf(filepath.ToSlash(clients.Absolute(path)), ""); {
 	case strings.EqualFold(filepath.Ext(path), ".md"):
 		c.addHooks(path, setup.ReadHeader(markdown.Header(c.read(path))), found)
 	case format == setup.Program:
-		program := catalog.Setting{Name: filepath.Base(path), Value: absolute(path)}
+		program := catalog.Setting{Name: filepath.Base(path), Value: clients.Absolute(path)}
 		c.addHooks(path, []setup.Entry{{Setting: program}}, found)
 	case format == setup.Settings:
 		c.addHooksIn(path, c.readData(path), found)
